@@ -1,0 +1,34 @@
+package io.jfabric;
+
+import java.util.Optional;
+
+/** A table of peers ({@code FI_AV_TABLE}), which the endpoints of one domain may share. */
+public interface AddressVector extends AutoCloseable {
+  /**
+   * Gives the address the lowest free index ({@code fi_av_insert}), or returns its peer if it is
+   * there already. Nothing is contacted until the peer is used.
+   *
+   * @throws IllegalArgumentException if the address is not one of this provider's
+   */
+  Peer insert(Address address);
+
+  /** Frees the peer's index ({@code fi_av_remove}). Operations already posted carry on. */
+  void remove(Peer peer);
+
+  /** The peer at an index, if there is one ({@code fi_av_lookup}). */
+  Optional<Peer> lookUp(int index);
+
+  /** The peer with an address, if there is one. */
+  Optional<Peer> lookUp(Address address);
+
+  /** The number of peers. */
+  int size();
+
+  /**
+   * Closes the table ({@code fi_close}).
+   *
+   * @throws FabricException with {@link ErrorCode#EBUSY} while an endpoint uses it
+   */
+  @Override
+  void close();
+}

@@ -1,0 +1,43 @@
+package io.jfabric;
+
+import java.lang.foreign.MemorySegment;
+import java.time.Duration;
+
+/**
+ * An endpoint's verbs as calls that wait, which suits a virtual thread per request. An operation
+ * that is waited for here is counted as usual, but its completion comes to the caller and not to
+ * the queue. However a call ends, the buffers are free again.
+ */
+public interface BlockingEndpoint {
+  /** Sends a tagged message and waits for its completion. See {@link #perform} for failures. */
+  void sendTagged(MemorySegment buffer, Peer destination, long tag) throws InterruptedException;
+
+  /** Sends an untagged message and waits for its completion. */
+  void send(MemorySegment buffer, Peer destination) throws InterruptedException;
+
+  /** Waits for a tagged message, and returns a new entry that describes it. */
+  Completion receiveTagged(MemorySegment buffer, Peer source, long tag, long ignore)
+      throws InterruptedException;
+
+  /** Waits for an untagged message, and returns a new entry that describes it. */
+  Completion receive(MemorySegment buffer, Peer source) throws InterruptedException;
+
+  /**
+   * Posts any operation but a multi-receive, waits for its end and fills the entry. A time-out or
+   * an interrupt withdraws it; if its transfer had begun, the other side fails too.
+   *
+   * @return the entry
+   * @throws FabricException if the operation failed, with the entry filled all the same; the code
+   *     is {@link ErrorCode#ETIMEDOUT} if the time ran out
+   */
+  Completion perform(Operation operation, Completion entry, Duration timeout)
+      throws InterruptedException;
+
+  /**
+   * Waits for room and posts. The completion goes to the queue.
+   *
+   * @return false if the time ran out, and nothing was posted
+   */
+  @CheckReturnValue
+  boolean post(Operation operation, Duration timeout) throws InterruptedException;
+}

@@ -1,0 +1,60 @@
+package io.jfabric;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** Where operations report their end ({@code fid_cq}), successes and errors in one order. */
+public interface CompletionQueue extends Waitable {
+  /** What a read found. */
+  enum Result {
+    /** The entry was filled with a success. */
+    COMPLETED,
+    /** An error is next, and stays until {@link #readError} takes it ({@code FI_EAVAIL}). */
+    ERROR_AVAILABLE,
+    /** There was nothing ({@code FI_EAGAIN}). */
+    EMPTY
+  }
+
+  /** What {@link #read(Completion[])} returns when an error is next. */
+  int ERROR_AVAILABLE = -1;
+
+  /**
+   * Takes the next entry if it is a success, after running the progress set ({@code fi_cq_read}).
+   */
+  @CheckReturnValue
+  Result read(Completion entry);
+
+  /**
+   * Takes successes until the array is full or an error is next.
+   *
+   * @return how many, or {@link #ERROR_AVAILABLE} if an error comes before the first
+   */
+  @CheckReturnValue
+  int read(Completion[] entries);
+
+  /**
+   * Takes the next entry if it is an error ({@code fi_cq_readerr}).
+   *
+   * @return the filled entry, or null if no error is next
+   */
+  @Nullable Completion readError(Completion entry);
+
+  /**
+   * Runs the progress set, then hands the waiting entries, errors too, to the handler. No lock is
+   * held meanwhile, so the handler may post, read and wait.
+   *
+   * @return how many entries were handled
+   */
+  int poll(CompletionHandler handler);
+
+  /**
+   * Like {@link #read(Completion)}, but waits for an entry ({@code fi_cq_sread}).
+   *
+   * @return {@link Result#EMPTY} if the time ran out or {@link #signal()} was called
+   */
+  @CheckReturnValue
+  Result await(Completion entry, Duration timeout) throws InterruptedException;
+
+  /** Ends one {@link #await}: the current one, or else the next ({@code fi_cq_signal}). */
+  void signal();
+}

@@ -1,0 +1,86 @@
+package io.jfabric;
+
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A set of endpoints, queues, counters and regions that work together ({@code fid_domain}), and the
+ * unit of {@link Threading}. Objects of different domains cannot be bound to each other.
+ */
+public interface Domain extends AutoCloseable {
+  /** Opens an empty address vector ({@code fi_av_open}). */
+  AddressVector openAddressVector();
+
+  /** Opens a completion queue of 1,024 entries ({@code fi_cq_open}). */
+  CompletionQueue openCompletionQueue();
+
+  /**
+   * Opens a completion queue. While {@code size} entries are unread, posts that would add to them
+   * return {@code false}; the entries of operations already accepted are never dropped.
+   */
+  CompletionQueue openCompletionQueue(int size);
+
+  /** Opens a counter at zero ({@code fi_cntr_open}). */
+  Counter openCounter();
+
+  /** Opens an event queue ({@code fi_eq_open}). */
+  EventQueue openEventQueue();
+
+  /** Opens a set for waiting on several of this domain's objects at once ({@code fi_wait_open}). */
+  WaitSet openWaitSet(Waitable... members);
+
+  /** Opens a receive queue that many endpoints can share ({@code fi_srx_context}). */
+  SharedReceiveQueue openSharedReceiveQueue();
+
+  /** Starts building an endpoint ({@code fi_endpoint}). */
+  Endpoint.Builder endpoint();
+
+  /** Starts building a listener for connections ({@code fi_passive_ep}). */
+  PassiveEndpoint.Builder passiveEndpoint();
+
+  /**
+   * Lets peers reach a segment through any endpoint of this domain ({@code fi_mr_reg}). Local
+   * buffers need no registration.
+   */
+  MemoryRegion register(MemorySegment segment, Access... access);
+
+  /**
+   * Allocates and registers zeroed, page-aligned memory that the provider can reach directly. It is
+   * freed when the region is closed.
+   *
+   * @throws FabricException with {@link ErrorCode#ENOSPC} if there is too little shared memory
+   */
+  MemoryRegion allocate(long bytes, Access... access);
+
+  /** The connections of this domain's open connected endpoints, as they are now. */
+  List<Connection> connections();
+
+  /** Drives every endpoint and source once and consumes nothing. Returns the work done, or 0. */
+  int progress();
+
+  /** The set that {@link #progress()} runs. */
+  ProgressSet progressSet();
+
+  /**
+   * Says what the waits that follow are for, in a layer's own terms such as {@code "MPI_Barrier"}.
+   * Stall warnings and checking tools show its {@code toString()}; null clears it.
+   */
+  void labelWaits(@Nullable Object label);
+
+  /** Whether a checking tool watches, so that a layer's costly checks are worth making. */
+  boolean isObserved();
+
+  /**
+   * Reports misuse that a layer has found: to the checking tool if one watches, else to the log.
+   */
+  void report(String finding);
+
+  /**
+   * Closes the domain ({@code fi_close}).
+   *
+   * @throws FabricException with {@link ErrorCode#EBUSY}, naming them, while objects are open in it
+   */
+  @Override
+  void close();
+}

@@ -1,0 +1,155 @@
+package io.jfabric;
+
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends, receives and reaches remote memory ({@code fid_ep}). Each verb has a short form here, and
+ * {@link #tryPost} takes the general one.
+ *
+ * <p>A {@code try} method returns {@code false} when there is no room ({@code FI_EAGAIN}); reading
+ * the completion queue makes some. Once it returns {@code true} the operation ends exactly once,
+ * and owns its buffer until then.
+ */
+public interface Endpoint extends AutoCloseable {
+  /** Where peers reach this endpoint ({@code fi_getname}). */
+  Address address();
+
+  /** Sends an untagged message ({@code fi_send}). */
+  @CheckReturnValue
+  boolean trySend(MemorySegment buffer, Peer destination, @Nullable Object context);
+
+  /** Sends a tagged message ({@code fi_tsend}). */
+  @CheckReturnValue
+  boolean trySendTagged(MemorySegment buffer, Peer destination, long tag, @Nullable Object context);
+
+  /**
+   * Sends at most {@link ProviderInfo#maxInjectBytes()} and gives the buffer back at once ({@code
+   * fi_inject}). Success is counted but has no completion; failure has one, with no context.
+   */
+  @CheckReturnValue
+  boolean tryInject(MemorySegment buffer, Peer destination);
+
+  /** Injects a tagged message ({@code fi_tinject}). */
+  @CheckReturnValue
+  boolean tryInjectTagged(MemorySegment buffer, Peer destination, long tag);
+
+  /** Receives an untagged message from a peer or {@link Peer#ANY} ({@code fi_recv}). */
+  @CheckReturnValue
+  boolean tryReceive(MemorySegment buffer, Peer source, @Nullable Object context);
+
+  /**
+   * Receives a message whose tag equals {@code tag} outside the {@code ignore} bits ({@code
+   * fi_trecv}).
+   */
+  @CheckReturnValue
+  boolean tryReceiveTagged(
+      MemorySegment buffer, Peer source, long tag, long ignore, @Nullable Object context);
+
+  /** Fills the buffer from a peer's region ({@code fi_read}). */
+  @CheckReturnValue
+  boolean tryRead(
+      MemorySegment buffer, Peer target, long key, long remoteOffset, @Nullable Object context);
+
+  /** Writes the buffer to a peer's region ({@code fi_write}). */
+  @CheckReturnValue
+  boolean tryWrite(
+      MemorySegment buffer, Peer target, long key, long remoteOffset, @Nullable Object context);
+
+  /** Writes as {@link #tryInject} sends ({@code fi_inject_write}). */
+  @CheckReturnValue
+  boolean tryInjectWrite(MemorySegment buffer, Peer target, long key, long remoteOffset);
+
+  /** Posts any operation. The description may be reused as soon as this returns. */
+  @CheckReturnValue
+  boolean tryPost(Operation operation);
+
+  /**
+   * Asks to cancel the oldest operation with this very context that can still be cancelled ({@code
+   * fi_cancel}): a receive or send that is not matched yet, or a transmit that has not started. It
+   * still ends exactly once: with {@link ErrorCode#ECANCELED}, or as usual if the match wins the
+   * race.
+   *
+   * @return whether there was such an operation
+   */
+  boolean cancel(Object context);
+
+  /**
+   * Gives up on a peer without its help. Every operation tied to it fails with {@link
+   * ErrorCode#ECONNABORTED}, and their buffers are free when this returns. The peer sees this
+   * endpoint leave; a later post makes contact afresh.
+   */
+  void abort(Peer peer);
+
+  /** The same verbs as calls that wait. Thread-safe as far as the endpoint is. */
+  BlockingEndpoint blocking();
+
+  /** What has passed through the endpoint and what it holds, as of now. */
+  EndpointStatistics statistics();
+
+  /** What is pending, for people to read: posted receives, transmits and unexpected messages. */
+  String describePending();
+
+  /**
+   * Closes the endpoint ({@code fi_close}). Accepted transmits get {@link Setting#LINGER} to leave,
+   * and a warning in the log if they do not. Nothing that is still posted gets a completion.
+   */
+  @Override
+  void close();
+
+  /** Stands for {@code fi_ep_bind}, {@code fi_setopt} and {@code fi_enable}. Not thread-safe. */
+  interface Builder {
+    /** The peers of a connectionless endpoint, which must have them. */
+    Builder addressVector(AddressVector peers);
+
+    /** The queue for both directions. Without a queue, errors are counted and logged. */
+    Builder completionQueue(CompletionQueue queue);
+
+    /** The queue for sends, reads, writes and atomics. */
+    Builder transmitQueue(CompletionQueue queue);
+
+    /** The queue for receives, and for peers' writes with data. */
+    Builder receiveQueue(CompletionQueue queue);
+
+    /**
+     * Transmits report success only if they ask with {@link Operation#completion()} ({@code
+     * FI_SELECTIVE_COMPLETION}).
+     */
+    Builder selectiveTransmit();
+
+    /** Receives report success only if they ask. Peeks and releases are always reported. */
+    Builder selectiveReceive();
+
+    /** Binds a counter. Each kind takes one. */
+    Builder counter(Counter counter, Counted... kinds);
+
+    /**
+     * Where connection events go, or {@link Event.Kind#PEER_LEFT} for a connectionless endpoint.
+     */
+    Builder eventQueue(EventQueue events);
+
+    /** Takes receives from a shared queue, in place of the endpoint's own. */
+    Builder sharedReceiveQueue(SharedReceiveQueue receives);
+
+    /** The level of sends that name none; {@link CompletionLevel#TRANSMIT} by default. */
+    Builder completionLevel(CompletionLevel level);
+
+    /**
+     * A multi-receive buffer is released once less than this is left, or nothing; 64 by default
+     * ({@code FI_OPT_MIN_MULTI_RECV}).
+     */
+    Builder minMultiReceiveBytes(long bytes);
+
+    /** Opens a reliable or a datagram endpoint, as the hints say. */
+    Endpoint open();
+
+    /** Opens an endpoint that is yet to {@link ConnectedEndpoint#connect connect}. */
+    ConnectedEndpoint openConnected();
+
+    /**
+     * Opens an endpoint that is yet to {@link ConnectedEndpoint#accept accept} the request, which
+     * must have come to a listener of this domain.
+     */
+    ConnectedEndpoint openConnected(ConnectionRequest request);
+  }
+}

@@ -1,0 +1,13 @@
+package io.jfabric;
+
+import java.time.Duration;
+import java.util.Optional;
+
+/** Where connections and peers report what happens to them ({@code fid_eq}). It drops nothing. */
+public interface EventQueue extends Waitable {
+  /** Runs the progress set and takes the oldest event, errors included ({@code fi_eq_read}). */
+  Optional<Event> read();
+
+  /** Like {@link #read()}, but waits for an event ({@code fi_eq_sread}). */
+  Optional<Event> await(Duration timeout) throws InterruptedException;
+}

@@ -1,0 +1,24 @@
+package io.jfabric;
+
+import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
+
+/** A call failed for a reason other than misuse. */
+public class FabricException extends RuntimeException {
+  private final ErrorCode code;
+
+  public FabricException(ErrorCode code, String message) {
+    this(code, message, null);
+  }
+
+  public FabricException(ErrorCode code, String message, @Nullable Throwable cause) {
+    super(message, cause);
+    this.code = requireNonNull(code, "code");
+  }
+
+  /** The libfabric name of the failure. */
+  public ErrorCode code() {
+    return code;
+  }
+}

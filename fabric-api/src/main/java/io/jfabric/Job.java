@@ -1,0 +1,71 @@
+package io.jfabric;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Supplier;
+
+/**
+ * One rank's view of the parallel program that it belongs to, the same under a launcher and in a
+ * simulation. Code that takes its time, sleep and threads from here replays exactly in the
+ * simulator. Thread-safe, but a rank enters one barrier at a time.
+ */
+public interface Job {
+  /** The calling rank's job: its simulation's, else its launcher's, else a job of one. */
+  static Job current() {
+    return Jobs.current();
+  }
+
+  /** This rank's number, from 0. */
+  int rank();
+
+  /** The number of ranks. */
+  int size();
+
+  /** The ranks on this host, ascending, this one included. */
+  List<Integer> localRanks();
+
+  /** Publishes a value of this rank's, which every rank can {@link #get} after the next barrier. */
+  void put(String key, String value);
+
+  /**
+   * The value that a rank {@link #put} before the last barrier.
+   *
+   * @throws IllegalArgumentException if there is no such rank, or it published no such key
+   */
+  String get(int rank, String key);
+
+  /** Waits until every rank has entered the barrier. */
+  void barrier() throws InterruptedException;
+
+  /** Waits likewise, and keeps the set progressing so that peers can finish their transfers. */
+  void barrier(ProgressSet progress) throws InterruptedException;
+
+  /** Ends every rank of the job. Does not return. */
+  void abort(int exitCode, String reason);
+
+  /** A clock for differences, like {@link System#nanoTime()}; virtual in a simulation. */
+  default long nanoTime() {
+    return System.nanoTime();
+  }
+
+  /** Sleeps by the clock of {@link #nanoTime()}. */
+  default void sleep(Duration time) throws InterruptedException {
+    Thread.sleep(time);
+  }
+
+  /** Starts a thread of this rank. A simulation schedules it as it does a rank. */
+  default Thread startThread(String name, Runnable task) {
+    return Thread.ofPlatform().name(name).start(task);
+  }
+
+  /** Waits for a thread from {@link #startThread} to end. */
+  default void join(Thread thread) throws InterruptedException {
+    thread.join();
+  }
+
+  /**
+   * This rank's one instance of a type, made on first use. It stands in for a static field in a
+   * library whose ranks may share a JVM.
+   */
+  <T> T local(Class<T> type, Supplier<? extends T> factory);
+}

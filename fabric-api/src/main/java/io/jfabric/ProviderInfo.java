@@ -1,0 +1,31 @@
+package io.jfabric;
+
+import java.util.Set;
+
+/** What a provider offers ({@code fi_info}). Immutable. */
+public interface ProviderInfo {
+  /** The name that {@link Hints.Builder#provider} takes. */
+  String name();
+
+  /** One line on what it reaches, and how. */
+  String description();
+
+  Set<Capability> capabilities();
+
+  Set<EndpointType> endpointTypes();
+
+  /** The most bytes that an inject takes. */
+  int maxInjectBytes();
+
+  /** The longest message, read or write. */
+  long maxMessageBytes();
+
+  /** The longest message on a {@link EndpointType#DATAGRAM} endpoint. */
+  int maxDatagramBytes();
+
+  /** The most buffers in one {@link Operation}. */
+  int maxBuffers();
+
+  /** The most private data in a connection request, acceptance or rejection. */
+  int maxPrivateDataBytes();
+}

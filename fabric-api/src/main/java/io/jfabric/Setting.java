@@ -1,0 +1,170 @@
+package io.jfabric;
+
+import static java.util.Objects.requireNonNull;
+
+import io.jfabric.internal.Quantities;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A typed value that tunes a fabric. It is taken from {@link Hints.Builder#set}, else its system
+ * property, else its environment variable, else its default.
+ *
+ * <p>As text, a size is {@code 4096}, {@code 4k}, {@code 4KiB} or {@code 1M}, and a time is {@code
+ * 250ms}, {@code 5s} or {@code 2m}.
+ *
+ * @param <T> the type of the value
+ */
+public final class Setting<T> {
+  private static final List<Setting<?>> ALL = new ArrayList<>();
+
+  /** The provider to use when the hints name none; empty for the default choice. */
+  public static final Setting<String> PROVIDER = text("provider", "");
+
+  /** The longest message that is sent before its receive is known; the provider may lower it. */
+  public static final Setting<Long> EAGER_BYTES = size("eager.bytes", 16 << 10, 0, 1 << 20);
+
+  /** The memory that one endpoint gives to messages which no receive has matched yet. */
+  public static final Setting<Long> UNEXPECTED_BYTES =
+      size("unexpected.bytes", 16 << 20, 0, 1L << 40);
+
+  /** How many transmit operations one endpoint may have in flight. */
+  public static final Setting<Long> TRANSMIT_SLOTS = size("transmit.slots", 16_384, 1, 1 << 24);
+
+  /** How many receives one endpoint or shared receive queue may have posted. */
+  public static final Setting<Long> RECEIVE_SLOTS = size("receive.slots", 65_536, 1, 1 << 24);
+
+  /** How long closing an endpoint waits for accepted transmits to leave. */
+  public static final Setting<Duration> LINGER = time("linger", Duration.ofSeconds(5));
+
+  /** How long a wait sees no progress before it logs what it waits for; zero for never. */
+  public static final Setting<Duration> STALL_WARNING =
+      time("stall.warning", Duration.ofSeconds(30));
+
+  /** Aborts a peer that stays silent this long while a transfer waits for it; zero for never. */
+  public static final Setting<Duration> PEER_TIMEOUT = time("peer.timeout", Duration.ZERO);
+
+  /** How long connecting may go without an answer. */
+  public static final Setting<Duration> CONNECT_TIMEOUT =
+      time("connect.timeout", Duration.ofSeconds(10));
+
+  /**
+   * Where {@code shm} keeps its files; empty for {@code /dev/shm}, or else the temporary folder.
+   */
+  public static final Setting<String> SHM_DIRECTORY = text("shm.directory", "");
+
+  /** The size of the largest {@code shm} ring, rounded down to a power of two. */
+  public static final Setting<Long> SHM_RING_BYTES =
+      size("shm.ring.bytes", 256 << 10, 32 << 10, 64 << 20);
+
+  private final String name;
+  private final T defaultValue;
+  private final Function<String, T> parser;
+  private final Predicate<T> allowed;
+  private final String allowedText;
+
+  private Setting(
+      String name,
+      T defaultValue,
+      Function<String, T> parser,
+      Predicate<T> allowed,
+      String allowedText) {
+    this.name = name;
+    this.defaultValue = defaultValue;
+    this.parser = parser;
+    this.allowed = allowed;
+    this.allowedText = allowedText;
+  }
+
+  /** Every setting, in the order of the manual's table. */
+  public static List<Setting<?>> all() {
+    return List.copyOf(ALL);
+  }
+
+  /** The system property, such as {@code fabric.eager.bytes}. */
+  public String property() {
+    return "fabric." + name;
+  }
+
+  /** The environment variable, such as {@code FABRIC_EAGER_BYTES}. */
+  public String environmentVariable() {
+    return property().toUpperCase(Locale.ROOT).replace('.', '_');
+  }
+
+  /** The value when nothing sets it. */
+  public T defaultValue() {
+    return defaultValue;
+  }
+
+  /**
+   * Reads a value as it is written in a property.
+   *
+   * @throws IllegalArgumentException if the text is malformed or the value is out of range
+   */
+  public T parse(String text) {
+    T value;
+    try {
+      value = parser.apply(text.strip());
+    } catch (IllegalArgumentException | ArithmeticException e) {
+      throw refused(text, e);
+    }
+    return checked(value);
+  }
+
+  /** The property and the variable, for a message that says what to change. */
+  @Override
+  public String toString() {
+    return property() + " (" + environmentVariable() + ")";
+  }
+
+  T checked(T value) {
+    if (!allowed.test(requireNonNull(value, "value"))) {
+      throw refused(value, null);
+    }
+    return value;
+  }
+
+  T fromEnvironment() {
+    String text = System.getProperty(property(), System.getenv(environmentVariable()));
+    return text == null || text.isBlank() ? defaultValue : parse(text);
+  }
+
+  private IllegalArgumentException refused(Object value, @Nullable Throwable cause) {
+    return new IllegalArgumentException(
+        this + " cannot be \"" + value + "\": give " + allowedText, cause);
+  }
+
+  private static Setting<String> text(String name, String defaultValue) {
+    return listed(new Setting<>(name, defaultValue, text -> text, text -> true, "any text"));
+  }
+
+  private static Setting<Long> size(String name, long defaultValue, long least, long most) {
+    return listed(
+        new Setting<>(
+            name,
+            defaultValue,
+            Quantities::parseBytes,
+            value -> value >= least && value <= most,
+            "a number from " + least + " to " + most + ", such as 4096, 4k or 1M"));
+  }
+
+  private static Setting<Duration> time(String name, Duration defaultValue) {
+    return listed(
+        new Setting<>(
+            name,
+            defaultValue,
+            Quantities::parseDuration,
+            value -> !value.isNegative(),
+            "a time of zero or more with its unit, such as 250ms, 5s or 2m"));
+  }
+
+  private static <T> Setting<T> listed(Setting<T> setting) {
+    ALL.add(setting);
+    return setting;
+  }
+}

@@ -1,0 +1,30 @@
+package io.jfabric;
+
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Receives that serve every endpoint bound to them ({@code fi_srx_context}). A completion goes to
+ * the queue and counter of the endpoint that the message came through. That of a receive which met
+ * no message goes to the oldest open endpoint, so at least one must be open to post.
+ */
+public interface SharedReceiveQueue extends AutoCloseable {
+  /** Receives an untagged message from any endpoint's peer. */
+  @CheckReturnValue
+  boolean tryReceive(MemorySegment buffer, @Nullable Object context);
+
+  /** Posts a receive in its general form. Its source must be {@link Peer#ANY}. */
+  @CheckReturnValue
+  boolean tryPost(Operation operation);
+
+  /** As {@link Endpoint#cancel}. */
+  boolean cancel(Object context);
+
+  /**
+   * Drops the posted receives and closes the queue.
+   *
+   * @throws FabricException with {@link ErrorCode#EBUSY} while an endpoint uses it
+   */
+  @Override
+  void close();
+}

@@ -1,0 +1,79 @@
+package io.jfabric.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import java.math.BigInteger;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Sizes and times as people write them. */
+public final class Quantities {
+  /** The nanoseconds of a wait that never ends. */
+  public static final long FOREVER = Long.MAX_VALUE;
+
+  private static final Duration LONGEST = Duration.ofNanos(FOREVER);
+  private static final Pattern SIZE = Pattern.compile("(\\d+) ?(?:([kmgt])(?:i?b)?|b)?");
+  private static final Pattern TIME =
+      Pattern.compile("(\\d+(?:\\.\\d+)?) ?(ns|us|µs|ms|s|m|min|h)");
+
+  private Quantities() {}
+
+  /** Reads {@code 4096}, {@code 4k}, {@code 4KiB} or {@code 1M}; every unit is a power of 1024. */
+  public static long parseBytes(String text) {
+    Matcher size = SIZE.matcher(text.strip().toLowerCase(Locale.ROOT));
+    if (!size.matches()) {
+      throw new IllegalArgumentException("\"" + text + "\" is no size: write 4096, 4k, 4KiB or 1M");
+    }
+    int shift = size.group(2) == null ? 0 : 10 * (1 + "kmgt".indexOf(size.group(2)));
+    BigInteger bytes = new BigInteger(size.group(1)).shiftLeft(shift);
+    if (bytes.bitLength() >= Long.SIZE) {
+      throw new IllegalArgumentException(
+          "the size " + text + " is past the limit of " + Long.MAX_VALUE + " bytes");
+    }
+    return bytes.longValue();
+  }
+
+  /** Reads a number with its unit, such as {@code 250ms} or {@code 1.5s}; zero needs none. */
+  public static Duration parseDuration(String text) {
+    String lower = text.strip().toLowerCase(Locale.ROOT);
+    if (lower.equals("0")) {
+      return Duration.ZERO;
+    }
+    Matcher time = TIME.matcher(lower);
+    if (!time.matches()) {
+      throw new IllegalArgumentException(
+          "\"" + text + "\" is no time: write a number and its unit, as in 250ms, 5s or 2m");
+    }
+    double unitNanos =
+        switch (time.group(2)) {
+          case "ns" -> 1;
+          case "us", "µs" -> 1e3;
+          case "ms" -> 1e6;
+          case "s" -> 1e9;
+          case "h" -> 3600e9;
+          default -> 60e9;
+        };
+    return Duration.ofNanos(Math.round(Double.parseDouble(time.group(1)) * unitNanos));
+  }
+
+  /** A time-out in nanoseconds, {@link #FOREVER} if it is too long to count. Negative is zero. */
+  public static long toNanos(Duration timeout) {
+    if (requireNonNull(timeout, "timeout").isNegative()) {
+      return 0;
+    }
+    return timeout.compareTo(LONGEST) >= 0 ? FOREVER : timeout.toNanos();
+  }
+
+  /** Writes a time in the largest unit that keeps it whole, as {@link #parseDuration} reads it. */
+  public static String formatNanos(long nanos) {
+    if (nanos % 1_000_000_000 == 0) {
+      return nanos / 1_000_000_000 + " s";
+    }
+    if (nanos % 1_000_000 == 0) {
+      return nanos / 1_000_000 + " ms";
+    }
+    return nanos % 1_000 == 0 ? nanos / 1_000 + " us" : nanos + " ns";
+  }
+}

@@ -1,0 +1,16 @@
+package io.jfabric.spi;
+
+import io.jfabric.Job;
+import java.util.ServiceLoader;
+import org.jspecify.annotations.Nullable;
+
+/** A source of {@link Job#current()}, as {@link ServiceLoader} finds it. Thread-safe. */
+public interface JobProvider {
+  /** The job of the calling thread, if this provider runs it. The same object every time. */
+  @Nullable Job current();
+
+  /** Simulators are asked before launchers, since a launched process may run a simulation. */
+  default boolean simulates() {
+    return false;
+  }
+}

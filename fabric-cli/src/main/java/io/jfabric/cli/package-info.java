@@ -1,0 +1,5 @@
+/** The {@code fabric} command. */
+@NullMarked
+package io.jfabric.cli;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,51 @@
+package io.jfabric.core;
+
+import io.jfabric.Capability;
+import io.jfabric.EndpointType;
+import io.jfabric.ProviderInfo;
+import io.jfabric.core.spi.Link;
+import io.jfabric.internal.Buffers;
+import java.util.EnumSet;
+import java.util.Set;
+
+/** What every provider offers. The limits are the same everywhere, so that programs are too. */
+public record CoreInfo(String name, String description) implements ProviderInfo {
+  static final int MAX_INJECT_BYTES = 256;
+  static final int MAX_DATAGRAM_BYTES = Link.MIN_PAYLOAD_BYTES;
+  static final int MAX_PRIVATE_DATA_BYTES = 256;
+
+  @Override
+  public Set<Capability> capabilities() {
+    return EnumSet.allOf(Capability.class);
+  }
+
+  @Override
+  public Set<EndpointType> endpointTypes() {
+    return EnumSet.allOf(EndpointType.class);
+  }
+
+  @Override
+  public int maxInjectBytes() {
+    return MAX_INJECT_BYTES;
+  }
+
+  @Override
+  public long maxMessageBytes() {
+    return Long.MAX_VALUE;
+  }
+
+  @Override
+  public int maxDatagramBytes() {
+    return MAX_DATAGRAM_BYTES;
+  }
+
+  @Override
+  public int maxBuffers() {
+    return Buffers.MAX_PARTS;
+  }
+
+  @Override
+  public int maxPrivateDataBytes() {
+    return MAX_PRIVATE_DATA_BYTES;
+  }
+}

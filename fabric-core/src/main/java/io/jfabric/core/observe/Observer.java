@@ -1,0 +1,47 @@
+package io.jfabric.core.observe;
+
+import io.jfabric.Domain;
+import io.jfabric.Endpoint;
+import io.jfabric.ErrorCode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sees what one domain does, on the thread that does it and under the domain's lock. It must not
+ * call the fabric. A view is valid until its operation's {@link #completed} returns.
+ */
+public interface Observer {
+  /** An endpoint has opened. */
+  default void opened(Endpoint endpoint) {}
+
+  /** An endpoint is about to close, with whatever it has left over. */
+  default void closing(Endpoint endpoint) {}
+
+  /** A post was accepted. The thread is the caller's. */
+  default void posted(OperationView operation) {}
+
+  /** A message found no receive and is kept. */
+  default void unexpected(Endpoint endpoint, MessageView message) {}
+
+  /** A receive has taken a message, or a peek has claimed or discarded one. */
+  default void matched(OperationView receive, MessageView message) {}
+
+  /** An operation has ended, with an error code unless it succeeded. */
+  default void completed(OperationView operation, @Nullable ErrorCode error) {}
+
+  /** An operation was dropped without a completion, since its endpoint closed. */
+  default void dropped(OperationView operation) {}
+
+  /**
+   * The calling thread begins to wait.
+   *
+   * @param subject what for, such as "completion queue 2"
+   * @param label from {@link Domain#labelWaits}
+   */
+  default void blocked(String subject, @Nullable Object label) {}
+
+  /** The calling thread's wait is over. */
+  default void unblocked() {}
+
+  /** A layer has called {@link Domain#report}. */
+  default void finding(String finding) {}
+}

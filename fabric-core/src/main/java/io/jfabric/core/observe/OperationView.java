@@ -1,0 +1,39 @@
+package io.jfabric.core.observe;
+
+import io.jfabric.Address;
+import io.jfabric.Endpoint;
+import io.jfabric.internal.Buffers;
+import io.jfabric.internal.Verb;
+import org.jspecify.annotations.Nullable;
+
+/** An accepted operation. Its identity is reused once it has completed. */
+public interface OperationView {
+  /** The endpoint that it was posted on or, for a shared receive, reports to. */
+  Endpoint endpoint();
+
+  Verb verb();
+
+  /** The other side; null for a receive from any source that is not matched yet. */
+  @Nullable Address peerAddress();
+
+  boolean isTagged();
+
+  long tag();
+
+  long ignore();
+
+  /** The application's buffers; empty for an inject. */
+  Buffers buffers();
+
+  long lengthBytes();
+
+  /**
+   * For a send that has started, the {@link MessageView#sequence()} that its receiver sees; else
+   * -1.
+   */
+  long sequence();
+
+  @Nullable Object context();
+
+  @Nullable Object label();
+}

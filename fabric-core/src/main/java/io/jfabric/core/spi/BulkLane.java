@@ -1,0 +1,15 @@
+package io.jfabric.core.spi;
+
+import java.lang.foreign.MemorySegment;
+
+/** Streams long payloads in pieces, in order with the link's frames. */
+public interface BulkLane {
+  /**
+   * Takes as long a piece as suits the provider, and keeps no reference to the segment.
+   *
+   * @param transferId handed to the peer's {@link LinkHandler#onBulk}
+   * @param bytes positive
+   * @return the bytes taken, 0 if there is no room
+   */
+  long push(long transferId, MemorySegment source, long offset, long bytes);
+}

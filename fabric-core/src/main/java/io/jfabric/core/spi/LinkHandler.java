@@ -1,0 +1,35 @@
+package io.jfabric.core.spi;
+
+import io.jfabric.ErrorCode;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * The core's end of a {@link Link}. Called only within {@link Nic#poll}. It never refuses or
+ * throws.
+ */
+public interface LinkHandler {
+  /** A frame has arrived. The arguments are valid for this call only. */
+  void onFrame(long[] header, int headerWords, MemorySegment payload, long offset, int bytes);
+
+  /**
+   * Bytes from the peer's {@link BulkLane#push} are next on the link. The core takes all that the
+   * piece gives; if some {@link BulkPiece#remainingBytes() remain}, offer it again when more has
+   * arrived.
+   */
+  void onBulk(long transferId, BulkPiece piece);
+
+  /**
+   * The first {@code count} frames and pushes that the link ever took no longer depend on this
+   * process. Needed only after {@link Link.Outcome#ACCEPTED}.
+   */
+  void onTransmitted(long count);
+
+  /**
+   * The link is gone for good, after its last frame. Offloaded accesses need not be finished.
+   *
+   * @param code {@link ErrorCode#ECONNRESET} if the peer closed or died; {@link
+   *     ErrorCode#ECONNREFUSED} if nothing was at its address
+   * @param reason a clause such as "its process has ended"; the core adds the peer's address
+   */
+  void onDown(ErrorCode code, String reason);
+}

@@ -1,0 +1,54 @@
+package io.jfabric.core.spi;
+
+import io.jfabric.AtomicForm;
+import io.jfabric.AtomicOperator;
+import io.jfabric.AtomicType;
+import io.jfabric.ErrorCode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An access that a provider has taken by {@link Link#offload}. The provider decides when it
+ * happens; the core checks it and moves the bytes.
+ */
+public interface RemoteAccess {
+  /** What the access is. */
+  enum Kind {
+    READ,
+    WRITE,
+    ATOMIC,
+    /** A receiver's read of a long message. */
+    MESSAGE_PULL
+  }
+
+  Kind kind();
+
+  /** The key that the memory was {@link Device#expose exposed} under. */
+  long key();
+
+  long remoteOffset();
+
+  long lengthBytes();
+
+  /** For {@link Kind#ATOMIC} only, as are the operator and the type. */
+  AtomicForm atomicForm();
+
+  AtomicOperator atomicOperator();
+
+  AtomicType atomicType();
+
+  /**
+   * The access reaches its target. Call it at most once, from any thread. It does nothing if the
+   * operation has been given up.
+   *
+   * @param target what the peer exposes under the key at this moment, or null
+   */
+  void execute(@Nullable ExposedMemory target);
+
+  /** The target's answer is back, after {@link #execute}. Call within the initiator's poll. */
+  void finish();
+
+  /**
+   * The access was lost for good. Call within the initiator's poll, in place of {@link #finish}.
+   */
+  void fail(ErrorCode code, String reason);
+}

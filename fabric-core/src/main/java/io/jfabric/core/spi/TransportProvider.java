@@ -1,0 +1,44 @@
+package io.jfabric.core.spi;
+
+import io.jfabric.Fabric;
+import io.jfabric.FabricException;
+import io.jfabric.Hints;
+import io.jfabric.ProviderInfo;
+import io.jfabric.core.CoreFabric;
+import io.jfabric.core.CoreInfo;
+import io.jfabric.spi.FabricProvider;
+
+/**
+ * A provider with the core's semantics on top. List the subclass as a {@link FabricProvider}
+ * service.
+ */
+public abstract class TransportProvider implements FabricProvider {
+  private final ProviderInfo info;
+
+  /**
+   * Describes the provider.
+   *
+   * @param name lower case; also what its addresses start with
+   * @param description one line for {@code fabric info}
+   */
+  protected TransportProvider(String name, String description) {
+    info = new CoreInfo(name, description);
+  }
+
+  /**
+   * Opens what one domain needs. Called on the thread that opens the domain.
+   *
+   * @throws FabricException if the operating system refuses
+   */
+  public abstract Device openDevice(Hints hints);
+
+  @Override
+  public final ProviderInfo info() {
+    return info;
+  }
+
+  @Override
+  public Fabric open(Hints hints) {
+    return new CoreFabric(info, hints, () -> openDevice(hints));
+  }
+}

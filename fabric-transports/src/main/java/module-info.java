@@ -1,0 +1,8 @@
+/** The providers for real hosts. */
+module io.jfabric.transports {
+  requires io.jfabric.core;
+  requires org.slf4j;
+
+  provides io.jfabric.spi.FabricProvider with
+      io.jfabric.transports.shm.ShmProvider;
+}
