@@ -1,0 +1,130 @@
+package io.jfabric.cli;
+
+import java.io.UncheckedIOException;
+import java.nio.file.NoSuchFileException;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.ExecutionException;
+import java.util.stream.Stream;
+import org.slf4j.LoggerFactory;
+
+import java.io.PrintWriter;
+import java.nio.file.AccessDeniedException;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/**
+ * The {@code fabric} command. It exits with 0 for success, 1 when the work failed and 2 for bad
+ * usage, which a subcommand reports by a {@link ParameterException} or an {@link
+ * IllegalArgumentException}.
+ */
+@Command(
+    name = "fabric",
+    description = "Runs, measures and checks message-passing programs.",
+    synopsisSubcommandLabel = "COMMAND",
+    footer = {
+      "In a checkout:",
+      "  build            Builds the jars if they are missing or stale.",
+      "  test [MODULE]    Runs every test and check, or one module's.",
+      "  bench [OPTION]   Runs the JMH benchmarks, with JMH's options."
+    })
+public final class Main {
+  @CommandLine.Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Shows this help.")
+  boolean help;
+
+  @CommandLine.Option(names = "--version", versionHelp = true, description = "Shows the version.")
+  boolean version;
+
+  private Main() {}
+
+  public static void main(String[] args) {
+    System.exit(commandLine().execute(args));
+  }
+
+  /** The whole command, ready to execute. Tests set its output and error writers. */
+  public static CommandLine commandLine() {
+    CommandLine fabric = new CommandLine(new Main());
+    fabric.getCommandSpec().version("jfabric " + version());
+    Stream.of(ProviderCommands.ALL, SimulatorCommands.ALL)
+        .flatMap(List::stream)
+        .forEach(fabric::addSubcommand);
+    fabric.addSubcommand(new CommandLine.HelpCommand());
+    return fabric
+        .setSubcommandsCaseInsensitive(true)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setExpandAtFiles(false)
+        .setExecutionStrategy(Main::execute)
+        .setParameterExceptionHandler((e, _) -> reportUsage(e))
+        .setExecutionExceptionHandler((e, command, _) -> reportFailure(e, command));
+  }
+
+  private static int execute(CommandLine.ParseResult parsed) {
+    if (parsed.originalArgs().isEmpty()) {
+      CommandLine fabric = parsed.commandSpec().commandLine();
+      fabric.usage(fabric.getErr());
+      return ExitCode.USAGE;
+    }
+    return new CommandLine.RunLast().execute(parsed);
+  }
+
+  private static String version() {
+    return Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(unpackaged)");
+  }
+
+  private static int reportUsage(ParameterException e) {
+    CommandLine command = e.getCommandLine();
+    String name = command.getCommandSpec().qualifiedName();
+    PrintWriter err = command.getErr();
+    if (e instanceof UnmatchedArgumentException unmatched
+        && command.getParent() == null
+        && !unmatched.isUnknownOption()) {
+      err.println("fabric: there is no command \"" + unmatched.getUnmatched().getFirst()
+          + "\": choose one of " + String.join(", ", command.getSubcommands().keySet()));
+    } else {
+      err.println(name + ": " + e.getMessage() + " (see '" + name + " --help')");
+    }
+    return ExitCode.USAGE;
+  }
+
+  private static int reportFailure(Throwable thrown, CommandLine command) {
+    Throwable e = thrown;
+    while ((e instanceof UncheckedIOException || e instanceof ExecutionException)
+        && e.getCause() != null
+        && e.getCause().toString().equals(e.getMessage())) {
+      e = e.getCause();
+    }
+    PrintWriter err = command.getErr();
+    err.println(command.getCommandSpec().qualifiedName() + ": " + sentence(e));
+    if (!isExpected(e) || LoggerFactory.getLogger(Main.class).isDebugEnabled()) {
+      e.printStackTrace(err);
+    }
+    return e instanceof IllegalArgumentException ? ExitCode.USAGE : ExitCode.SOFTWARE;
+  }
+
+  private static String sentence(Throwable e) {
+    return switch (e) {
+      case NoSuchFileException missing -> "there is no file " + missing.getFile();
+      case AccessDeniedException denied -> "no permission to use " + denied.getFile();
+      case InterruptedException _ -> "interrupted";
+      default -> isExpected(e) && e.getMessage() != null ? e.getMessage() : "internal error: " + e;
+    };
+  }
+
+  /** Anything else is a bug, and its stack trace is what a report of it needs. */
+  private static boolean isExpected(Throwable e) {
+    return !(e instanceof RuntimeException)
+        || e instanceof IllegalArgumentException
+        || e instanceof IllegalStateException
+        || e instanceof UnsupportedOperationException
+        || e instanceof UncheckedIOException
+        || !e.getClass().getName().startsWith("java.");
+  }
+}
