@@ -2,6 +2,7 @@ package io.jfabric;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
@@ -23,6 +24,14 @@ public interface Job {
 
   /** The ranks on this host, ascending, this one included. */
   List<Integer> localRanks();
+
+  /**
+   * A random secret that every rank of a launched job shares, and by which its endpoints know each
+   * other on a network. Empty where no launcher started the ranks.
+   */
+  default Optional<String> authKey() {
+    return Optional.empty();
+  }
 
   /** Publishes a value of this rank's, which every rank can {@link #get} after the next barrier. */
   void put(String key, String value);

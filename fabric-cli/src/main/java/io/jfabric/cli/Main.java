@@ -1,20 +1,19 @@
 package io.jfabric.cli;
 
+import java.io.PrintWriter;
 import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
-
-import java.io.PrintWriter;
-import java.nio.file.AccessDeniedException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /**
@@ -33,13 +32,6 @@ import picocli.CommandLine.UnmatchedArgumentException;
       "  bench [OPTION]   Runs the JMH benchmarks, with JMH's options."
     })
 public final class Main {
-  @CommandLine.Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      scope = ScopeType.INHERIT,
-      description = "Shows this help.")
-  boolean help;
-
   @CommandLine.Option(names = "--version", versionHelp = true, description = "Shows the version.")
   boolean version;
 
@@ -57,6 +49,7 @@ public final class Main {
         .flatMap(List::stream)
         .forEach(fabric::addSubcommand);
     fabric.addSubcommand(new CommandLine.HelpCommand());
+    addHelpOption(fabric);
     return fabric
         .setSubcommandsCaseInsensitive(true)
         .setCaseInsensitiveEnumValuesAllowed(true)
@@ -64,6 +57,19 @@ public final class Main {
         .setExecutionStrategy(Main::execute)
         .setParameterExceptionHandler((e, _) -> reportUsage(e))
         .setExecutionExceptionHandler((e, command, _) -> reportFailure(e, command));
+  }
+
+  private static void addHelpOption(CommandLine command) {
+    if (command.getCommandSpec().findOption("--help") == null) {
+      command
+          .getCommandSpec()
+          .addOption(
+              OptionSpec.builder("-h", "--help")
+                  .usageHelp(true)
+                  .description("Shows this help.")
+                  .build());
+    }
+    command.getSubcommands().values().forEach(Main::addHelpOption);
   }
 
   private static int execute(CommandLine.ParseResult parsed) {
@@ -76,7 +82,8 @@ public final class Main {
   }
 
   private static String version() {
-    return Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(unpackaged)");
+    return Objects.requireNonNullElse(
+        Main.class.getPackage().getImplementationVersion(), "(unpackaged)");
   }
 
   private static int reportUsage(ParameterException e) {
@@ -86,8 +93,11 @@ public final class Main {
     if (e instanceof UnmatchedArgumentException unmatched
         && command.getParent() == null
         && !unmatched.isUnknownOption()) {
-      err.println("fabric: there is no command \"" + unmatched.getUnmatched().getFirst()
-          + "\": choose one of " + String.join(", ", command.getSubcommands().keySet()));
+      err.println(
+          "fabric: there is no command \""
+              + unmatched.getUnmatched().getFirst()
+              + "\": choose one of "
+              + String.join(", ", command.getSubcommands().keySet()));
     } else {
       err.println(name + ": " + e.getMessage() + " (see '" + name + " --help')");
     }

@@ -1,7 +1,5 @@
 package io.jfabric.cli;
 
-import org.slf4j.Logger;
-
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.LoggerContext;
 import ch.qos.logback.classic.spi.Configurator;
@@ -12,6 +10,7 @@ import ch.qos.logback.core.ConsoleAppender;
 import ch.qos.logback.core.LayoutBase;
 import ch.qos.logback.core.encoder.LayoutWrappingEncoder;
 import ch.qos.logback.core.spi.ContextAwareBase;
+import org.slf4j.Logger;
 
 /**
  * Sends the log to standard error, at the level in {@code FABRIC_LOG}, unless the user's program
@@ -50,7 +49,10 @@ public final class StandardErrorLogging extends ContextAwareBase implements Conf
     @Override
     public String doLayout(ILoggingEvent event) {
       var thrown = event.getThrowableProxy();
-      return event.getLevel() + " " + event.getFormattedMessage() + System.lineSeparator()
+      return event.getLevel()
+          + " "
+          + event.getFormattedMessage()
+          + System.lineSeparator()
           + (thrown == null ? "" : ThrowableProxyUtil.asString(thrown));
     }
   }
