@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One rank's view of the parallel program that it belongs to, the same under a launcher and in a
@@ -11,7 +12,12 @@ import java.util.function.Supplier;
  * simulator. Thread-safe, but a rank enters one barrier at a time.
  */
 public interface Job {
-  /** The calling rank's job: its simulation's, else its launcher's, else a job of one. */
+  /**
+   * The calling rank's job: its simulation's, else its launcher's, else a job of one. Under a
+   * launcher, the first call waits for every rank to make it.
+   *
+   * @throws FabricException if many ranks were started in a way that they cannot join each other
+   */
   static Job current() {
     return Jobs.current();
   }
@@ -49,8 +55,15 @@ public interface Job {
   /** Waits likewise, and keeps the set progressing so that peers can finish their transfers. */
   void barrier(ProgressSet progress) throws InterruptedException;
 
-  /** Ends every rank of the job. Does not return. */
+  /** Shows the reason and ends every rank of the job. Does not return. */
   void abort(int exitCode, String reason);
+
+  /**
+   * While a reason is set, the end of this rank aborts the job, even with exit code 0. A library
+   * sets one for as long as other ranks would wait for this one, and clears it with null. Without
+   * other ranks it may do nothing.
+   */
+  default void abortOnExit(@Nullable String reason) {}
 
   /** A clock for differences, like {@link System#nanoTime()}; virtual in a simulation. */
   default long nanoTime() {

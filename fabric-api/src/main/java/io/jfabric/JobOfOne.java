@@ -2,6 +2,7 @@ package io.jfabric;
 
 import static java.util.Objects.requireNonNull;
 
+import io.jfabric.internal.Exits;
 import io.jfabric.internal.RankLocals;
 import java.util.List;
 import java.util.Map;
@@ -56,10 +57,9 @@ final class JobOfOne implements Job {
   }
 
   @Override
-  @SuppressWarnings("SystemExitOutsideMain") // Ending the process is what an abort is.
   public void abort(int exitCode, String reason) {
     System.err.println("rank 0 aborted the job: " + reason);
-    System.exit(exitCode);
+    Exits.fail(exitCode);
   }
 
   @Override
