@@ -1,6 +1,7 @@
 /** The providers for real hosts. */
 module io.jfabric.transports {
   requires io.jfabric.core;
+  requires jdk.net;
   requires org.slf4j;
 
   provides io.jfabric.spi.FabricProvider with

@@ -62,6 +62,45 @@ public final class Setting<T> {
   public static final Setting<Long> SHM_RING_BYTES =
       size("shm.ring.bytes", 256 << 10, 32 << 10, 64 << 20);
 
+  /**
+   * The secret that peers must share to talk over TCP ({@code auth_key}); empty for {@link
+   * #AUTH_KEY_FILE}, or else the key that the launcher made.
+   */
+  public static final Setting<String> AUTH_KEY = text("auth.key", "");
+
+  /** A file that holds the secret. Unlike a property, it does not show in a list of processes. */
+  public static final Setting<String> AUTH_KEY_FILE = text("auth.key.file", "");
+
+  /**
+   * Where {@code tcp} listens: an interface, an address or a subnet, or a list of them with commas,
+   * of which the first that this host has is taken. Empty for loopback, or for the best interface
+   * if the job spans hosts.
+   */
+  public static final Setting<String> TCP_INTERFACE = text("tcp.interface", "");
+
+  /** The port that {@code tcp} listens on; zero for any that is free. */
+  public static final Setting<Long> TCP_PORT =
+      listed(
+          new Setting<>(
+              "tcp.port",
+              0L,
+              Long::parseLong,
+              port -> port >= 0 && port <= 65_535,
+              "a port from 1 to 65535, or 0 for any that is free"));
+
+  /** The {@code HOST} or {@code HOST:PORT} that peers should dial; empty for where it listens. */
+  public static final Setting<String> TCP_ADVERTISE = text("tcp.advertise", "");
+
+  /** How long another host's kernel may leave keep-alive probes unanswered before it is lost. */
+  public static final Setting<Duration> TCP_HOST_TIMEOUT =
+      listed(
+          new Setting<>(
+              "tcp.host.timeout",
+              Duration.ofSeconds(20),
+              Quantities::parseDuration,
+              time -> time.toSeconds() >= 2 && time.compareTo(Duration.ofHours(4)) <= 0,
+              "a time from 2s to 4h"));
+
   private final String name;
   private final T defaultValue;
   private final Function<String, T> parser;

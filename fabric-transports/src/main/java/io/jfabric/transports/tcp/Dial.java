@@ -1,0 +1,350 @@
+package io.jfabric.transports.tcp;
+
+import static java.util.Objects.requireNonNull;
+
+import io.jfabric.Address;
+import io.jfabric.ErrorCode;
+import io.jfabric.Setting;
+import io.jfabric.core.spi.Scheduler;
+import io.jfabric.internal.Quantities;
+import io.jfabric.transports.tcp.Handshake.Answer;
+import io.jfabric.transports.tcp.Handshake.Hello;
+import io.jfabric.transports.tcp.Handshake.Purpose;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.InetSocketAddress;
+import java.net.ProtocolException;
+import java.net.StandardSocketOptions;
+import java.net.UnknownHostException;
+import java.nio.ByteBuffer;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.SocketChannel;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The dialler's side of the handshake, with its retries, on the attendant's thread. The deadline is
+ * for reaching the peer's kernel. From then on the dial waits as long as it takes, since a paused
+ * JVM is not dead.
+ */
+final class Dial {
+  private static final Logger LOG = LoggerFactory.getLogger(Dial.class);
+  private static final long FIRST_PAUSE_NANOS = 2_000_000;
+  private static final long LONGEST_PAUSE_NANOS = 250_000_000;
+  private static final long LEAST_CONNECT_NANOS = 500_000_000;
+
+  /** How often a listener may hang up on a dial that is past its deadline. */
+  private static final int SECOND_CHANCES = 2;
+
+  private enum Stage {
+    PAUSED,
+    CONNECTING,
+    AWAITING_CHALLENGE,
+    AWAITING_ANSWER,
+    OVER
+  }
+
+  private final Switchboard switchboard;
+  private final Attendant attendant;
+  private final TcpSettings settings;
+  private final Address peer;
+  private final Place place;
+  private final @Nullable Line guarded;
+  private final BiConsumer<ErrorCode, String> onFailure;
+  private final ByteBuffer challenge = ByteBuffer.allocate(Handshake.CHALLENGE_BYTES);
+  private final ByteBuffer answer = ByteBuffer.allocate(Handshake.ANSWER_BYTES);
+  private byte[] hello = {};
+  private Stage stage = Stage.PAUSED;
+  private @Nullable SocketChannel socket;
+  private Attendant.@Nullable Timer timer;
+  private long deadlineNanos;
+  private long pauseNanos = FIRST_PAUSE_NANOS;
+  private int secondChances = SECOND_CHANCES;
+
+  /**
+   * Prepares a dial.
+   *
+   * @param guarded the line that this connection will be the sentinel of, or null for a new line
+   */
+  Dial(
+      Switchboard switchboard,
+      Address peer,
+      @Nullable Line guarded,
+      BiConsumer<ErrorCode, String> onFailure) {
+    this.switchboard = switchboard;
+    this.peer = peer;
+    this.guarded = guarded;
+    this.onFailure = onFailure;
+    attendant = switchboard.attendant();
+    settings = switchboard.settings();
+    place = Place.of(peer);
+  }
+
+  void start() {
+    restartDeadline();
+    if (place.port() == 0) {
+      fail(ErrorCode.ECONNREFUSED, "it is a connecting endpoint, which does not listen");
+    } else {
+      attempt();
+    }
+  }
+
+  boolean awaitsAnswer() {
+    return stage == Stage.AWAITING_ANSWER;
+  }
+
+  void cancel() {
+    endAttempt();
+    stage = Stage.OVER;
+  }
+
+  private void restartDeadline() {
+    deadlineNanos =
+        attendant.nowNanos()
+            + (guarded == null
+                ? settings.connectTimeoutNanos()
+                : TimeUnit.SECONDS.toNanos(settings.hostTimeoutSeconds()));
+  }
+
+  private void attempt() {
+    stage = Stage.CONNECTING;
+    setTimer(Math.max(LEAST_CONNECT_NANOS, deadlineNanos - attendant.nowNanos()), this::onLate);
+    if (guarded != null) {
+      connect((InetSocketAddress) guarded.socket().socket().getRemoteSocketAddress());
+    } else if (place.literal() != null) {
+      resolve().run();
+    } else {
+      // The name service blocks, and the attendant must not.
+      Scheduler.system().startDaemon("jfabric-tcp-names", () -> attendant.post(resolve()));
+    }
+  }
+
+  /** Looks the host up on any thread, and returns what the attendant should do next. */
+  private Runnable resolve() {
+    try {
+      InetSocketAddress target = settings.resolve(place);
+      return () -> connect(target);
+    } catch (UnknownHostException e) {
+      return () -> retryOrFail(ErrorCode.EHOSTUNREACH, Sockets.describe(e));
+    }
+  }
+
+  private void connect(InetSocketAddress target) {
+    if (stage != Stage.CONNECTING) {
+      return;
+    }
+    try {
+      SocketChannel opened = SocketChannel.open(Sockets.familyOf(target));
+      socket = opened;
+      Sockets.prepare(opened);
+      Sockets.keepAlive(opened, settings.hostTimeoutSeconds());
+      if (!opened.connect(target)) {
+        attendant.watch(opened, SelectionKey.OP_CONNECT, this::advance);
+      }
+      advance();
+    } catch (IOException e) {
+      onBroken(e);
+    } catch (UnsupportedOperationException e) {
+      fail(ErrorCode.EHOSTUNREACH, cannotConnect(Sockets.describe(e)));
+    }
+  }
+
+  private void advance() {
+    SocketChannel open = requireNonNull(socket);
+    try {
+      if (stage == Stage.CONNECTING && open.finishConnect()) {
+        onConnected(open);
+      }
+      if (stage == Stage.AWAITING_CHALLENGE) {
+        readChallenge(open);
+      } else if (stage == Stage.AWAITING_ANSWER && Sockets.fill(open, answer)) {
+        onAnswer(
+            open, Handshake.readAnswer(answer.array(), settings.key(), challenge.array(), hello));
+      }
+    } catch (ProtocolException e) {
+      fail(ErrorCode.EPROTO, "dialled " + place.hostAndPort() + ", but " + Sockets.describe(e));
+    } catch (IOException e) {
+      onBroken(e);
+    }
+  }
+
+  private void onConnected(SocketChannel open) throws IOException {
+    // The kernel may pick the very port that nobody listens on, and connect the socket to itself.
+    if (open.getLocalAddress().equals(open.getRemoteAddress())) {
+      open.setOption(StandardSocketOptions.SO_LINGER, 0);
+      throw new ConnectException("Connection refused");
+    }
+    stage = Stage.AWAITING_CHALLENGE;
+    challenge.clear();
+    answer.clear();
+    attendant.watch(open, SelectionKey.OP_READ, this::advance);
+    setTimer(
+        Math.max(LEAST_CONNECT_NANOS, settings.connectTimeoutNanos()),
+        () ->
+            LOG.warn(
+                "{} has taken a connection but does not answer; still waiting, since its process"
+                    + " may only be paused",
+                peer));
+  }
+
+  private void readChallenge(SocketChannel open) throws IOException {
+    boolean whole = Sockets.fill(open, challenge);
+    if (challenge.position() >= Handshake.PREAMBLE_BYTES) {
+      Handshake.checkPreamble(challenge.array());
+    }
+    if (whole) {
+      Hello own =
+          new Hello(
+              guarded == null ? Purpose.FRAMES : Purpose.SENTINEL,
+              switchboard.incarnation(),
+              guarded == null ? place.incarnation() : guarded.peerIncarnation(),
+              switchboard.address());
+      hello = Handshake.write(own, settings.key(), challenge.array());
+      Sockets.writeWhole(open, hello);
+      stage = Stage.AWAITING_ANSWER;
+    }
+  }
+
+  private void onAnswer(SocketChannel open, Answer given) throws IOException {
+    switch (given.verdict()) {
+      case ACCEPTED -> succeed(open, given.incarnation());
+      case BUSY ->
+          switchboard
+              .otherNameOf(given.incarnation(), peer)
+              .ifPresentOrElse(
+                  name ->
+                      fail(
+                          ErrorCode.EINVAL,
+                          "it is the same endpoint as " + name + "; use that address alone"),
+                  () -> {
+                    restartDeadline();
+                    pause();
+                  });
+      case GONE ->
+          fail(
+              ErrorCode.ECONNREFUSED,
+              "it has closed, and another endpoint now listens at " + place.hostAndPort());
+      case OTHER_PROVIDER ->
+          fail(
+              ErrorCode.EPROTO,
+              "the endpoint at "
+                  + place.hostAndPort()
+                  + " is not one of provider "
+                  + peer.provider()
+                  + "; open the same provider on both sides");
+      case WRONG_KEY ->
+          fail(
+              ErrorCode.EACCES,
+              "the endpoint at "
+                  + place.hostAndPort()
+                  + " has another key; give both sides the same "
+                  + Setting.AUTH_KEY_FILE
+                  + " or "
+                  + Setting.AUTH_KEY);
+    }
+  }
+
+  private void succeed(SocketChannel open, long peerIncarnation) throws IOException {
+    socket = null;
+    try {
+      if (guarded != null) {
+        guarded.guardWith(open);
+      } else {
+        boolean remote = Sockets.leavesThisHost(open);
+        Line line = switchboard.connected(open, peer, peerIncarnation);
+        if (remote) {
+          line.dialSentinel(switchboard);
+        }
+      }
+    } catch (IOException e) {
+      socket = open;
+      throw e;
+    }
+    cancel();
+  }
+
+  private void onLate() {
+    // This JVM may have been the one that paused, so look once more.
+    if (socket != null) {
+      advance();
+    }
+    if (stage == Stage.CONNECTING) {
+      fail(ErrorCode.ETIMEDOUT, cannotConnect("no answer" + withinDeadline()));
+    }
+  }
+
+  private void onBroken(IOException failure) {
+    String detail = Sockets.describe(failure);
+    if (stage != Stage.CONNECTING) {
+      // A listener drops a dialler that keeps it waiting, as this one does if its JVM pauses.
+      if (secondChances-- > 0) {
+        pause();
+      } else {
+        retryOrFail(ErrorCode.ECONNREFUSED, detail);
+      }
+    } else if (!(failure instanceof ConnectException)) {
+      retryOrFail(socket == null ? ErrorCode.EIO : ErrorCode.EHOSTUNREACH, detail);
+    } else if (place.isFixed() && switchboard.listens() && guarded == null) {
+      retryOrFail(ErrorCode.ECONNREFUSED, detail);
+    } else {
+      // Any other address was given out by an endpoint that listened, and is never used again.
+      fail(ErrorCode.ECONNREFUSED, cannotConnect(detail));
+    }
+  }
+
+  private void retryOrFail(ErrorCode code, String detail) {
+    if (stage == Stage.OVER) {
+      return;
+    }
+    if (attendant.nowNanos() < deadlineNanos) {
+      pause();
+    } else {
+      fail(code, cannotConnect(detail + ", and no better" + withinDeadline()));
+    }
+  }
+
+  private void pause() {
+    endAttempt();
+    stage = Stage.PAUSED;
+    setTimer(ThreadLocalRandom.current().nextLong(pauseNanos), this::attempt);
+    pauseNanos = Math.min(2 * pauseNanos, LONGEST_PAUSE_NANOS);
+  }
+
+  private String withinDeadline() {
+    return " within the "
+        + Quantities.formatNanos(settings.connectTimeoutNanos())
+        + " of "
+        + Setting.CONNECT_TIMEOUT;
+  }
+
+  private String cannotConnect(String detail) {
+    return "cannot connect to "
+        + place.hostAndPort()
+        + ": "
+        + detail
+        + "; if it is running and that is the wrong address for it, set its "
+        + Setting.TCP_INTERFACE
+        + " or "
+        + Setting.TCP_ADVERTISE;
+  }
+
+  private void fail(ErrorCode code, String reason) {
+    cancel();
+    onFailure.accept(code, reason);
+  }
+
+  private void setTimer(long delayNanos, Runnable task) {
+    attendant.cancel(timer);
+    timer = attendant.after(delayNanos, task);
+  }
+
+  private void endAttempt() {
+    attendant.cancel(timer);
+    Sockets.close(socket);
+    socket = null;
+  }
+}

@@ -1,0 +1,87 @@
+package io.jfabric.transports.tcp;
+
+import io.jfabric.ErrorCode;
+import io.jfabric.FabricException;
+import io.jfabric.Hints;
+import io.jfabric.Job;
+import io.jfabric.Setting;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.security.GeneralSecurityException;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
+
+/** The secret that the endpoints of one job share. It never leaves the process. Immutable. */
+final class JobKey {
+  static final int PROOF_BYTES = 32;
+  static final int MAX_FILE_BYTES = 4096;
+
+  private static final String ALGORITHM = "HmacSHA256";
+  private static final String BYTE_ORDER_MARK = "\u00ef\u00bb\u00bf";
+
+  private final byte[] secret;
+
+  JobKey(byte[] secret) {
+    this.secret = secret.clone();
+  }
+
+  /** The key of the settings, else the launcher's, else none. */
+  static JobKey of(Hints hints, Job job) {
+    String text = hints.get(Setting.AUTH_KEY);
+    String file = hints.get(Setting.AUTH_KEY_FILE);
+    if (text.isEmpty() && !file.isEmpty()) {
+      return new JobKey(read(file));
+    }
+    String chosen = text.isEmpty() ? job.authKey().orElse("") : text;
+    return new JobKey(chosen.getBytes(StandardCharsets.UTF_8));
+  }
+
+  /** Any bytes make a key, but what an editor adds around a line of text is no part of it. */
+  private static byte[] read(String file) {
+    byte[] content;
+    try (InputStream in = new FileInputStream(file)) {
+      content = in.readNBytes(MAX_FILE_BYTES + 1);
+    } catch (IOException e) {
+      throw new FabricException(
+          ErrorCode.EIO,
+          "cannot read the key file that " + Setting.AUTH_KEY_FILE + " names: " + e.getMessage(),
+          e);
+    }
+    String key =
+        new String(content, StandardCharsets.ISO_8859_1)
+            .replaceFirst("^" + BYTE_ORDER_MARK, "")
+            .strip();
+    if (key.isEmpty() || content.length > MAX_FILE_BYTES) {
+      throw new FabricException(
+          ErrorCode.EINVAL,
+          "the key file "
+              + file
+              + (key.isEmpty() ? " is empty" : " is too long")
+              + ": put a secret of 1 to "
+              + MAX_FILE_BYTES
+              + " bytes in it, such as the output of `openssl rand -hex 32`");
+    }
+    return key.getBytes(StandardCharsets.ISO_8859_1);
+  }
+
+  boolean isEmpty() {
+    return secret.length == 0;
+  }
+
+  /** Proof that whoever wrote these parts knows the key. */
+  byte[] prove(byte[]... parts) {
+    try {
+      Mac mac = Mac.getInstance(ALGORITHM);
+      // HMAC pads its key with zeros, so this is the empty key, which SecretKeySpec refuses.
+      mac.init(new SecretKeySpec(isEmpty() ? new byte[1] : secret, ALGORITHM));
+      for (byte[] part : parts) {
+        mac.update(part);
+      }
+      return mac.doFinal();
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException("this JVM lacks " + ALGORITHM, e);
+    }
+  }
+}

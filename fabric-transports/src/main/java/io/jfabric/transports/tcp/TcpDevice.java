@@ -1,0 +1,219 @@
+package io.jfabric.transports.tcp;
+
+import io.jfabric.Address;
+import io.jfabric.ErrorCode;
+import io.jfabric.FabricException;
+import io.jfabric.Hints;
+import io.jfabric.Job;
+import io.jfabric.core.spi.Device;
+import io.jfabric.core.spi.Nic;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the NICs of one domain share: their settings, their buffers, and the selector that the
+ * domain sleeps in. Public for provider {@code auto}.
+ */
+public final class TcpDevice implements Device {
+  private final TcpSettings settings;
+  private final Selector selector;
+  private final Attendant attendant;
+  private final BufferPool buffers = new BufferPool();
+  private final SegmentViews views = new SegmentViews();
+  private final List<TcpNic> nics = new ArrayList<>();
+
+  /** What the sleeper found. Only it touches this, and it hands it over in {@link #finishSleep}. */
+  private final List<Wire> foundAsleep = new ArrayList<>();
+
+  private final Consumer<SelectionKey> collect = this::collect;
+
+  // A selector forgets a wake-up in any select, also one that does not sleep; this remembers it.
+  private final AtomicBoolean wakeRequested = new AtomicBoolean();
+  private volatile boolean asleep;
+  private boolean sleepPrepared;
+  private boolean selectorChanged;
+  private @Nullable List<HostAddress> hostAddresses;
+
+  public TcpDevice(Hints hints) {
+    settings = TcpSettings.of(hints, Job.current(), this::hostAddresses);
+    Selector opened = null;
+    try {
+      opened = Selector.open();
+      attendant = Attendant.hire();
+    } catch (IOException e) {
+      Sockets.close(opened);
+      throw new FabricException(
+          ErrorCode.EIO,
+          "cannot open a selector: " + Sockets.describe(e) + "; check `ulimit -n`",
+          e);
+    }
+    selector = opened;
+  }
+
+  /** Another transport may register channels with no attachment here, to end {@link #sleep}. */
+  public Selector selector() {
+    return selector;
+  }
+
+  /** Whether endpoints have a fixed port, and so an address that can be written by hand. */
+  public boolean hasFixedPort() {
+    return settings.listenAt().getPort() != 0;
+  }
+
+  /** Whether a place is on this host, and in this network namespace as far as one can tell. */
+  public boolean isOnThisHost(Place place) {
+    InetAddress host = place.literal();
+    return place.host().equals(settings.advertisedHost())
+        || (host != null
+            && (host.isLoopbackAddress()
+                || hostAddresses().stream().anyMatch(own -> own.address().equals(host))));
+  }
+
+  private List<HostAddress> hostAddresses() {
+    if (hostAddresses == null) {
+      hostAddresses = HostAddress.all();
+    }
+    return hostAddresses;
+  }
+
+  @Override
+  public Nic openNic(Nic.Acceptor acceptor, boolean listens) {
+    return openNic(acceptor, listens, place -> Address.parse(TcpProvider.NAME + "://" + place));
+  }
+
+  /** Opens a NIC whose address the caller writes, in the form that {@link Place} reads. */
+  public Nic openNic(Nic.Acceptor acceptor, boolean listens, Function<Place, Address> naming) {
+    TcpNic nic = new TcpNic(this, acceptor, listens, naming);
+    nics.add(nic);
+    return nic;
+  }
+
+  @Override
+  public void checkAddress(Address address) {
+    var _ = Place.of(address);
+  }
+
+  @Override
+  public void prepareSleep() {
+    for (int i = 0; i < nics.size(); i++) {
+      nics.get(i).prepareSleep();
+    }
+    sleepPrepared = true;
+  }
+
+  @Override
+  public void sleep(long timeoutNanos) {
+    // Pairs with wake(): one of the two sees the other's write.
+    asleep = true;
+    try {
+      if (!wakeRequested.get()) {
+        boolean forever = timeoutNanos == Long.MAX_VALUE;
+        selector.select(collect, forever ? 0 : Math.ceilDiv(timeoutNanos, 1_000_000));
+      }
+    } catch (IOException e) {
+      throw selectFailed(e);
+    } finally {
+      asleep = false;
+      wakeRequested.set(false);
+    }
+  }
+
+  private void collect(SelectionKey key) {
+    if (key.attachment() instanceof Wire wire) {
+      foundAsleep.add(wire);
+    }
+  }
+
+  @Override
+  public void finishSleep() {
+    sleepPrepared = false;
+    for (int i = 0; i < foundAsleep.size(); i++) {
+      foundAsleep.get(i).onSelected();
+    }
+    foundAsleep.clear();
+    if (selectorChanged) {
+      applySelectorChanges();
+    }
+  }
+
+  @Override
+  public void wake() {
+    wakeRequested.set(true);
+    if (asleep) {
+      selector.wakeup();
+    }
+  }
+
+  boolean isSleepPrepared() {
+    return sleepPrepared;
+  }
+
+  /** Marks the wires that are ready. A sleeper holds the selector, and will do that instead. */
+  void selectNow() {
+    if (!sleepPrepared) {
+      try {
+        selector.selectNow(TcpDevice::dispatch);
+      } catch (IOException e) {
+        throw selectFailed(e);
+      }
+    }
+  }
+
+  private static void dispatch(SelectionKey key) {
+    if (key.attachment() instanceof Wire wire) {
+      wire.onSelected();
+    }
+  }
+
+  /** A new interest counts, and a closed socket is freed, only from the next select on. */
+  void applySelectorChanges() {
+    selectorChanged = sleepPrepared;
+    if (sleepPrepared) {
+      wake();
+    } else {
+      selectNow();
+    }
+  }
+
+  private static FabricException selectFailed(IOException cause) {
+    return new FabricException(
+        ErrorCode.EIO, "cannot wait for TCP sockets: " + Sockets.describe(cause), cause);
+  }
+
+  TcpSettings settings() {
+    return settings;
+  }
+
+  Attendant attendant() {
+    return attendant;
+  }
+
+  BufferPool buffers() {
+    return buffers;
+  }
+
+  SegmentViews views() {
+    return views;
+  }
+
+  void remove(TcpNic nic) {
+    nics.remove(nic);
+  }
+
+  @Override
+  public void close() {
+    if (selector.isOpen()) {
+      Sockets.close(selector);
+      buffers.close();
+      attendant.dismiss();
+    }
+  }
+}

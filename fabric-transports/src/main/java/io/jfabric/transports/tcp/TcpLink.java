@@ -1,0 +1,109 @@
+package io.jfabric.transports.tcp;
+
+import static java.util.Objects.requireNonNull;
+
+import io.jfabric.Address;
+import io.jfabric.ErrorCode;
+import io.jfabric.core.spi.BulkLane;
+import io.jfabric.core.spi.Link;
+import io.jfabric.core.spi.LinkHandler;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** The core's handle on one peer. It takes nothing until its {@link Wire} is there. */
+final class TcpLink implements Link, BulkLane {
+  private final TcpNic nic;
+  private final Address peer;
+  private @Nullable LinkHandler handler;
+  private @Nullable Wire wire;
+  private boolean ready;
+  private boolean closed;
+
+  TcpLink(TcpNic nic, Address peer) {
+    this.nic = nic;
+    this.peer = peer;
+  }
+
+  void setHandler(LinkHandler handler) {
+    this.handler = handler;
+  }
+
+  LinkHandler handler() {
+    return requireNonNull(handler);
+  }
+
+  void attach(Wire connected) {
+    wire = connected;
+    ready = true;
+  }
+
+  /** Null before the link is ready, and after it has ended. */
+  @Nullable Wire wire() {
+    return wire;
+  }
+
+  boolean isDrained() {
+    return wire == null || wire.isDrained();
+  }
+
+  @Override
+  public Address peerAddress() {
+    return peer;
+  }
+
+  @Override
+  public boolean isReady() {
+    return ready;
+  }
+
+  @Override
+  public int maxPayloadBytes() {
+    return Records.MAX_PAYLOAD_BYTES;
+  }
+
+  @Override
+  public Outcome send(
+      long[] header,
+      int headerWords,
+      MemorySegment payload,
+      long offset,
+      int bytes,
+      boolean urgent) {
+    return wire == null
+        ? Outcome.REFUSED
+        : wire.send(header, headerWords, payload, offset, bytes, urgent);
+  }
+
+  @Override
+  public BulkLane bulkLane() {
+    return this;
+  }
+
+  @Override
+  public long push(long transferId, MemorySegment source, long offset, long bytes) {
+    return wire == null ? 0 : wire.push(transferId, source, offset, bytes);
+  }
+
+  @Override
+  public void close() {
+    end(true);
+  }
+
+  /** Ends the link and tells the core, unless the core has closed it already. */
+  void fail(ErrorCode code, String reason) {
+    if (end(false)) {
+      handler().onDown(code, reason);
+    }
+  }
+
+  private boolean end(boolean deliverTheRest) {
+    if (closed) {
+      return false;
+    }
+    closed = true;
+    Wire ended = wire;
+    wire = null;
+    nic.remove(this, ended, deliverTheRest);
+    return true;
+  }
+}

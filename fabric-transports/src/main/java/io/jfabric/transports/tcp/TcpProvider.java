@@ -1,0 +1,19 @@
+package io.jfabric.transports.tcp;
+
+import io.jfabric.Hints;
+import io.jfabric.core.spi.Device;
+import io.jfabric.core.spi.TransportProvider;
+
+/** Provider {@code tcp}. */
+public final class TcpProvider extends TransportProvider {
+  static final String NAME = "tcp";
+
+  public TcpProvider() {
+    super(NAME, "TCP between the processes of any hosts");
+  }
+
+  @Override
+  public Device openDevice(Hints hints) {
+    return new TcpDevice(hints);
+  }
+}

@@ -1,0 +1,122 @@
+package io.jfabric.transports.tcp;
+
+import io.jfabric.Hints;
+import io.jfabric.Job;
+import io.jfabric.Setting;
+import io.jfabric.internal.Quantities;
+import java.net.Inet4Address;
+import java.net.Inet6Address;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * The settings of one device, checked.
+ *
+ * @param listenAt with port 0 for any
+ * @param advertisedPort 0 for the one that it listens on
+ */
+record TcpSettings(
+    InetSocketAddress listenAt,
+    String advertisedHost,
+    int advertisedPort,
+    JobKey key,
+    long connectTimeoutNanos,
+    long lingerNanos,
+    int hostTimeoutSeconds) {
+
+  private static final Pattern ADVERTISED = Pattern.compile(Place.HOST + "(?::(\\d{1,5}))?");
+
+  /** Decades, yet short enough to add to a clock. */
+  private static final long LONGEST_NANOS = 1L << 60;
+
+  static TcpSettings of(Hints hints, Job job, Supplier<List<HostAddress>> hostAddresses) {
+    String named = hints.get(Setting.TCP_INTERFACE);
+    InetAddress host;
+    if (!named.isEmpty()) {
+      host = HostAddress.named(named, hostAddresses.get());
+    } else if (job.localRanks().size() < job.size()) {
+      host = HostAddress.best(hostAddresses.get());
+    } else {
+      host = InetAddress.getLoopbackAddress();
+    }
+    String advertised = hints.get(Setting.TCP_ADVERTISE);
+    Place shown =
+        advertised.isEmpty() ? reachable(host, hostAddresses) : parseAdvertised(advertised);
+    return new TcpSettings(
+        new InetSocketAddress(host, hints.get(Setting.TCP_PORT).intValue()),
+        shown.host(),
+        shown.port(),
+        JobKey.of(hints, job),
+        nanos(hints.get(Setting.CONNECT_TIMEOUT)),
+        nanos(hints.get(Setting.LINGER)),
+        (int) hints.get(Setting.TCP_HOST_TIMEOUT).toSeconds());
+  }
+
+  private static long nanos(Duration time) {
+    return Math.min(Quantities.toNanos(time), LONGEST_NANOS);
+  }
+
+  private static Place reachable(InetAddress host, Supplier<List<HostAddress>> hostAddresses) {
+    InetAddress shown = host;
+    if (host.isAnyLocalAddress()) {
+      shown =
+          HostAddress.best(
+              hostAddresses.get().stream()
+                  .filter(
+                      one -> host instanceof Inet6Address || one.address() instanceof Inet4Address)
+                  .toList());
+    }
+    return new Place(Place.text(shown), 0, Place.ANY_INCARNATION);
+  }
+
+  private static Place parseAdvertised(String text) {
+    Matcher parts = ADVERTISED.matcher(text);
+    if (parts.matches()) {
+      int port = parts.group(2) == null ? 0 : Integer.parseInt(parts.group(2));
+      Place place = new Place(Place.withoutBrackets(parts.group(1)), port, Place.ANY_INCARNATION);
+      boolean validHost = !text.startsWith("[") || place.literal() != null;
+      if (validHost && port <= 65_535 && place.host().length() <= 255) {
+        return place;
+      }
+    }
+    throw new IllegalArgumentException(
+        Setting.TCP_ADVERTISE
+            + " cannot be \""
+            + text
+            + "\": give HOST or HOST:PORT, with an IPv6 host in brackets");
+  }
+
+  /** Where peers find an endpoint that listens on a port, or on none if that is 0. */
+  Place placeOf(int port, long incarnation) {
+    if (port == 0) {
+      return new Place(advertisedHost, 0, incarnation);
+    }
+    return new Place(
+        advertisedHost,
+        advertisedPort == 0 ? port : advertisedPort,
+        listenAt.getPort() == 0 ? incarnation : Place.ANY_INCARNATION);
+  }
+
+  /**
+   * Finds a place's host, which blocks if it is a name. The scope in a link-local address names an
+   * interface of its own host, so this host's link is used if it has chosen one.
+   */
+  InetSocketAddress resolve(Place place) throws UnknownHostException {
+    InetAddress host;
+    if (place.literal() instanceof Inet6Address peer
+        && peer.isLinkLocalAddress()
+        && listenAt.getAddress() instanceof Inet6Address own
+        && own.isLinkLocalAddress()) {
+      host = Inet6Address.getByAddress(null, peer.getAddress(), own.getScopeId());
+    } else {
+      host = InetAddress.getByName(place.host());
+    }
+    return new InetSocketAddress(host, place.port());
+  }
+}
