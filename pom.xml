@@ -37,6 +37,8 @@
     <nullaway.args>-Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true -Xep:RequireExplicitNullMarking:ERROR</nullaway.args>
     <jmh.version>1.37</jmh.version>
     <argLine/>
+    <!-- ./fabric builds elsewhere, or Maven would take its unchecked classes for checked ones. -->
+    <fabric.target>target</fabric.target>
   </properties>
 
   <dependencyManagement>
@@ -144,6 +146,7 @@
   </dependencies>
 
   <build>
+    <directory>${project.basedir}/${fabric.target}</directory>
     <plugins>
       <plugin>
         <artifactId>maven-enforcer-plugin</artifactId>

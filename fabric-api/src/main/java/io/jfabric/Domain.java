@@ -30,8 +30,13 @@ public interface Domain extends AutoCloseable {
   /** Opens a set for waiting on several of this domain's objects at once ({@code fi_wait_open}). */
   WaitSet openWaitSet(Waitable... members);
 
-  /** Opens a receive queue that many endpoints can share ({@code fi_srx_context}). */
-  SharedReceiveQueue openSharedReceiveQueue();
+  /**
+   * Opens a receive queue that many endpoints can share ({@code fi_srx_context}).
+   *
+   * @param queue where its receives report when no message is involved: a cancellation, a peek that
+   *     found nothing, or the release of a multi-receive buffer
+   */
+  SharedReceiveQueue openSharedReceiveQueue(CompletionQueue queue);
 
   /** Starts building an endpoint ({@code fi_endpoint}). */
   Endpoint.Builder endpoint();

@@ -1,6 +1,7 @@
 package io.jfabric;
 
 import java.lang.foreign.MemorySegment;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,6 +81,12 @@ public interface Endpoint extends AutoCloseable {
    * endpoint leave; a later post makes contact afresh.
    */
   void abort(Peer peer);
+
+  /**
+   * What carries the traffic to a peer, such as {@code shm} or {@code tcp} under the provider
+   * {@code auto}, or {@code self}; empty while there is no contact.
+   */
+  Optional<String> transportTo(Peer peer);
 
   /** The same verbs as calls that wait. Thread-safe as far as the endpoint is. */
   BlockingEndpoint blocking();

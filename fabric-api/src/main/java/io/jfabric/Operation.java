@@ -124,6 +124,12 @@ public sealed interface Operation permits OperationDescriptor {
   Operation peek();
 
   /**
+   * Makes a {@link #peek()} that finds nothing stay posted until a matching message is unexpected.
+   * libfabric has no such flag; it spares a blocking probe the polling.
+   */
+  Operation untilMatched();
+
+  /**
    * With {@link #peek()}, reserves the message for this context; without, receives the message that
    * this context reserved ({@code FI_CLAIM}).
    */

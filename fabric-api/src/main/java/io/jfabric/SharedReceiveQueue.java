@@ -4,9 +4,8 @@ import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Receives that serve every endpoint bound to them ({@code fi_srx_context}). A completion goes to
- * the queue and counter of the endpoint that the message came through. That of a receive which met
- * no message goes to the oldest open endpoint, so at least one must be open to post.
+ * Receives that serve every endpoint bound to them ({@code fi_srx_context}). A message's completion
+ * goes to the queue and counter of the endpoint that it came through.
  */
 public interface SharedReceiveQueue extends AutoCloseable {
   /** Receives an untagged message from any endpoint's peer. */

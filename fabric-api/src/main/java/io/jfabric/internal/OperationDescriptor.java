@@ -2,6 +2,7 @@ package io.jfabric.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import io.jfabric.AtomicForm;
 import io.jfabric.AtomicOperator;
 import io.jfabric.AtomicType;
 import io.jfabric.CompletionLevel;
@@ -30,6 +31,7 @@ public final class OperationDescriptor implements Operation {
   public static final int LEVEL = 1 << 13;
   public static final int RESULT = 1 << 14;
   public static final int COMPARE = 1 << 15;
+  public static final int UNTIL_MATCHED = 1 << 16;
 
   private static final List<String> METHODS_BY_BIT =
       List.of(
@@ -48,7 +50,8 @@ public final class OperationDescriptor implements Operation {
           "ignore",
           "level",
           "result",
-          "compare");
+          "compare",
+          "untilMatched");
 
   public final Buffers buffers = new Buffers();
   public final Buffers result = new Buffers();
@@ -81,6 +84,14 @@ public final class OperationDescriptor implements Operation {
   /** Whether any of these flags is set. */
   public boolean has(int anyOf) {
     return (flags & anyOf) != 0;
+  }
+
+  /** The form of an atomic with these flags. */
+  public static AtomicForm formOf(int flags) {
+    if ((flags & COMPARE) != 0) {
+      return AtomicForm.COMPARE;
+    }
+    return (flags & RESULT) != 0 ? AtomicForm.FETCH : AtomicForm.BASE;
   }
 
   /** Lets go of everything that belongs to the caller. */
@@ -274,6 +285,11 @@ public final class OperationDescriptor implements Operation {
   @Override
   public Operation peek() {
     return with(PEEK);
+  }
+
+  @Override
+  public Operation untilMatched() {
+    return with(UNTIL_MATCHED);
   }
 
   @Override

@@ -28,7 +28,10 @@ public interface Observer {
   /** An operation has ended, with an error code unless it succeeded. */
   default void completed(OperationView operation, @Nullable ErrorCode error) {}
 
-  /** An operation was dropped without a completion, since its endpoint closed. */
+  /**
+   * An operation is gone without a completion: its endpoint closed, or its post was refused after
+   * all.
+   */
   default void dropped(OperationView operation) {}
 
   /**

@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** An accepted operation. Its identity is reused once it has completed. */
 public interface OperationView {
-  /** The endpoint that it was posted on or, for a shared receive, reports to. */
-  Endpoint endpoint();
+  /** The endpoint that it was posted on; null for a shared receive. */
+  @Nullable Endpoint endpoint();
 
   Verb verb();
 

@@ -31,6 +31,11 @@ public interface Link {
   /** The address of the NIC at the other end; for a dialled link, the one that was dialled. */
   Address peerAddress();
 
+  /** What carries the link, for {@link io.jfabric.Endpoint#transportTo}. */
+  default String transport() {
+    return peerAddress().provider();
+  }
+
   /**
    * Whether set-up is over. Until then the core queues injects; afterwards it refuses them when
    * full.

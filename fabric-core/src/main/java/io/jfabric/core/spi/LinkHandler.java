@@ -25,6 +25,14 @@ public interface LinkHandler {
   void onTransmitted(long count);
 
   /**
+   * Whether an operation waits for {@link #onTransmitted}; if none does, the call need not wake
+   * anybody. A plain read, which a provider that runs one thread at a time may make outside a poll.
+   */
+  default boolean awaitsTransmitted() {
+    return true;
+  }
+
+  /**
    * The link is gone for good, after its last frame. Offloaded accesses need not be finished.
    *
    * @param code {@link ErrorCode#ECONNRESET} if the peer closed or died; {@link

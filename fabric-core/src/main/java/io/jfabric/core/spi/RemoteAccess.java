@@ -4,6 +4,7 @@ import io.jfabric.AtomicForm;
 import io.jfabric.AtomicOperator;
 import io.jfabric.AtomicType;
 import io.jfabric.ErrorCode;
+import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +29,12 @@ public interface RemoteAccess {
   long remoteOffset();
 
   long lengthBytes();
+
+  /**
+   * The first of the initiator's buffers, for a model of registration. Only within {@link
+   * Link#offload}.
+   */
+  MemorySegment localBuffer();
 
   /** For {@link Kind#ATOMIC} only, as are the operator and the type. */
   AtomicForm atomicForm();

@@ -1,0 +1,242 @@
+package io.jfabric.core;
+
+import static java.util.Objects.requireNonNull;
+
+import io.jfabric.Completion;
+import io.jfabric.CompletionHandler;
+import io.jfabric.CompletionQueue;
+import io.jfabric.internal.CompletionEntry;
+import io.jfabric.internal.Quantities;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** A ring of reused entries. It grows rather than drop one; its size only holds back new posts. */
+final class CoreCompletionQueue extends WaitableObject implements CompletionQueue {
+  private final int size;
+  private final ArrayDeque<Waiter> spareWaiters = new ArrayDeque<>(1);
+  private final AtomicBoolean signalPending = new AtomicBoolean();
+
+  private CompletionEntry[] ring = {new CompletionEntry(), new CompletionEntry()};
+  private int head;
+  private int count;
+
+  /** Null while a {@link #poll} has it. */
+  private @Nullable CompletionEntry handlerEntry;
+
+  CoreCompletionQueue(CoreDomain domain, int size) {
+    super(domain, "completion queue");
+    this.size = size;
+  }
+
+  boolean isFull() {
+    return count >= size;
+  }
+
+  /** Adds an entry, which the caller fills before it lets go of the lock. */
+  CompletionEntry append() {
+    if (count == ring.length) {
+      grow();
+    }
+    CompletionEntry entry = ring[(head + count++) & (ring.length - 1)];
+    waiters.signalOne();
+    signalWaitSets();
+    return entry;
+  }
+
+  private void grow() {
+    CompletionEntry[] old = ring;
+    ring = new CompletionEntry[2 * old.length];
+    Arrays.setAll(
+        ring, i -> i < old.length ? old[(head + i) & (old.length - 1)] : new CompletionEntry());
+    head = 0;
+  }
+
+  private void takeInto(CompletionEntry target) {
+    CompletionEntry entry = ring[head];
+    target.copyFrom(entry);
+    entry.context = null;
+    // Starting over when empty keeps the entries in use few, and in the cache.
+    head = count == 1 ? 0 : (head + 1) & (ring.length - 1);
+    if (count-- == size) {
+      domain.waits.forRoom.signalOne();
+    }
+  }
+
+  private Result take(CompletionEntry target) {
+    if (count == 0) {
+      return Result.EMPTY;
+    }
+    if (ring[head].failed()) {
+      return Result.ERROR_AVAILABLE;
+    }
+    takeInto(target);
+    return Result.COMPLETED;
+  }
+
+  @Override
+  public Result read(Completion entry) {
+    CompletionEntry target = (CompletionEntry) requireNonNull(entry, "entry");
+    Result result;
+    domain.enter();
+    try {
+      makeProgress();
+      result = take(target);
+    } finally {
+      domain.leave();
+    }
+    if (result == Result.EMPTY) {
+      domain.scheduler.idle();
+    }
+    return result;
+  }
+
+  @Override
+  public int read(Completion[] entries) {
+    int taken = 0;
+    domain.enter();
+    try {
+      makeProgress();
+      int most = Math.min(count, entries.length);
+      for (int i = 0; i < most; i++) {
+        requireNonNull(entries[i], "every element of entries must come from Completion.create()");
+      }
+      while (taken < most && take((CompletionEntry) entries[taken]) == Result.COMPLETED) {
+        taken++;
+      }
+      if (taken == 0 && most > 0) {
+        return ERROR_AVAILABLE;
+      }
+    } finally {
+      domain.leave();
+    }
+    if (taken == 0) {
+      domain.scheduler.idle();
+    }
+    return taken;
+  }
+
+  @Override
+  public @Nullable Completion readError(Completion entry) {
+    CompletionEntry target = (CompletionEntry) requireNonNull(entry, "entry");
+    domain.enter();
+    try {
+      makeProgress();
+      if (count > 0 && ring[head].failed()) {
+        takeInto(target);
+        return target;
+      }
+    } finally {
+      domain.leave();
+    }
+    domain.scheduler.idle();
+    return null;
+  }
+
+  @Override
+  public int poll(CompletionHandler handler) {
+    requireNonNull(handler, "handler");
+    int handled = 0;
+    domain.enter();
+    try {
+      makeProgress();
+      if (count > 0) {
+        handled = handleWaiting(handler);
+      }
+    } finally {
+      domain.leave();
+    }
+    if (handled == 0) {
+      domain.scheduler.idle();
+    }
+    return handled;
+  }
+
+  private int handleWaiting(CompletionHandler handler) {
+    CompletionEntry entry = handlerEntry == null ? new CompletionEntry() : handlerEntry;
+    handlerEntry = null;
+    int handled = 0;
+    // Entries that the handler causes wait for the next poll, so that this one ends.
+    for (int most = count; handled < most && count > 0; handled++) {
+      takeInto(entry);
+      domain.leave();
+      try {
+        handler.handle(entry);
+      } finally {
+        domain.enter();
+      }
+    }
+    entry.context = null;
+    handlerEntry = entry;
+    return handled;
+  }
+
+  @Override
+  public Result await(Completion entry, Duration timeout) throws InterruptedException {
+    CompletionEntry target = (CompletionEntry) requireNonNull(entry, "entry");
+    long timeoutNanos = Quantities.toNanos(timeout);
+    Result result;
+    domain.enter();
+    try {
+      makeProgress();
+      if (count == 0) {
+        awaitEntry(timeoutNanos);
+      }
+      result = take(target);
+      if (result == Result.EMPTY) {
+        signalPending.set(false);
+      }
+    } finally {
+      domain.leave();
+    }
+    if (result == Result.EMPTY) {
+      domain.scheduler.idle();
+    }
+    return result;
+  }
+
+  private void awaitEntry(long timeoutNanos) throws InterruptedException {
+    Waiter waiter = spareWaiters.isEmpty() ? new EntryWaiter() : spareWaiters.pop();
+    try {
+      block(waiter, timeoutNanos);
+    } finally {
+      spareWaiters.push(waiter);
+    }
+  }
+
+  @Override
+  public void signal() {
+    signalPending.set(true);
+    if (domain.isThreadSafe()) {
+      domain.run(waiters::signalOne);
+    } else {
+      domain.device.wake();
+    }
+  }
+
+  @Override
+  boolean isReadySince(long seenVersion) {
+    return count > 0;
+  }
+
+  @Override
+  void release() {
+    super.release();
+    count = 0;
+    ring = new CompletionEntry[0];
+  }
+
+  private final class EntryWaiter extends OwnWaiter {
+    @Override
+    boolean isReady() {
+      return count > 0 || closed || signalPending.get();
+    }
+
+    @Override
+    String subject() {
+      return "an entry in " + CoreCompletionQueue.this;
+    }
+  }
+}

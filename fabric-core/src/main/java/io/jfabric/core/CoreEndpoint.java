@@ -1,0 +1,441 @@
+package io.jfabric.core;
+
+import static java.util.Objects.requireNonNull;
+
+import io.jfabric.Address;
+import io.jfabric.BlockingEndpoint;
+import io.jfabric.CompletionLevel;
+import io.jfabric.Connection;
+import io.jfabric.Endpoint;
+import io.jfabric.EndpointStatistics;
+import io.jfabric.ErrorCode;
+import io.jfabric.Event;
+import io.jfabric.Operation;
+import io.jfabric.Peer;
+import io.jfabric.core.connect.ConnectionMessage;
+import io.jfabric.internal.Buffers;
+import io.jfabric.internal.OperationDescriptor;
+import io.jfabric.internal.Verb;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An endpoint's calls: each is checked here, under the lock, and handed to the part that does it.
+ */
+sealed class CoreEndpoint extends DomainObject implements Endpoint permits CoreConnectedEndpoint {
+  private static final int INJECT = OperationDescriptor.INJECT | OperationDescriptor.NO_COMPLETION;
+  private static final Failure ABORTED =
+      new Failure(ErrorCode.ECONNABORTED, "the application aborted the peer");
+
+  final CompletionLevel level;
+  final @Nullable CoreEventQueue events;
+  final TransmitReports transmitReports;
+  final ReceiveReports receiveReports;
+  final PeerTable peers;
+  final CreditLedger credits;
+  final ReceiveQueue receives;
+  final Transmitter transmitter;
+  final MessageSender sender;
+  final AccessInitiator initiator;
+  final AccessTarget target;
+  final Flows flows;
+  final Port port;
+
+  private final List<CoreProgressSet> progressSets = new ArrayList<>(1);
+  private final @Nullable PeerWatchdog watchdog;
+
+  /** What the short forms fill to take the general path. */
+  private final OperationDescriptor scratch = new OperationDescriptor();
+
+  private @Nullable CoreBlockingEndpoint blocking;
+
+  /** The port is a listener's, to be shared, or null for one of the endpoint's own. */
+  CoreEndpoint(EndpointBuilder bindings, @Nullable Port sharedPort) {
+    super(bindings.domain, "endpoint");
+    level = bindings.level;
+    events = bindings.events;
+    transmitReports = new TransmitReports(this, bindings);
+    receiveReports =
+        new ReceiveReports(
+            this, bindings.receiveQueue, bindings.selectiveReceive, bindings.counters);
+    peers = new PeerTable(this, bindings.vector);
+    credits = new CreditLedger(domain.header, domain.config.unexpectedBytes);
+    receives =
+        bindings.sharedReceives == null
+            ? new ReceiveQueue(domain, this, receiveReports, bindings.minMultiReceiveBytes)
+            : bindings.sharedReceives.receives;
+    transmitter = new Transmitter(this, transmitReports);
+    sender = new MessageSender(this);
+    initiator = new AccessInitiator(this);
+    target = new AccessTarget(this);
+    flows = new Flows(this);
+    port =
+        sharedPort != null
+            ? sharedPort.retain()
+            : new Port(domain, link -> Channel.adopt(this, link, 0), bindings.vector != null);
+    watchdog = domain.config.peerTimeoutNanos == 0 ? null : new PeerWatchdog(this);
+    for (DomainObject bound : bindings.bound()) {
+      use(bound);
+      if (bound instanceof WaitableObject waitable) {
+        progressSets.add(waitable.progress);
+      } else if (bound instanceof CoreSharedReceiveQueue shared) {
+        progressSets.add(shared.queue.progress);
+      }
+    }
+    progressSets.forEach(set -> set.addPort(port));
+  }
+
+  // What a connected endpoint does differently
+
+  /** Takes the destination of a transmit. */
+  @Nullable CorePeer destination(Peer peer) {
+    return peers.own(peer);
+  }
+
+  Channel channelTo(@Nullable CorePeer peer) {
+    return peers.channel(peers.remote(requireNonNull(peer)));
+  }
+
+  @Nullable Channel existingChannel(Peer peer) {
+    return peers.existingChannel(peers.own(peer).address);
+  }
+
+  /** Why transmits fail at once, if they do. */
+  @Nullable Failure refusal() {
+    return null;
+  }
+
+  /** Makes sure that a receive which has just been posted ends if its source does. */
+  void watch(Receive receive) {
+    if (receive.source != null && receive.source.channel == null) {
+      Channel.dial(this, receive.source);
+    }
+  }
+
+  void onConnectionFrame(Channel channel, ConnectionFrame frame) {
+    if (frame.message() == ConnectionMessage.REQUEST) {
+      new ConnectionFrame(
+              ConnectionMessage.REJECT, Connection.RejectReason.NO_LISTENER, CoreEvent.NO_DATA)
+          .sendOn(channel);
+    }
+  }
+
+  void onPeerLost(Channel channel, Failure cause) {
+    if (events != null
+        && !closed
+        && (channel.arrivals > 0 || cause.code() != ErrorCode.ECONNREFUSED)) {
+      Address peer = channel.remote.address;
+      events.add(
+          new CoreEvent(
+              Event.Kind.PEER_LEFT,
+              this,
+              peer,
+              CoreEvent.NO_DATA,
+              cause.code(),
+              "lost " + peer + ": " + cause.reason()));
+    }
+  }
+
+  void abortChecked(Peer peer) {
+    CorePeer aborted = peers.own(peer);
+    Channel channel = peers.existingChannel(aborted.address);
+    if (channel != null) {
+      channel.close(ABORTED);
+    }
+    transmitter.failAll(deferred -> aborted.address.equals(deferred.peerAddress()), ABORTED);
+  }
+
+  // Posts
+
+  @Override
+  public final boolean trySend(MemorySegment buffer, Peer destination, @Nullable Object context) {
+    return send(buffer, destination, 0, 0, context);
+  }
+
+  @Override
+  public final boolean trySendTagged(
+      MemorySegment buffer, Peer destination, long tag, @Nullable Object context) {
+    return send(buffer, destination, OperationDescriptor.TAGGED, tag, context);
+  }
+
+  @Override
+  public final boolean tryInject(MemorySegment buffer, Peer destination) {
+    return send(buffer, destination, INJECT, 0, null);
+  }
+
+  @Override
+  public final boolean tryInjectTagged(MemorySegment buffer, Peer destination, long tag) {
+    return send(buffer, destination, INJECT | OperationDescriptor.TAGGED, tag, null);
+  }
+
+  private boolean send(
+      MemorySegment buffer, Peer destination, int flags, long tag, @Nullable Object context) {
+    BufferChecks.check(buffer, false, (flags & OperationDescriptor.INJECT) == 0);
+    long bytes = buffer.byteSize();
+    PostChecks.checkSend(domain.config, flags, bytes);
+    domain.enter();
+    try {
+      checkOpen();
+      CorePeer peer = destination(destination);
+      if (!transmitter.hasRoom(flags, false) || policyRefuses()) {
+        return false;
+      }
+      return sender.trySendNow(channelTo(peer), buffer, 0, bytes, flags, level, tag, 0, context)
+          || sendInTurn(buffer, destination, peer, flags, tag, context);
+    } finally {
+      domain.leave();
+    }
+  }
+
+  private boolean sendInTurn(
+      MemorySegment buffer,
+      Peer destination,
+      @Nullable CorePeer peer,
+      int flags,
+      long tag,
+      @Nullable Object context) {
+    try {
+      scratch.send(destination).buffer(buffer).context(context);
+      scratch.flags = flags;
+      scratch.tag = tag;
+      return transmitter.post(scratch, peer, null, true);
+    } finally {
+      scratch.clear();
+    }
+  }
+
+  @Override
+  public final boolean tryReceive(MemorySegment buffer, Peer source, @Nullable Object context) {
+    return receive(buffer, source, 0, 0, 0, context);
+  }
+
+  @Override
+  public final boolean tryReceiveTagged(
+      MemorySegment buffer, Peer source, long tag, long ignore, @Nullable Object context) {
+    return receive(buffer, source, OperationDescriptor.TAGGED, tag, ignore, context);
+  }
+
+  private boolean receive(
+      MemorySegment buffer,
+      Peer source,
+      int flags,
+      long tag,
+      long ignore,
+      @Nullable Object context) {
+    BufferChecks.check(buffer, true, true);
+    PostChecks.checkKind(domain.config, flags);
+    domain.enter();
+    try {
+      checkOpen();
+      CorePeer peer = source(source);
+      if (!receives.hasRoom(flags, false) || policyRefuses()) {
+        return false;
+      }
+      receives.post(buffer, peer, flags, tag, ignore, context);
+      return true;
+    } finally {
+      domain.leave();
+    }
+  }
+
+  /** Takes the source of a receive; null is any. */
+  private @Nullable CorePeer source(Peer peer) {
+    if (receives.owner != this) {
+      throw new IllegalStateException(
+          this + " takes its receives from a shared receive queue; post them there");
+    }
+    return peer == Peer.ANY ? null : peers.own(peer);
+  }
+
+  @Override
+  public final boolean tryRead(
+      MemorySegment buffer, Peer target, long key, long remoteOffset, @Nullable Object context) {
+    return access(Verb.READ, 0, buffer, target, key, remoteOffset, context);
+  }
+
+  @Override
+  public final boolean tryWrite(
+      MemorySegment buffer, Peer target, long key, long remoteOffset, @Nullable Object context) {
+    return access(Verb.WRITE, 0, buffer, target, key, remoteOffset, context);
+  }
+
+  @Override
+  public final boolean tryInjectWrite(
+      MemorySegment buffer, Peer target, long key, long remoteOffset) {
+    return access(Verb.WRITE, INJECT, buffer, target, key, remoteOffset, null);
+  }
+
+  private boolean access(
+      Verb verb,
+      int flags,
+      MemorySegment buffer,
+      Peer peer,
+      long key,
+      long remoteOffset,
+      @Nullable Object context) {
+    domain.enter();
+    try {
+      scratch.write(peer, key, remoteOffset).buffer(buffer).context(context);
+      scratch.verb = verb;
+      scratch.flags = flags;
+      return post(scratch, null, true);
+    } finally {
+      scratch.clear();
+      domain.leave();
+    }
+  }
+
+  @Override
+  public final boolean tryPost(Operation operation) {
+    OperationDescriptor post = (OperationDescriptor) requireNonNull(operation, "operation");
+    domain.enter();
+    try {
+      return post(post, null, true);
+    } finally {
+      domain.leave();
+    }
+  }
+
+  /**
+   * Checks and posts, under the lock.
+   *
+   * @param waiter the blocking call that takes the completion, if any
+   * @param mayRefuse false if the caller will retry only when {@link #hasRoom} changes
+   */
+  final boolean post(
+      OperationDescriptor post, @Nullable OperationWaiter waiter, boolean mayRefuse) {
+    checkOpen();
+    Verb verb = PostChecks.check(post, domain, receives.store);
+    CorePeer peer = null;
+    if (verb == Verb.RECEIVE) {
+      peer = source(post.peer);
+    } else if (post.updatedCounter == null) {
+      peer = destination(post.peer);
+    }
+    if (!hasRoom(post, waiter != null) || (mayRefuse && policyRefuses())) {
+      return false;
+    }
+    if (verb == Verb.RECEIVE) {
+      receives.post(post, peer, waiter);
+      return true;
+    }
+    return (verb == Verb.SEND && waiter == null && trySendNow(post, peer))
+        || transmitter.post(post, peer, waiter, mayRefuse);
+  }
+
+  final boolean hasRoom(OperationDescriptor post, boolean blocking) {
+    return post.verb == Verb.RECEIVE
+        ? receives.hasRoom(post.flags, blocking)
+        : transmitter.hasRoom(post.flags, blocking);
+  }
+
+  private boolean trySendNow(OperationDescriptor post, @Nullable CorePeer peer) {
+    Buffers buffers = post.buffers;
+    return !post.has(~MessageSender.PLAIN_FLAGS)
+        && buffers.parts() <= 1
+        && sender.trySendNow(
+            channelTo(peer),
+            buffers.segment(0),
+            buffers.offset(0),
+            buffers.totalBytes(),
+            post.flags,
+            post.has(OperationDescriptor.LEVEL) ? post.level : level,
+            post.tag,
+            post.data,
+            post.context);
+  }
+
+  private boolean policyRefuses() {
+    return domain.policy != null && domain.policy.refusesPost();
+  }
+
+  // The rest
+
+  @Override
+  public final Address address() {
+    return port.address;
+  }
+
+  @Override
+  public final boolean cancel(Object context) {
+    requireNonNull(context, "context");
+    return domain.call(
+        () -> {
+          checkOpen();
+          return (receives.owner == this && receives.cancel(context))
+              || transmitter.cancel(context);
+        });
+  }
+
+  @Override
+  public final void abort(Peer peer) {
+    domain.run(
+        () -> {
+          checkOpen();
+          abortChecked(peer);
+        });
+  }
+
+  @Override
+  public final Optional<String> transportTo(Peer peer) {
+    return domain.call(
+        () -> {
+          checkOpen();
+          return Optional.ofNullable(existingChannel(peer))
+              .filter(channel -> channel.failure == null && channel.link.isReady())
+              .map(channel -> channel.link.transport());
+        });
+  }
+
+  @Override
+  public final BlockingEndpoint blocking() {
+    domain.enter();
+    try {
+      checkOpen();
+      if (blocking == null) {
+        blocking = new CoreBlockingEndpoint(this, progressSets);
+      }
+      return blocking;
+    } finally {
+      domain.leave();
+    }
+  }
+
+  @Override
+  public final EndpointStatistics statistics() {
+    return domain.call(() -> StatisticsSnapshot.of(this));
+  }
+
+  @Override
+  public final String describePending() {
+    return domain.call(() -> PendingReport.of(this));
+  }
+
+  @Override
+  void release() {
+    if (domain.observer != null) {
+      domain.observer.closing(this);
+    }
+    if (watchdog != null) {
+      watchdog.stop();
+    }
+    if (blocking != null) {
+      blocking.endWaits();
+    }
+    try {
+      new EndpointCloser(this).drain();
+    } finally {
+      transmitter.close();
+      progressSets.forEach(set -> set.removePort(port));
+      port.release();
+    }
+  }
+
+  @Override
+  public final String toString() {
+    return super.toString() + " at " + port.address;
+  }
+}

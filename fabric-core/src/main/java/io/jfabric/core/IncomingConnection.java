@@ -1,0 +1,170 @@
+package io.jfabric.core;
+
+import static java.util.Objects.requireNonNull;
+
+import io.jfabric.Address;
+import io.jfabric.Connection;
+import io.jfabric.ConnectionRequest;
+import io.jfabric.ErrorCode;
+import io.jfabric.PassiveEndpoint;
+import io.jfabric.core.connect.ConnectionMachine;
+import io.jfabric.core.connect.ConnectionMessage;
+import io.jfabric.core.spi.BulkPiece;
+import io.jfabric.core.spi.Link;
+import io.jfabric.core.spi.LinkHandler;
+import io.jfabric.core.wire.FrameKind;
+import io.jfabric.core.wire.Header;
+import io.jfabric.core.wire.MalformedFrameException;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A link that has reached a listener. It answers for itself until an endpoint takes it, and then
+ * forwards.
+ */
+final class IncomingConnection
+    implements ConnectionRequest, LinkHandler, ConnectionMachine.Effects {
+  final CorePassiveEndpoint listener;
+  final ConnectionMachine machine;
+  private final Link link;
+  private long framesTaken;
+  private boolean answered;
+  private @Nullable Channel channel;
+
+  /** Why the request came to nothing before an endpoint had it. */
+  @Nullable Failure failure;
+
+  IncomingConnection(CorePassiveEndpoint listener, Link link) {
+    this.listener = listener;
+    this.link = link;
+    machine = new ConnectionMachine(listener.domain.config.connectTimeoutNanos, this);
+  }
+
+  IncomingConnection checkUnanswered() {
+    listener.checkOpen();
+    if (answered) {
+      throw new IllegalStateException(
+          this + " has been taken or rejected already, and takes 1 answer");
+    }
+    return this;
+  }
+
+  /** Gives the link to an endpoint. Returns null if the peer has given up meanwhile. */
+  @Nullable Channel handTo(CoreEndpoint endpoint, ConnectionMachine.Effects effects) {
+    answered = true;
+    listener.forget(this);
+    machine.handTo(effects);
+    channel = failure == null ? Channel.adopt(endpoint, link, framesTaken) : null;
+    return channel;
+  }
+
+  void refuse(Connection.RejectReason reason) {
+    machine.reject(reason, CoreEvent.NO_DATA);
+  }
+
+  @Override
+  public PassiveEndpoint listener() {
+    return listener;
+  }
+
+  @Override
+  public Address remoteAddress() {
+    return link.peerAddress();
+  }
+
+  @Override
+  public void reject(byte[] privateData) {
+    ConnectionFrame.checked(privateData);
+    listener.domain.run(
+        () -> {
+          checkUnanswered();
+          answered = true;
+          if (failure == null) {
+            machine.reject(Connection.RejectReason.APPLICATION, privateData);
+          }
+        });
+  }
+
+  @Override
+  public String toString() {
+    return "the request from " + remoteAddress();
+  }
+
+  @Override
+  public void onFrame(
+      long[] header, int headerWords, MemorySegment payload, long offset, int bytes) {
+    if (channel != null) {
+      channel.onFrame(header, headerWords, payload, offset, bytes);
+      return;
+    }
+    try {
+      if (Header.kindOf(header, headerWords) != FrameKind.CONNECTION) {
+        throw new MalformedFrameException("it sent data before it was connected");
+      }
+      ConnectionFrame frame = ConnectionFrame.read(header, payload, offset, bytes);
+      boolean isNew = machine.state() == Connection.State.IDLE;
+      frame.deliverTo(machine);
+      if (isNew && machine.state() == Connection.State.REQUEST_RECEIVED) {
+        listener.onRequest(this, frame.privateData());
+      }
+    } catch (MalformedFrameException e) {
+      machine.onLinkDown(ErrorCode.EPROTO, requireNonNull(e.getMessage()));
+    }
+  }
+
+  @Override
+  public void onBulk(long transferId, BulkPiece piece) {
+    if (channel != null) {
+      channel.onBulk(transferId, piece);
+    } else {
+      machine.onLinkDown(ErrorCode.EPROTO, "it sent data before it was connected");
+    }
+  }
+
+  @Override
+  public void onTransmitted(long count) {
+    if (channel != null) {
+      channel.onTransmitted(count);
+    }
+  }
+
+  @Override
+  public void onDown(ErrorCode code, String reason) {
+    if (channel != null) {
+      channel.onDown(code, reason);
+    } else {
+      machine.onLinkDown(code, reason);
+    }
+  }
+
+  // The machine's effects until an endpoint has it: no timer runs, and nothing connects.
+
+  @Override
+  public void send(ConnectionMessage message, Connection.RejectReason reason, byte[] privateData) {
+    framesTaken += new ConnectionFrame(message, reason, privateData).sendOn(link) ? 1 : 0;
+    listener.domain.waits.nudge();
+  }
+
+  @Override
+  public void failed(ErrorCode code, String reason, byte[] privateData) {
+    failure = new Failure(code, reason);
+  }
+
+  @Override
+  public void closeLink() {
+    listener.forget(this);
+    link.close();
+  }
+
+  @Override
+  public void startTimer(long nanos) {}
+
+  @Override
+  public void stopTimer() {}
+
+  @Override
+  public void connected(byte[] privateData) {}
+
+  @Override
+  public void disconnected(@Nullable String reason) {}
+}

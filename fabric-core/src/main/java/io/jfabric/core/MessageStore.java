@@ -1,0 +1,75 @@
+package io.jfabric.core;
+
+import static java.util.Objects.requireNonNull;
+
+import io.jfabric.core.memory.BlockPool;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import java.util.IdentityHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Makes and frees the unexpected messages of one receive queue, and keeps the claimed ones. */
+final class MessageStore {
+  private final BlockPool blocks;
+  private final int maxSpares;
+  private final ArrayDeque<StoredMessage> spares = new ArrayDeque<>(1);
+  private final IdentityHashMap<Object, StoredMessage> claimsByContext = new IdentityHashMap<>(1);
+
+  MessageStore(BlockPool blocks, int maxSpares) {
+    this.blocks = blocks;
+    this.maxSpares = maxSpares;
+  }
+
+  /** Copies a message. The payload counts only if it is not announced. */
+  StoredMessage keep(Envelope envelope, MemorySegment payload, long offset) {
+    StoredMessage message = spares.isEmpty() ? new StoredMessage(envelope.channel) : spares.pop();
+    message.copyFrom(envelope);
+    if (holdsBytes(message)) {
+      message.block = blocks.acquire((int) message.lengthBytes);
+      MemorySegment.copy(payload, offset, message.block, 0, message.lengthBytes);
+    }
+    message.channel.remote.messages.addLast(message.ofSender);
+    message.channel.endpoint.credits.stored(message);
+    return message;
+  }
+
+  void free(StoredMessage message) {
+    message.hide();
+    message.ofSender.unlink();
+    if (holdsBytes(message)) {
+      blocks.release(message.block);
+      message.block = MemorySegment.NULL;
+    }
+    CoreEndpoint endpoint = message.channel.endpoint;
+    endpoint.credits.freed(message);
+    endpoint.peers.forgetIfIdle(message.channel.remote);
+    if (spares.size() < maxSpares) {
+      spares.push(message);
+    }
+  }
+
+  /** Frees a message that will never be received, claimed or not. */
+  void drop(StoredMessage message) {
+    if (message.isClaimed()) {
+      claimsByContext.values().remove(message);
+    }
+    free(message);
+  }
+
+  void claim(Object context, StoredMessage message) {
+    message.hide();
+    claimsByContext.put(context, message);
+  }
+
+  boolean isClaiming(@Nullable Object context) {
+    return claimsByContext.containsKey(context);
+  }
+
+  StoredMessage takeClaimed(@Nullable Object context) {
+    return requireNonNull(claimsByContext.remove(context));
+  }
+
+  private static boolean holdsBytes(Envelope message) {
+    return !message.announced && message.lengthBytes > 0;
+  }
+}

@@ -1,0 +1,85 @@
+package io.jfabric.core;
+
+import io.jfabric.Address;
+import io.jfabric.core.collect.Chain;
+import io.jfabric.core.spi.Link;
+import io.jfabric.core.spi.LinkHandler;
+import io.jfabric.core.spi.Nic;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A NIC, with the outboxes that have something waiting. A listener shares its port with its
+ * connections.
+ */
+final class Port {
+  final Address address;
+  private final CoreDomain domain;
+  private final Nic nic;
+  private final Chain<Outbox> busy = new Chain<>();
+  private @Nullable LoopbackLink loopback;
+  private int holders = 1;
+
+  Port(CoreDomain domain, Nic.Acceptor acceptor, boolean listens) {
+    this.domain = domain;
+    nic = domain.device.openNic(acceptor, listens);
+    address = nic.address();
+    domain.everything.addPort(this);
+    domain.waits.nudge();
+  }
+
+  Link connect(Address peer, LinkHandler handler) {
+    domain.waits.nudge();
+    if (peer.equals(address)) {
+      loopback = new LoopbackLink(address, handler, domain.waits::nudge);
+      return loopback;
+    }
+    return nic.connect(peer, handler);
+  }
+
+  /** Has the outbox tried again after every poll, until it is empty. */
+  void markBusy(Chain.Node<Outbox> outbox) {
+    if (!outbox.isLinked()) {
+      busy.addLast(outbox);
+    }
+    domain.waits.nudge();
+  }
+
+  int progress() {
+    int work = nic.poll();
+    if (loopback != null) {
+      work += loopback.poll();
+    }
+    return busy.isEmpty() ? work : work + pumpOutboxes();
+  }
+
+  private int pumpOutboxes() {
+    int work = 0;
+    for (Chain.Node<Outbox> node = busy.firstNode(); node != null; ) {
+      work += node.item().pump();
+      // Only this loop unlinks, so the neighbour is still there.
+      Chain.Node<Outbox> next = node.next();
+      if (node.item().isEmpty()) {
+        node.unlink();
+      }
+      node = next;
+    }
+    return work;
+  }
+
+  /** Whether the holder that is about to let go would lose nothing that the NIC has accepted. */
+  boolean isDrained() {
+    return holders > 1 || nic.isDrained();
+  }
+
+  Port retain() {
+    holders++;
+    return this;
+  }
+
+  void release() {
+    if (--holders == 0) {
+      domain.everything.removePort(this);
+      nic.close();
+    }
+  }
+}

@@ -1,0 +1,287 @@
+package io.jfabric.core;
+
+import static java.util.Objects.requireNonNull;
+
+import io.jfabric.Capability;
+import io.jfabric.core.collect.Pool;
+import io.jfabric.core.wire.Header;
+import io.jfabric.core.wire.Status;
+import io.jfabric.internal.OperationDescriptor;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Brings receives and messages together, for one endpoint or for all that share it. */
+final class ReceiveQueue {
+  /** Null if the queue is shared. */
+  final @Nullable CoreEndpoint owner;
+
+  final MessageStore store;
+  final Deliveries deliveries;
+
+  private final CoreDomain domain;
+  private final ReceiveReports reports;
+  private final boolean directed;
+  private final Pool<Receive> receives = new Pool<>(() -> new Receive(this));
+  private @Nullable Matcher tagged;
+  private @Nullable Matcher untagged;
+  private long posts;
+
+  /** The reports are those of receives that end without a message. */
+  ReceiveQueue(
+      CoreDomain domain,
+      @Nullable CoreEndpoint owner,
+      ReceiveReports reports,
+      long minMultiReceiveBytes) {
+    this.domain = domain;
+    this.owner = owner;
+    this.reports = reports;
+    directed = domain.config.has(Capability.DIRECTED_RECEIVE);
+    store = new MessageStore(domain.blocks, domain.config.transmitSlots);
+    deliveries = new Deliveries(domain, this, reports, minMultiReceiveBytes);
+  }
+
+  int postedCount() {
+    return receives.liveCount();
+  }
+
+  List<Receive> select(Predicate<Receive> test) {
+    return PostedOperation.oldestFirst(receives.select(test));
+  }
+
+  /** Whether a post with these flags would be accepted. A blocking call needs no entry. */
+  boolean hasRoom(int flags, boolean blocking) {
+    return receives.liveCount() < domain.config.receiveSlots
+        && (blocking || !reports.isFull(flags));
+  }
+
+  /** The short form, checked already. The source is null for any. */
+  void post(
+      MemorySegment buffer,
+      @Nullable CorePeer source,
+      int flags,
+      long tag,
+      long ignore,
+      @Nullable Object context) {
+    Receive receive = acquire(flags, tag, ignore, context);
+    receive.buffers.setWhole(buffer);
+    start(receive, source);
+  }
+
+  /** The general form, checked already. */
+  void post(OperationDescriptor post, @Nullable CorePeer source, @Nullable OperationWaiter waiter) {
+    Receive receive = acquire(post.flags, post.tag, post.ignore, post.context);
+    receive.buffers.addAll(post.buffers);
+    receive.label = post.label;
+    if (waiter != null) {
+      waiter.follow(receive);
+    }
+    start(receive, source);
+  }
+
+  private Receive acquire(int flags, long tag, long ignore, @Nullable Object context) {
+    Receive receive = receives.acquire();
+    receive.flags = flags;
+    receive.tag = tag;
+    receive.ignore = ignore;
+    receive.context = context;
+    receive.postNumber = posts++;
+    receive.reports = reports.reportsSuccess(flags);
+    return receive;
+  }
+
+  private void start(Receive receive, @Nullable CorePeer source) {
+    if (source != null && directed) {
+      receive.source = requireNonNull(owner).peers.remote(source);
+    }
+    if (domain.observer != null) {
+      domain.observer.posted(receive);
+    }
+    if (receive.has(
+        OperationDescriptor.PEEK | OperationDescriptor.CLAIM | OperationDescriptor.MULTI_RECEIVE)) {
+      startSpecial(receive);
+      return;
+    }
+    Matcher matcher = matcher(receive.isTagged());
+    StoredMessage message = matcher.messageFor(receive, domain.policy);
+    if (message == null) {
+      await(matcher, receive);
+    } else {
+      deliverStored(receive, message);
+    }
+  }
+
+  private void startSpecial(Receive receive) {
+    Matcher matcher = matcher(receive.isTagged());
+    if (receive.isMulti()) {
+      startMulti(matcher, receive);
+    } else if (receive.has(OperationDescriptor.PEEK)) {
+      startPeek(matcher, receive);
+    } else if (receive.has(OperationDescriptor.DISCARD)) {
+      discard(receive, store.takeClaimed(receive.context));
+    } else {
+      deliverStored(receive, store.takeClaimed(receive.context));
+    }
+  }
+
+  private void startMulti(Matcher matcher, Receive buffer) {
+    // Linked first, since a buffer that is not linked is released after its slice.
+    matcher.post(buffer);
+    while (buffer.node.isLinked()) {
+      StoredMessage message = matcher.messageFor(buffer, domain.policy);
+      if (message == null || !deliverStored(buffer, message)) {
+        break;
+      }
+    }
+    if (buffer.node.isLinked()) {
+      watchSource(buffer);
+    }
+  }
+
+  private void startPeek(Matcher matcher, Receive peek) {
+    StoredMessage message = matcher.messageFor(peek, domain.policy);
+    if (message != null) {
+      answerPeek(peek, message);
+    } else if (peek.has(OperationDescriptor.UNTIL_MATCHED)) {
+      await(matcher, peek);
+    } else {
+      reports.nothingToPeek(peek);
+      release(peek);
+    }
+  }
+
+  private void answerPeek(Receive peek, StoredMessage message) {
+    peek.node.unlink();
+    if (peek.has(OperationDescriptor.DISCARD)) {
+      discard(peek, message);
+      return;
+    }
+    if (peek.has(OperationDescriptor.CLAIM)) {
+      store.claim(requireNonNull(peek.context), message);
+      deliveries.observeMatch(peek, message);
+    }
+    message.channel.endpoint.receiveReports.peeked(peek, message);
+    release(peek);
+  }
+
+  private void discard(Receive receive, StoredMessage message) {
+    deliveries.observeMatch(receive, message);
+    message.channel.endpoint.receiveReports.peeked(receive, message);
+    release(receive);
+    if (message.announced) {
+      message.channel.outbox.sendDone(message.sendId, Status.OK, 0);
+    }
+    store.free(message);
+  }
+
+  private void await(Matcher matcher, Receive receive) {
+    matcher.post(receive);
+    watchSource(receive);
+  }
+
+  /** Makes sure that the receive fails, and does not hang, if its source is gone or goes. */
+  private void watchSource(Receive receive) {
+    if (owner != null) {
+      owner.watch(receive);
+    }
+  }
+
+  /** Returns false if the receive failed instead, and the message is still there. */
+  private boolean deliverStored(Receive receive, StoredMessage message) {
+    boolean claimed = message.isClaimed();
+    boolean delivered = deliveries.deliver(receive, message, message.block, 0);
+    if (delivered || claimed) {
+      store.free(message);
+    }
+    return delivered;
+  }
+
+  /** Takes a message from a link. The payload counts only if it is not announced. */
+  void onMessage(Envelope message, MemorySegment payload, long offset) {
+    Matcher matcher = matcher(message.isTagged());
+    Receive receive;
+    // A receive whose arena has been closed fails, and leaves the message to the next.
+    do {
+      receive = matcher.receiveFor(message.tag, message.channel.remote);
+    } while (receive != null && !deliveries.deliver(receive, message, payload, offset));
+    if (receive == null && !message.has(Header.DATAGRAM)) {
+      keep(matcher, message, payload, offset);
+    }
+  }
+
+  private void keep(Matcher matcher, Envelope envelope, MemorySegment payload, long offset) {
+    StoredMessage message = store.keep(envelope, payload, offset);
+    matcher.store(message);
+    if (domain.observer != null) {
+      domain.observer.unexpected(message.channel.endpoint, message);
+    }
+    while (message.byArrival.isLinked()) {
+      Receive peek = matcher.peekFor(message.tag, message.channel.remote);
+      if (peek == null) {
+        return;
+      }
+      answerPeek(peek, message);
+    }
+  }
+
+  boolean cancel(Object context) {
+    Optional<Receive> oldest =
+        PostedOperation.oldest(receives.select(r -> r.context == context && r.node.isLinked()));
+    oldest.ifPresent(receive -> fail(receive, Failure.CANCELLED));
+    return oldest.isPresent();
+  }
+
+  /**
+   * Ends a receive that has no message. A multi-receive buffer waits for its slices to land first.
+   */
+  void fail(Receive receive, Failure failure) {
+    receive.node.unlink();
+    if (receive.inflows > 0) {
+      receive.failure = failure;
+    } else {
+      reports.failed(receive, null, failure);
+      release(receive);
+    }
+  }
+
+  /** Fails the posted receives that pass the test. */
+  void failPosted(Predicate<Receive> test, Failure failure) {
+    select(receive -> receive.node.isLinked() && test.test(receive))
+        .forEach(receive -> fail(receive, failure));
+  }
+
+  void abandon(Receive receive) {
+    if (receive.node.isLinked()) {
+      fail(receive, Failure.CANCELLED);
+    } else {
+      requireNonNull(owner).flows.giveUp(receive);
+    }
+  }
+
+  void release(Receive receive) {
+    Remote source = receive.source;
+    receive.clear();
+    receives.release(receive);
+    if (source != null && source.channel == null) {
+      requireNonNull(owner).peers.forgetIfIdle(source);
+    }
+    domain.waits.forRoom.signalOne();
+  }
+
+  private Matcher matcher(boolean forTagged) {
+    Matcher matcher = forTagged ? tagged : untagged;
+    return matcher != null ? matcher : newMatcher(forTagged);
+  }
+
+  private Matcher newMatcher(boolean forTagged) {
+    Matcher matcher = new Matcher(directed);
+    if (forTagged) {
+      tagged = matcher;
+    } else {
+      untagged = matcher;
+    }
+    return matcher;
+  }
+}

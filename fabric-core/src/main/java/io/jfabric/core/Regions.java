@@ -1,0 +1,91 @@
+package io.jfabric.core;
+
+import io.jfabric.Capability;
+import io.jfabric.core.collect.KeyedChains;
+import io.jfabric.core.memory.Rights;
+import io.jfabric.core.spi.Device;
+import io.jfabric.core.spi.ExposedMemory;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** The open regions of one domain, by key. */
+final class Regions {
+  /**
+   * The key bit that asks an initiator to send a notice after an offloaded access, for the
+   * counters.
+   */
+  static final long NOTIFY_KEY = 2;
+
+  private static final long FLAG_BITS = Device.MAPPABLE_KEY | NOTIFY_KEY;
+  private static final long PAGE_BYTES = 4096;
+  private static final long MAX_BYTES = 1L << 48;
+
+  /** True until the provider has declined to expose memory, so that it is asked only once. */
+  boolean deviceExposes = true;
+
+  private final CoreDomain domain;
+  private @Nullable KeyedChains<CoreRegion> byKey;
+
+  Regions(CoreDomain domain) {
+    this.domain = domain;
+  }
+
+  @Nullable CoreRegion find(long key) {
+    return byKey == null ? null : byKey.first(key, 0);
+  }
+
+  CoreRegion register(MemorySegment segment, int rights) {
+    requireCapability();
+    BufferChecks.check(segment, (rights & Rights.WRITE) != 0, true);
+    return add(newKey(), new ExposedMemory(segment, rights), () -> {});
+  }
+
+  CoreRegion allocate(long bytes, int accessRights) {
+    requireCapability();
+    if (bytes < 0 || bytes > MAX_BYTES) {
+      throw new IllegalArgumentException(
+          "cannot allocate " + bytes + " bytes: the size must be from 0 to " + MAX_BYTES);
+    }
+    int paddingBytes = (int) (-bytes & (Long.BYTES - 1));
+    int rights = Rights.withPadding(accessRights, paddingBytes);
+    long key = newKey();
+    Device.Allocation shared =
+        domain.device.allocate(key | Device.MAPPABLE_KEY, bytes + paddingBytes, rights);
+    if (shared != null) {
+      return add(
+          key | Device.MAPPABLE_KEY, new ExposedMemory(shared.segment(), rights), shared::close);
+    }
+    Arena arena = Arena.ofShared();
+    return add(
+        key,
+        new ExposedMemory(arena.allocate(bytes + paddingBytes, PAGE_BYTES), rights),
+        arena::close);
+  }
+
+  /** A random key that is not zero, and that no region has even with other flag bits. */
+  long newKey() {
+    long notify = domain.config.has(Capability.RMA_EVENT) ? NOTIFY_KEY : 0;
+    while (true) {
+      long key = (domain.scheduler.randomLong() & ~FLAG_BITS) | notify;
+      if (key != 0 && find(key) == null && find(key | Device.MAPPABLE_KEY) == null) {
+        return key;
+      }
+    }
+  }
+
+  private CoreRegion add(long key, ExposedMemory memory, Runnable free) {
+    CoreRegion region = new CoreRegion(domain, key, memory, free);
+    if (byKey == null) {
+      byKey = new KeyedChains<>();
+    }
+    byKey.addLast(key, 0, region.node);
+    return region;
+  }
+
+  private void requireCapability() {
+    if (!domain.config.has(Capability.ATOMIC)) {
+      domain.config.require(Capability.RMA, "a memory region");
+    }
+  }
+}

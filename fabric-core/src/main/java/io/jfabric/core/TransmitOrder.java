@@ -1,0 +1,108 @@
+package io.jfabric.core;
+
+import io.jfabric.Ordering;
+import io.jfabric.core.memory.Rights;
+import io.jfabric.internal.OperationDescriptor;
+import io.jfabric.internal.Verb;
+
+/**
+ * Keeps fences and the promised orders on one link. Frames take effect in order, but an offloaded
+ * access can overtake or lag, and an emulated read takes its bytes late. So an operation waits for
+ * the earlier ones that it must follow, unless going by frames is enough.
+ */
+final class TransmitOrder {
+  private final Config config;
+  private final boolean ordersAccesses;
+  private int inFlight;
+  private int reads;
+  private int framedWrites;
+  private int offloadedWrites;
+
+  /** How many sends are known to have reached the peer, because it answered a later frame. */
+  private long confirmedSends;
+
+  TransmitOrder(Config config) {
+    this.config = config;
+    ordersAccesses = config.hints.ordering().size() > 1;
+  }
+
+  /** Whether a send without a fence may go. */
+  boolean allowsSend() {
+    return !ordersAccesses || !mustWait(Ordering.SEND_AFTER_READ, Ordering.SEND_AFTER_WRITE);
+  }
+
+  boolean allows(Transmit operation) {
+    if (operation.inFlight) {
+      return true;
+    }
+    if (operation.has(OperationDescriptor.FENCE) && inFlight > 0) {
+      return false;
+    }
+    int effects = operation.effects();
+    if (effects == 0 || !ordersAccesses) {
+      return effects != 0 || allowsSend();
+    }
+    return !(reads(effects) && mustWait(Ordering.READ_AFTER_READ, Ordering.READ_AFTER_WRITE))
+        && !(writes(effects) && mustWait(Ordering.WRITE_AFTER_READ, Ordering.WRITE_AFTER_WRITE));
+  }
+
+  /** Whether an access has to follow earlier frames, and so cannot be offloaded. */
+  boolean needsFrames(Transmit access) {
+    if (!ordersAccesses) {
+      return false;
+    }
+    int effects = access.effects();
+    boolean sends = access.channel().messagesSent > confirmedSends;
+    return (reads(effects) && follows(sends, Ordering.READ_AFTER_SEND, Ordering.READ_AFTER_WRITE))
+        || (writes(effects)
+            && follows(sends, Ordering.WRITE_AFTER_SEND, Ordering.WRITE_AFTER_WRITE));
+  }
+
+  void started(Transmit operation, boolean bypassesFrames) {
+    operation.inFlight = true;
+    operation.bypassesFrames = bypassesFrames;
+    if (operation.verb != Verb.SEND) {
+      operation.transmitMark = operation.channel().messagesSent;
+    }
+    count(operation, 1);
+  }
+
+  void ended(Transmit operation, boolean succeeded) {
+    operation.inFlight = false;
+    count(operation, -1);
+    if (succeeded && operation.verb != Verb.SEND && !operation.bypassesFrames) {
+      confirmedSends = Math.max(confirmedSends, operation.transmitMark);
+    }
+  }
+
+  private boolean mustWait(Ordering afterRead, Ordering afterWrite) {
+    return (reads > 0 && config.orders(afterRead))
+        || (offloadedWrites > 0 && config.orders(afterWrite));
+  }
+
+  private boolean follows(boolean unconfirmedSends, Ordering afterSend, Ordering afterWrite) {
+    return (unconfirmedSends && config.orders(afterSend))
+        || (framedWrites > 0 && config.orders(afterWrite));
+  }
+
+  private void count(Transmit operation, int change) {
+    inFlight += change;
+    int effects = operation.effects();
+    if (reads(effects)) {
+      reads += change;
+    }
+    if (writes(effects) && operation.bypassesFrames) {
+      offloadedWrites += change;
+    } else if (writes(effects)) {
+      framedWrites += change;
+    }
+  }
+
+  private static boolean reads(int effects) {
+    return (effects & Rights.READ) != 0;
+  }
+
+  private static boolean writes(int effects) {
+    return (effects & Rights.WRITE) != 0;
+  }
+}

@@ -1,0 +1,65 @@
+package io.jfabric.core;
+
+import io.jfabric.core.collect.Chain;
+
+/** The threads that wait for one thing. */
+final class WaitList {
+  private final Waits waits;
+  private final boolean relays;
+  private final Chain<Waiter> waiters = new Chain<>();
+
+  WaitList(Waits waits) {
+    this(waits, true);
+  }
+
+  /**
+   * Without relaying, a waiter that leaves wakes nobody; that suits waiters who are each woken by
+   * name.
+   */
+  WaitList(Waits waits, boolean relays) {
+    this.waits = waits;
+    this.relays = relays;
+  }
+
+  /**
+   * Waits, with the lock held on entry and on return.
+   *
+   * @return false if the time ran out
+   */
+  boolean await(Waiter waiter, long timeoutNanos) throws InterruptedException {
+    waiters.addLast(waiter.inList);
+    try {
+      return waits.await(waiter, timeoutNanos);
+    } finally {
+      waiter.inList.unlink();
+      // This one may have been woken for something that it will not take.
+      if (relays) {
+        signalOne();
+      }
+    }
+  }
+
+  /** Wakes one waiter that is ready. When that leaves, it wakes the next. */
+  void signalOne() {
+    if (!waiters.isEmpty()) {
+      signal(1);
+    }
+  }
+
+  void signalAll() {
+    if (!waiters.isEmpty()) {
+      signal(Integer.MAX_VALUE);
+    }
+  }
+
+  private void signal(int most) {
+    for (Chain.Node<Waiter> node = waiters.firstNode();
+        node != null && most > 0;
+        node = node.next()) {
+      if (node.item().isReady()) {
+        waits.wake(node.item());
+        most--;
+      }
+    }
+  }
+}

@@ -1,0 +1,69 @@
+package io.jfabric.core;
+
+import io.jfabric.ProgressSet;
+import io.jfabric.Waitable;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What queues and counters share: a progress set, and threads that wait on them. */
+abstract class WaitableObject extends DomainObject implements Waitable {
+  final CoreProgressSet progress;
+  final WaitList waiters;
+  final List<CoreWaitSet> waitSets = new ArrayList<>(0);
+
+  WaitableObject(CoreDomain domain, String kind) {
+    super(domain, kind);
+    progress = new CoreProgressSet(domain, this);
+    waiters = new WaitList(domain.waits);
+  }
+
+  /**
+   * Whether a wait set should return this member.
+   *
+   * @param seenVersion the {@link #version()} when it last did
+   */
+  abstract boolean isReadySince(long seenVersion);
+
+  long version() {
+    return 0;
+  }
+
+  /** Checks that the object is open, and runs its progress set. */
+  final void makeProgress() {
+    checkOpen();
+    progress.run();
+    checkOpen();
+  }
+
+  final void signalWaitSets() {
+    for (int i = 0; i < waitSets.size(); i++) {
+      waitSets.get(i).signal();
+    }
+  }
+
+  /** Returns false if the time ran out, and throws if the object was closed meanwhile. */
+  final boolean block(Waiter waiter, long timeoutNanos) throws InterruptedException {
+    boolean ready = waiters.await(waiter, timeoutNanos);
+    checkOpen();
+    return ready;
+  }
+
+  @Override
+  public final ProgressSet progressSet() {
+    return progress;
+  }
+
+  @Override
+  void release() {
+    progress.release();
+    waiters.signalAll();
+  }
+
+  /** A wait that needs this object's progress set. */
+  abstract class OwnWaiter extends Waiter {
+    @Override
+    final void attend(int change) {
+      progress.attend(change);
+    }
+  }
+}

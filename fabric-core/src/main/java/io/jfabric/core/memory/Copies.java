@@ -1,0 +1,48 @@
+package io.jfabric.core.memory;
+
+import io.jfabric.internal.Buffers;
+import java.lang.foreign.MemorySegment;
+
+/** Copies between one segment and a run of buffers. Each throws if an arena has been closed. */
+public final class Copies {
+  private Copies() {}
+
+  /** Copies from the run, starting at a position in it, to the segment. */
+  public static void gather(
+      Buffers source, long position, MemorySegment target, long offset, long bytes) {
+    for (int part = 0; bytes > 0; part++) {
+      long taken = Math.min(bytes, source.length(part) - position);
+      if (taken > 0) {
+        MemorySegment.copy(
+            source.segment(part), source.offset(part) + position, target, offset, taken);
+        offset += taken;
+        bytes -= taken;
+      }
+      position = Math.max(0, position - source.length(part));
+    }
+  }
+
+  /** Copies from the segment to the run, starting at a position in that. */
+  public static void scatter(
+      MemorySegment source, long offset, Buffers target, long position, long bytes) {
+    if (target.parts() == 1) {
+      MemorySegment.copy(source, offset, target.segment(0), target.offset(0) + position, bytes);
+    } else {
+      scatterOverParts(source, offset, target, position, bytes);
+    }
+  }
+
+  private static void scatterOverParts(
+      MemorySegment source, long offset, Buffers target, long position, long bytes) {
+    for (int part = 0; bytes > 0; part++) {
+      long taken = Math.min(bytes, target.length(part) - position);
+      if (taken > 0) {
+        MemorySegment.copy(
+            source, offset, target.segment(part), target.offset(part) + position, taken);
+        offset += taken;
+        bytes -= taken;
+      }
+      position = Math.max(0, position - target.length(part));
+    }
+  }
+}

@@ -1,0 +1,52 @@
+package io.jfabric.core.wire;
+
+/** The frames, each with the words that follow the first. See {@link Header} for that one. */
+public enum FrameKind {
+  /** A whole message: tag; then data and the send's id if either is needed. */
+  EAGER(2),
+  /**
+   * A message that stays with its sender until matched: tag, data, send's id, length, key to pull
+   * it by or 0.
+   */
+  ANNOUNCE(6),
+  /** An announced message is matched: send's id, inflow's id, bytes wanted. */
+  CLEAR_TO_SEND(4),
+  /** The next bytes of a stream: inflow's id. */
+  DATA(2),
+  /** A stream ends early, with a status: inflow's id. */
+  BROKEN(2),
+  /**
+   * A transmit is over at its target, with a status: its id, a detail. An atomic's old values
+   * follow.
+   */
+  DONE(3),
+  /** Takes an announcement back if it is not matched: send's id. */
+  RETRACT(2),
+  /** The sender has too little credit: what its next message costs. */
+  CREDIT_REQUEST(2),
+  /** More credit: how much. */
+  CREDIT(2),
+  /** Id, key, offset, length, data. The bytes follow here if they fit, else as a stream. */
+  WRITE(6),
+  /** Id, key, offset, length, inflow's id. */
+  READ(6),
+  /**
+   * Id, key, offset, length, data, this frame's position and bytes. Operands follow, then compare
+   * values.
+   */
+  ATOMIC(8),
+  /** An offloaded access has happened: key, length, data. */
+  NOTICE(4),
+  /** A message of the connection manager. Private data follows. */
+  CONNECTION(1);
+
+  private final int leastWords;
+
+  FrameKind(int leastWords) {
+    this.leastWords = leastWords;
+  }
+
+  int leastWords() {
+    return leastWords;
+  }
+}
