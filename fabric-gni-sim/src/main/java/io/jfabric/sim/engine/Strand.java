@@ -1,0 +1,99 @@
+package io.jfabric.sim.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
+
+/** A thread as the simulation knows it. As an event, it is that thread's next turn. */
+public final class Strand extends Event {
+  enum State {
+    /** Not blocked in the simulation. */
+    RUNNING,
+    /** Until its bell rings or its time is up. */
+    WAITING,
+    /** Between two polls. */
+    POLLING,
+    /** Until a set time, whatever happens. */
+    BUSY,
+    /** It would run, but its rank is paused. */
+    PAUSED
+  }
+
+  final Cpu cpu = new Cpu();
+  final Bell permit = new Bell();
+  final PollingPace pace = new PollingPace();
+
+  /** Null for a thread from outside the simulation. */
+  @Nullable RankProcess process;
+
+  private final Turns turns;
+
+  /** For a thread that the simulation did not start, set only while it waits. */
+  @Nullable Thread thread;
+
+  State state = State.RUNNING;
+  String waitingFor = "its first turn";
+
+  /** Whether the simulation started it. */
+  boolean scheduled;
+
+  boolean daemon;
+  boolean started;
+  int unwindings;
+
+  /** Written by the thread that hands over, and read by this one in {@link Turns#awaitTurn}. */
+  volatile boolean hasTurn;
+
+  /** Stands for the thread's interrupt status while it waits for its turn. */
+  volatile boolean interrupted;
+
+  Strand(Turns turns, @Nullable RankProcess process) {
+    this.turns = turns;
+    this.process = process;
+  }
+
+  public int rank() {
+    return process == null ? -1 : process.rank();
+  }
+
+  public Thread thread() {
+    return requireNonNull(thread);
+  }
+
+  /** What it is blocked in, to follow "waits for". */
+  public String waitingFor() {
+    return state == State.PAUSED ? "its rank to be resumed" : waitingFor;
+  }
+
+  public boolean isDaemon() {
+    return daemon;
+  }
+
+  /** Whether it runs the application's code, or is blocked in something other than the library. */
+  public boolean isOutside() {
+    return state == State.RUNNING;
+  }
+
+  boolean hasEnded() {
+    return process != null && process.ended;
+  }
+
+  boolean isPaused() {
+    return process != null && process.paused && !process.ended;
+  }
+
+  /** The status is read first, since the thread sets the field before it clears the status. */
+  boolean isInterrupted() {
+    return thread().isInterrupted() || interrupted;
+  }
+
+  @Override
+  protected void fire() {
+    turns.choose(this);
+  }
+
+  @Override
+  protected long fingerprint() {
+    return rank();
+  }
+}

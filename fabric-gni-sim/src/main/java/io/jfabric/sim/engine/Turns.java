@@ -1,0 +1,221 @@
+package io.jfabric.sim.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import io.jfabric.sim.engine.Event.Role;
+import io.jfabric.sim.engine.Strand.State;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs the simulation's own threads one at a time. There is no scheduler thread: the one that
+ * blocks fires events until one gives a thread its turn, and then hands over, or just goes on.
+ */
+final class Turns {
+  /** Real time that a thread which the simulation did not start gets to show itself. */
+  private static final long STRAY_GRACE_NANOS = 200_000_000;
+
+  /** Up to this many threads of a rank are checked for interrupts whenever one of them blocks. */
+  private static final int FEW_THREADS = 64;
+
+  private final Engine engine;
+  private final Condition strayShown;
+  private final Consumer<Stall> onStall;
+  private final long pollLimit;
+
+  /** The threads that the simulation started and that have not ended. */
+  final Set<Strand> strands = new LinkedHashSet<>();
+
+  /** The thread whose turn it is; null while events fire. */
+  @Nullable Strand running;
+
+  /** Whether threads take turns. If not, they run as the JVM schedules them. */
+  boolean inForce;
+
+  boolean halted;
+  boolean unwinding;
+  boolean straysExist;
+  boolean straysUnheard;
+  private volatile boolean interruptsPending;
+  private long pollsCountedFrom;
+  private long fruitlessPolls;
+
+  Turns(Engine engine, long pollLimit, Consumer<Stall> onStall) {
+    this.engine = engine;
+    this.strayShown = engine.lock().newCondition();
+    this.pollLimit = pollLimit;
+    this.onStall = onStall;
+  }
+
+  /** Gives up the turn until the strand's event fires. The lock is held exactly once. */
+  void block(Strand self, State state, String waitingFor) {
+    self.state = state;
+    self.waitingFor = waitingFor;
+    engine.instruments().threadBlocked(self.rank(), waitingFor, Picos.toNanos(self.cpu.picos));
+    noticeInterrupts(requireNonNull(self.process).strands);
+    Strand next = chooseNext();
+    if (next != self) {
+      engine.lock().unlock();
+      try {
+        handTo(next);
+        awaitTurn(self);
+      } finally {
+        engine.lock().lock();
+      }
+    }
+    resume(self);
+  }
+
+  /** The calling thread's turn begins. */
+  void resume(Strand self) {
+    self.hasTurn = false;
+    self.state = State.RUNNING;
+    self.cpu.picos = Math.max(self.cpu.picos, engine.nowPicos());
+    if (self.interrupted) {
+      self.interrupted = false;
+      Thread.currentThread().interrupt();
+    }
+    engine.instruments().threadResumed(self.rank(), Picos.toNanos(self.cpu.picos));
+  }
+
+  /** Fires events until it is some thread's turn; null if it never will be. */
+  @Nullable Strand chooseNext() {
+    running = null;
+    while (running == null && inForce && !halted) {
+      if (interruptsPending) {
+        interruptsPending = false;
+        wakeInterrupted(strands);
+      }
+      if (straysUnheard && engine.nextRole() == Role.TIMEOUT) {
+        awaitStrays();
+      } else if (!engine.fireNext(unwinding ? engine.nowPicos() : Picos.NEVER)
+          && (unwinding || !wakeInterrupted(strands))) {
+        stall(Stall.DEADLOCK);
+      }
+    }
+    return running;
+  }
+
+  /** Finds the interrupts that the running thread gave its siblings, at a time that replays. */
+  void noticeInterrupts(Set<Strand> siblings) {
+    if (inForce && siblings.size() > 1 && siblings.size() <= FEW_THREADS) {
+      wakeInterrupted(siblings);
+    }
+  }
+
+  /** A strand's event has fired. */
+  void choose(Strand strand) {
+    if (strand.isPaused()) {
+      strand.state = State.PAUSED;
+    } else {
+      running = strand;
+    }
+  }
+
+  /** Lets a thread go on. Best called without the lock, which that thread will want. */
+  static void handTo(@Nullable Strand next) {
+    if (next == null) {
+      return;
+    }
+    next.hasTurn = true;
+    if (next.started) {
+      LockSupport.unpark(next.thread());
+    } else {
+      next.started = true;
+      next.thread().start();
+    }
+  }
+
+  /** Parks, without the lock, until {@link #handTo}. An interrupt is noted for the next choice. */
+  void awaitTurn(Strand self) {
+    while (!self.hasTurn) {
+      LockSupport.park(this);
+      if (Thread.currentThread().isInterrupted()) {
+        self.interrupted = true;
+        var _ = Thread.interrupted();
+        interruptsPending = true;
+      }
+    }
+  }
+
+  /** Brings a blocked strand's turn forward. */
+  void wake(Strand strand, long picos) {
+    if (strand != running) {
+      long due = Math.min(Math.max(picos, strand.cpu.picos), engine.duePicos(strand));
+      engine.cancel(strand);
+      engine.schedule(strand, due, Role.THREAD);
+    }
+  }
+
+  /** Counts an empty poll or an expired wait, and ends a run that consists of nothing else. */
+  void noteFruitless(Strand self) {
+    self.pace.noteFruitless(engine, self.cpu.picos);
+    if (pollsCountedFrom != engine.activity()) {
+      pollsCountedFrom = engine.activity();
+      fruitlessPolls = 0;
+    }
+    if (++fruitlessPolls >= pollLimit) {
+      fruitlessPolls = 0;
+      if (engine.pending(Role.TRAFFIC) + engine.pending(Role.SCRIPT) == 0
+          && strands.stream().allMatch(this::isHopeless)) {
+        stall(Stall.ENDLESS_POLLING);
+      }
+    }
+  }
+
+  /** Ends the taking of turns for good: every thread runs on, and blocks again by itself. */
+  void release() {
+    inForce = false;
+    for (Strand strand : strands) {
+      engine.cancel(strand);
+      if (strand != running) {
+        handTo(strand);
+      }
+    }
+    running = null;
+    strayShown.signalAll();
+  }
+
+  private boolean isHopeless(Strand strand) {
+    boolean blockedForGood = strand != running && engine.duePicos(strand) == Picos.NEVER;
+    return blockedForGood || strand.pace.looksEndless(engine);
+  }
+
+  private void stall(Stall stall) {
+    if (unwinding) {
+      inForce = false; // Only threads that will not end are left.
+    } else if (straysExist) {
+      release(); // One of them may yet send; the watchdog takes over.
+    } else {
+      onStall.accept(stall);
+    }
+  }
+
+  private boolean wakeInterrupted(Set<Strand> candidates) {
+    boolean woke = false;
+    for (Strand strand : candidates) {
+      if (strand.state == State.WAITING && strand.isInterrupted()) {
+        wake(strand, engine.nowPicos());
+        woke = true;
+      }
+    }
+    return woke;
+  }
+
+  /** A time-out must not strike just because a plain thread of some rank is slow to start. */
+  private void awaitStrays() {
+    straysUnheard = false;
+    try {
+      long nanos = STRAY_GRACE_NANOS;
+      while (inForce && nanos > 0) {
+        nanos = strayShown.awaitNanos(nanos);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

@@ -1,0 +1,79 @@
+package io.jfabric.sim.nic;
+
+import io.jfabric.sim.NicStatistics;
+import io.jfabric.sim.machine.MachineSpec;
+import io.jfabric.sim.machine.Parameter;
+import io.jfabric.sim.network.Channel;
+
+/** The hardware that a node's ranks share: the stages of its NIC, and its memory. */
+final class Node {
+  private record Snapshot(
+      long bytesSent,
+      long bytesReceived,
+      long messages,
+      long fmaTransfers,
+      long bteTransfers,
+      long atomics,
+      long datagrams,
+      long stalls,
+      long creditStalls,
+      long retries,
+      long registrationHits,
+      long registrationMisses)
+      implements NicStatistics {}
+
+  final int number;
+  final Channel injection;
+  final Channel ejection;
+
+  /** HyperTransport or PCIe and the memory behind it, which both directions share. */
+  final Channel hostBus;
+
+  final Channel fmaPut;
+  final Channel fmaGet;
+  final Channel bte;
+  final Channel memory;
+
+  long bytesSent;
+  long bytesReceived;
+  long messages;
+  long fmaTransfers;
+  long bteTransfers;
+  long atomics;
+  long datagrams;
+  long creditStalls;
+  long retries;
+  long registrationHits;
+  long registrationMisses;
+
+  Node(int number, MachineSpec machine) {
+    this.number = number;
+    injection = stage(machine, Parameter.NIC_GBPS);
+    ejection = stage(machine, Parameter.NIC_GBPS);
+    hostBus = stage(machine, Parameter.HOST_GBPS);
+    fmaPut = stage(machine, Parameter.FMA_PUT_GBPS);
+    fmaGet = stage(machine, Parameter.FMA_GET_GBPS);
+    bte = stage(machine, Parameter.BTE_GBPS);
+    memory = stage(machine, Parameter.MEMORY_GBPS);
+  }
+
+  NicStatistics snapshot() {
+    return new Snapshot(
+        bytesSent,
+        bytesReceived,
+        messages,
+        fmaTransfers,
+        bteTransfers,
+        atomics,
+        datagrams,
+        injection.stalls() + ejection.stalls(),
+        creditStalls,
+        retries,
+        registrationHits,
+        registrationMisses);
+  }
+
+  private static Channel stage(MachineSpec machine, Parameter rate) {
+    return new Channel(machine.get(rate), (long) machine.get(Parameter.ROUTER_BUFFER_BYTES));
+  }
+}

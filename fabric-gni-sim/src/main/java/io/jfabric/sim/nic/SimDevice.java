@@ -1,0 +1,195 @@
+package io.jfabric.sim.nic;
+
+import io.jfabric.Address;
+import io.jfabric.core.observe.Instrumented;
+import io.jfabric.core.observe.Observer;
+import io.jfabric.core.observe.Policy;
+import io.jfabric.core.spi.Device;
+import io.jfabric.core.spi.ExposedMemory;
+import io.jfabric.core.spi.Nic;
+import io.jfabric.core.spi.Scheduler;
+import io.jfabric.sim.engine.Bell;
+import io.jfabric.sim.engine.Cpu;
+import io.jfabric.sim.engine.Picos;
+import io.jfabric.sim.engine.Threads;
+import java.lang.foreign.MemorySegment;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One domain's share of a node's NIC: its exposed memory, its processor time and its sleep. */
+final class SimDevice implements Device, Instrumented {
+  static final String WAITING_FOR = "the fabric";
+
+  final Host host;
+  final boolean endsWithMain;
+  final Set<SimNic> nics = LinkedHashSet.newLinkedHashSet(1);
+  private final Threads threads;
+  private final SimScheduler scheduler;
+  private final Cpu cpu = new Cpu();
+  private final Bell bell = new Bell();
+  private final Map<Long, ExposedMemory> exposed = new HashMap<>();
+  private @Nullable RegistrationCache registrations;
+  private boolean expectsSleep;
+  private boolean announcesNext;
+
+  SimDevice(Host host, boolean endsWithMain, boolean warnsOfStalls, Host.Daemons daemons) {
+    this.host = host;
+    this.endsWithMain = endsWithMain;
+    this.threads = host.hardware.threads;
+    this.scheduler = new SimScheduler(host, warnsOfStalls, daemons);
+  }
+
+  @Override
+  public Nic openNic(Nic.Acceptor acceptor, boolean listens) {
+    threads.enter();
+    try {
+      SimNic nic = new SimNic(this, host.nextAddress(), acceptor);
+      nics.add(nic);
+      if (listens && !host.killed) {
+        host.hardware.nicsByAddress.put(nic.address(), nic);
+      }
+      return nic;
+    } finally {
+      threads.leave();
+    }
+  }
+
+  @Override
+  public void checkAddress(Address address) {
+    var _ = Addresses.rankOf(address);
+  }
+
+  @Override
+  public Scheduler scheduler() {
+    return scheduler;
+  }
+
+  @Override
+  public void prepareSleep() {
+    expectSleep(true);
+  }
+
+  @Override
+  public void sleep(long timeoutNanos) {
+    threads.enter();
+    try {
+      threads.await(bell, Picos.ofNanos(timeoutNanos), WAITING_FOR);
+    } finally {
+      threads.leave();
+    }
+  }
+
+  @Override
+  public void finishSleep() {
+    expectSleep(false);
+  }
+
+  @Override
+  public void wake() {
+    threads.enter();
+    try {
+      threads.ring(bell);
+    } finally {
+      threads.leave();
+    }
+  }
+
+  @Override
+  public boolean expose(long key, ExposedMemory memory) {
+    threads.enter();
+    try {
+      exposed.put(key, memory);
+      spend(register(memory.segment()));
+      announcesNext = true;
+      return true;
+    } finally {
+      threads.leave();
+    }
+  }
+
+  @Override
+  public void withdraw(long key) {
+    threads.enter();
+    try {
+      exposed.remove(key);
+    } finally {
+      threads.leave();
+    }
+  }
+
+  @Override
+  public void close() {
+    threads.enter();
+    try {
+      host.devices.remove(this);
+    } finally {
+      threads.leave();
+    }
+  }
+
+  @Override
+  public @Nullable Observer observer() {
+    return host.hardware.engine.instruments().observer(host.rank);
+  }
+
+  @Override
+  public @Nullable Policy policy() {
+    return host.hardware.engine.instruments().policy(host.rank);
+  }
+
+  /** Charges the caller processor time, and returns its time afterwards. */
+  long spend(long picos) {
+    return threads.spend(cpu, picos);
+  }
+
+  /** Registers memory with the NIC, and returns the processor time that this takes. */
+  long register(MemorySegment segment) {
+    if (registrations == null) {
+      registrations = new RegistrationCache(host.hardware.machine, host.node);
+    }
+    return registrations.register(segment);
+  }
+
+  /** Whether memory was exposed since the last call: the frame that follows starts a rendezvous. */
+  boolean takeAnnouncement() {
+    boolean announces = announcesNext;
+    announcesNext = false;
+    return announces;
+  }
+
+  @Nullable ExposedMemory exposed(long key) {
+    return exposed.get(key);
+  }
+
+  /** A poll would now find work. */
+  void signal() {
+    threads.wakePollers(host.process);
+    if (expectsSleep) {
+      threads.ring(bell);
+    }
+  }
+
+  void shutDown(String reason) {
+    List.copyOf(nics).forEach(nic -> nic.shutDown(reason));
+    exposed.clear();
+    host.devices.remove(this);
+  }
+
+  void die() {
+    nics.forEach(SimNic::die);
+    exposed.clear();
+  }
+
+  private void expectSleep(boolean expected) {
+    threads.enter();
+    try {
+      expectsSleep = expected;
+    } finally {
+      threads.leave();
+    }
+  }
+}

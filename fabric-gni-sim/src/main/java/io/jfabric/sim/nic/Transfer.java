@@ -1,0 +1,97 @@
+package io.jfabric.sim.nic;
+
+import static java.util.Objects.requireNonNull;
+
+import io.jfabric.sim.observe.TransferKind;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something that one end of a channel sends across the {@link Wire}. It fires once for each step of
+ * its way, and {@link #step} says which is next.
+ */
+abstract class Transfer extends Notice {
+  enum Step {
+    /** Its first or next piece enters the network. */
+    LAUNCH,
+    /** Its last byte has reached its destination. */
+    ARRIVE,
+    /** The target's answer is back. */
+    ANSWER,
+    /** The NIC reports that the last attempt has failed. */
+    GIVE_UP
+  }
+
+  Step step = Step.LAUNCH;
+  long startPicos;
+  int failedAttempts;
+
+  /** How many more of its attempts the interference will spoil. */
+  int doomedAttempts;
+
+  /** Whether its last attempt found no way, as opposed to meeting a transaction error. */
+  boolean unreachable;
+
+  private @Nullable SimLink link;
+
+  abstract TransferKind kind();
+
+  abstract long bytes();
+
+  /** Sends the next piece, by {@link Wire#admits} and {@link Wire#carry}. */
+  abstract void launch(Wire wire);
+
+  abstract void arrive();
+
+  void answer() {}
+
+  /** Whether to try again after the attempts that have failed, of the limit given. */
+  boolean retries(int attemptLimit) {
+    // uGNI itself resends a corrupted message or datagram, however often.
+    return !unreachable || failedAttempts < attemptLimit;
+  }
+
+  void giveUp() {
+    link().sever("there is no route to it: " + failedAttempts + " attempts had no answer");
+  }
+
+  /** The end that started it. */
+  final SimLink link() {
+    return requireNonNull(link);
+  }
+
+  final void setLink(@Nullable SimLink link) {
+    this.link = link;
+    step = Step.LAUNCH;
+    failedAttempts = 0;
+  }
+
+  final void next(Step nextStep, long picos) {
+    step = nextStep;
+    link().host.hardware.engine.schedule(this, picos);
+  }
+
+  /** Tells the instruments that the data has gone from one host to another. */
+  final void report(Host from, Host to) {
+    from.hardware.wire.report(this, from, to);
+  }
+
+  @Override
+  protected final void fire() {
+    switch (step) {
+      case LAUNCH -> {
+        if (!link().isDown() && !link().host.killed) {
+          launch(link().host.hardware.wire);
+        }
+      }
+      case ARRIVE -> arrive();
+      case ANSWER -> answer();
+      case GIVE_UP -> giveUp();
+    }
+  }
+
+  @Override
+  protected final long fingerprint() {
+    long ranks = ((long) link().host.rank << 32) + link().far().host.rank;
+    return (ranks * 31 + bytes()) * 64 + kind().ordinal() * 8L + step.ordinal();
+  }
+}

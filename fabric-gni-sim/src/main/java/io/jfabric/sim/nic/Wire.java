@@ -1,0 +1,157 @@
+package io.jfabric.sim.nic;
+
+import io.jfabric.sim.engine.Engine;
+import io.jfabric.sim.engine.Picos;
+import io.jfabric.sim.network.Channel;
+import io.jfabric.sim.network.Network;
+import io.jfabric.sim.network.Passage;
+import io.jfabric.sim.nic.Transfer.Step;
+import io.jfabric.sim.observe.Interference;
+import io.jfabric.sim.observe.TransferKind;
+import org.jspecify.annotations.Nullable;
+
+/** The way from one host to another: through both NICs and the network, past any fault. */
+final class Wire {
+  /** A piece of more than a mailbox slot takes turns with others, and lets short ones pass. */
+  private static final long BULK_BYTES = 17 << 10;
+
+  final Obstacles obstacles;
+  private final Engine engine;
+  private final Network network;
+  private final Costs costs;
+  private final Interference interference;
+  private final Passage passage = new Passage();
+  private long transfers;
+  private long arrivalPicos;
+  private long returnPicos;
+  private long delayPicos;
+
+  Wire(Engine engine, Network network, Costs costs, Interference interference) {
+    this.engine = engine;
+    this.network = network;
+    this.costs = costs;
+    this.interference = interference;
+    this.obstacles = new Obstacles(engine);
+  }
+
+  /** Schedules a transfer's first attempt. */
+  void start(Transfer transfer, long picos) {
+    SimLink link = transfer.link();
+    long index = transfers++;
+    boolean mayFail = transfer.kind() != TransferKind.ATOMIC && !link.isWithinNode();
+    transfer.doomedAttempts =
+        mayFail ? Math.min(interference.failedAttempts(index), costs.attempts - 1) : 0;
+    long nanos =
+        interference.delayNanos(index, transfer.kind(), link.host.rank, link.far().host.rank);
+    transfer.next(Step.LAUNCH, Picos.plus(picos, Picos.ofNanos(nanos)));
+  }
+
+  /**
+   * Whether a piece may enter the network now. If not, its transfer has been taken care of: it is
+   * held, will be tried again, or will be given up.
+   *
+   * @param beginsAttempt whether this is the piece that a transaction error would strike
+   */
+  boolean admits(Transfer transfer, Host from, Host to, boolean beginsAttempt) {
+    Obstacles.Path path = obstacles.between(from.rank, to.rank);
+    delayPicos = path.delayPicos;
+    if (path.held != null) {
+      path.held.add(transfer);
+      return false;
+    }
+    if (obstacles.separate(from.rank, to.rank)) {
+      fail(transfer, from, to, true);
+      return false;
+    }
+    if (beginsAttempt && transfer.doomedAttempts > 0) {
+      transfer.doomedAttempts--;
+    } else if (beginsAttempt && path.errors > 0 && transfer.kind() != TransferKind.DATAGRAM) {
+      path.errors--;
+    } else {
+      return true;
+    }
+    fail(transfer, from, to, false);
+    return false;
+  }
+
+  /**
+   * Sends a piece that was just admitted. The getters then say how it went.
+   *
+   * @param mover the FMA or BTE stage that drives it, if it is more than a request
+   * @param setUpPicos how long that stage takes before the first byte
+   * @return false if there is no route, in which case the transfer has been taken care of
+   */
+  boolean carry(
+      Transfer transfer, Host from, Host to, long bytes, @Nullable Channel mover, long setUpPicos) {
+    long now = engine.nowPicos();
+    boolean bulk = mover != null && transfer.bytes() > BULK_BYTES;
+    Node source = from.node;
+    Node sink = to.node;
+    if (source == sink) {
+      passage.clearedPicos = source.memory.carry(now, 2 * bytes, 0, bulk);
+      returnPicos = costs.memoryPicos;
+      arrivalPicos = Picos.plus(passage.clearedPicos + costs.memoryPicos, delayPicos);
+      return true;
+    }
+    long cleared =
+        mover == null ? now : mover.carry(now, bytes, setUpPicos + mover.servicePicos(bytes), bulk);
+    cleared = Math.max(cleared, source.hostBus.carry(now, bytes, 0, bulk));
+    cleared = Math.max(cleared, source.injection.carry(now, bytes, costs.transactionPicos, bulk));
+    cleared = Math.max(cleared, sink.ejection.carry(now, bytes, costs.transactionPicos, bulk));
+    passage.clearedPicos = Math.max(cleared, sink.hostBus.carry(now, bytes, 0, bulk));
+    if (!network.carry(source.number, sink.number, bytes, bulk, now, passage)) {
+      fail(transfer, from, to, true);
+      return false;
+    }
+    source.bytesSent += bytes;
+    sink.bytesReceived += bytes;
+    // The target's NIC answers as it passes the data on, so the answer crosses no further host
+    // link.
+    returnPicos = costs.nicPicos + passage.latencyPicos;
+    arrivalPicos = Picos.plus(passage.clearedPicos + 2 * costs.hostPicos + returnPicos, delayPicos);
+    return true;
+  }
+
+  /** When the next piece may follow. */
+  long clearedPicos() {
+    return passage.clearedPicos;
+  }
+
+  /** When the piece is in its destination's memory. */
+  long arrivalPicos() {
+    return arrivalPicos;
+  }
+
+  /** How long after that its sender can know. */
+  long returnPicos() {
+    return returnPicos;
+  }
+
+  void report(Transfer transfer, Host from, Host to) {
+    engine
+        .instruments()
+        .transferred(
+            transfer.kind(),
+            from.rank,
+            to.rank,
+            transfer.bytes(),
+            Picos.toNanos(transfer.startPicos),
+            Picos.toNanos(engine.nowPicos()));
+  }
+
+  /** An error comes back in a round trip; silence is known only by the response time-out. */
+  private void fail(Transfer transfer, Host from, Host to, boolean unreachable) {
+    transfer.failedAttempts++;
+    transfer.unreachable = unreachable;
+    network.countRetry(from.node.number, to.node.number);
+    long roundTripPicos = 2 * (costs.hostPicos + costs.nicPicos) + costs.completionPicos;
+    long knownPicos =
+        engine.nowPicos() + (unreachable ? costs.responseTimeoutPicos : roundTripPicos);
+    if (transfer.retries(costs.attempts)) {
+      transfer.link().host.node.retries++;
+      transfer.next(Step.LAUNCH, knownPicos);
+    } else {
+      transfer.next(Step.GIVE_UP, knownPicos);
+    }
+  }
+}

@@ -1,0 +1,20 @@
+/**
+ * Provider gni-sim: Gemini and Aries in virtual time. Start at {@link io.jfabric.sim.Simulation}.
+ */
+module io.jfabric.gnisim {
+  requires transitive io.jfabric.api;
+  requires transitive io.jfabric.core;
+
+  exports io.jfabric.sim;
+  exports io.jfabric.sim.observe to
+      io.jfabric.testkit,
+      io.jfabric.cli;
+  exports io.jfabric.sim.tools to
+      io.jfabric.testkit,
+      io.jfabric.cli;
+
+  provides io.jfabric.spi.FabricProvider with
+      io.jfabric.sim.run.GniSimProvider;
+  provides io.jfabric.spi.JobProvider with
+      io.jfabric.sim.run.CurrentRank;
+}
