@@ -18,7 +18,6 @@ import org.slf4j.LoggerFactory;
 final class CoreProgressSet implements ProgressSet {
   private static final Logger LOG = LoggerFactory.getLogger(CoreProgressSet.class);
   private static final Port[] NO_PORTS = {};
-  private static final BooleanSupplier NEVER = () -> false;
 
   private final CoreDomain domain;
   private final @Nullable DomainObject owner;
@@ -223,7 +222,7 @@ final class CoreProgressSet implements ProgressSet {
       checkOpen();
       return held;
     } finally {
-      waiter.condition = NEVER;
+      waiter.condition = () -> false;
       spareWaiter = waiter;
       domain.leave();
     }

@@ -41,6 +41,7 @@ final class Regions {
     return add(newKey(), new ExposedMemory(segment, rights), () -> {});
   }
 
+  @SuppressWarnings("MustBeClosedChecker") // The region closes its arena.
   CoreRegion allocate(long bytes, int accessRights) {
     requireCapability();
     if (bytes < 0 || bytes > MAX_BYTES) {

@@ -24,6 +24,8 @@ final class Waits {
 
   private static final int ENDPOINTS_DESCRIBED = 8;
 
+  private static final ThreadLocal<@Nullable Object> LABELS = new ThreadLocal<>();
+
   private final CoreDomain domain;
   private final Chain<Waiter> waiters = new Chain<>();
 
@@ -33,7 +35,6 @@ final class Waits {
   /** Waiters for a slot or for space in a completion queue. */
   final WaitList forRoom = new WaitList(this);
 
-  private final ThreadLocal<@Nullable Object> labels = new ThreadLocal<>();
   private @Nullable Object onlyLabel;
   private @Nullable Waiter driver;
   private @Nullable Thread closer;
@@ -47,7 +48,7 @@ final class Waits {
   /** Labels the calling thread's waits. Needs no lock. */
   void label(@Nullable Object label) {
     if (domain.isThreadSafe()) {
-      labels.set(label);
+      LABELS.set(label);
     } else {
       onlyLabel = label;
     }
@@ -62,7 +63,7 @@ final class Waits {
     if (waiter.isReady()) {
       return true;
     }
-    waiter.label = domain.isThreadSafe() ? labels.get() : onlyLabel;
+    waiter.label = domain.isThreadSafe() ? LABELS.get() : onlyLabel;
     Observer observer = domain.observer;
     if (observer != null) {
       observer.blocked(waiter.subject(), waiter.label);

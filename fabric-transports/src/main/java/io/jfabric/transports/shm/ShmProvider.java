@@ -7,11 +7,11 @@ import io.jfabric.core.spi.TransportProvider;
 /** Provider {@code shm}. */
 public final class ShmProvider extends TransportProvider {
   public ShmProvider() {
-    super("shm", "shared memory between the processes of one host");
+    super(ShmAddress.PROVIDER, "shared memory between the processes of one host");
   }
 
   @Override
   public Device openDevice(Hints hints) {
-    throw new UnsupportedOperationException();
+    return ShmDevice.open(hints);
   }
 }

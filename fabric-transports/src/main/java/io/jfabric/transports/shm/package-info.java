@@ -1,4 +1,15 @@
-/** Provider {@code shm}: rings in mapped files, between the processes of one user on one host. */
+/**
+ * Provider {@code shm}: rings in mapped files, between the processes of one user on one host.
+ *
+ * <pre>
+ * jfabric-DOMAIN/            one private folder per domain, under a random name
+ *   life, lock               the two witnesses that its process lives
+ *   bell                     a connection to this socket ends the domain's sleep
+ *   region-KEY               memory from Domain.allocate
+ *   NIC/control              tells the NIC which links to look at
+ *   NIC/link-DIALLER-NUMBER  two rings; made by the dialler, unlinked once the NIC has mapped it
+ * </pre>
+ */
 @NullMarked
 package io.jfabric.transports.shm;
 

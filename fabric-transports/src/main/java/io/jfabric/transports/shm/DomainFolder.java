@@ -1,0 +1,173 @@
+package io.jfabric.transports.shm;
+
+import io.jfabric.Hints;
+import io.jfabric.Setting;
+import io.jfabric.core.spi.Scheduler;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.regex.Pattern;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One domain's folder, from its making to its removal, and the removal of those that dead processes
+ * left.
+ */
+final class DomainFolder implements AutoCloseable {
+  static final String BELL = "bell";
+
+  private static final Logger LOG = LoggerFactory.getLogger(DomainFolder.class);
+  private static final String PREFIX = "jfabric-";
+  private static final String UNFINISHED = ".new";
+  private static final Pattern NAME = Pattern.compile(PREFIX + "[0-9a-f]{16}(\\.new)?");
+  private static final Path DEFAULT_BASE = Path.of("/dev/shm");
+
+  /** A folder takes microseconds to set up; one that is unfinished after this long has no maker. */
+  private static final Duration SET_UP_LIMIT = Duration.ofMinutes(1);
+
+  private static final int MAX_SOCKET_PATH_BYTES = 103;
+  private static final int REMOVAL_ATTEMPTS = 10;
+
+  final Path base;
+  final String domain;
+  final Path path;
+  private final Liveness.Witnesses witnesses;
+
+  private DomainFolder(Path base, String domain, Liveness.Witnesses witnesses) {
+    this.base = base;
+    this.domain = domain;
+    this.path = pathOf(base, domain);
+    this.witnesses = witnesses;
+  }
+
+  static Path baseOf(Hints hints) {
+    String configured = hints.get(Setting.SHM_DIRECTORY);
+    if (!configured.isEmpty()) {
+      return Path.of(configured).toAbsolutePath();
+    }
+    return Files.isWritable(DEFAULT_BASE)
+        ? DEFAULT_BASE
+        : Path.of(System.getProperty("java.io.tmpdir"));
+  }
+
+  static Path pathOf(Path base, String domain) {
+    return base.resolve(PREFIX + domain);
+  }
+
+  /** Makes a folder under a new name. Nobody sees it before its witnesses are in place. */
+  static DomainFolder create(Path base) throws IOException {
+    String domain = HexFormat.of().toHexDigits(Scheduler.system().randomLong());
+    Path unfinished = base.resolve(PREFIX + domain + UNFINISHED);
+    int socketPathBytes =
+        unfinished.resolve(BELL).toString().getBytes(StandardCharsets.UTF_8).length;
+    if (socketPathBytes > MAX_SOCKET_PATH_BYTES) {
+      throw new IOException(
+          "its sockets would have paths of "
+              + socketPathBytes
+              + " bytes, and the limit is "
+              + MAX_SOCKET_PATH_BYTES);
+    }
+    Files.createDirectory(unfinished, privately(base, "rwx------"));
+    Liveness.Witnesses witnesses = null;
+    try {
+      reclaim(base, unfinished);
+      witnesses = Liveness.establish(unfinished);
+      Files.move(unfinished, pathOf(base, domain), StandardCopyOption.ATOMIC_MOVE);
+      return new DomainFolder(base, domain, witnesses);
+    } catch (IOException | RuntimeException e) {
+      remove(unfinished);
+      if (witnesses != null) {
+        witnesses.close();
+      }
+      throw e;
+    }
+  }
+
+  /** The attribute that keeps a new file to its owner, where the file system has such a thing. */
+  static FileAttribute<?>[] privately(Path place, String permissions) {
+    return place.getFileSystem().supportedFileAttributeViews().contains("posix")
+        ? new FileAttribute<?>[] {
+          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions))
+        }
+        : new FileAttribute<?>[0];
+  }
+
+  private static void reclaim(Path base, Path ours) throws IOException {
+    try (DirectoryStream<Path> folders =
+        Files.newDirectoryStream(base, path -> NAME.matcher(nameOf(path)).matches())) {
+      for (Path folder : folders) {
+        if (isLeftOver(folder, ours)) {
+          LOG.debug("Removing {}, whose process has ended", folder);
+          remove(folder);
+        }
+      }
+    }
+  }
+
+  private static boolean isLeftOver(Path folder, Path ours) {
+    try {
+      if (!Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS)
+          || !Files.getOwner(folder).equals(Files.getOwner(ours))) {
+        return false;
+      }
+      boolean beingSetUp =
+          nameOf(folder).endsWith(UNFINISHED)
+              && Files.getLastModifiedTime(folder)
+                  .toInstant()
+                  .plus(SET_UP_LIMIT)
+                  .isAfter(Instant.now());
+      return !beingSetUp && Liveness.isDead(folder);
+    } catch (IOException removedMeanwhile) {
+      return false;
+    }
+  }
+
+  static String nameOf(Path path) {
+    return String.valueOf(path.getFileName());
+  }
+
+  /**
+   * Removes a folder with all that it holds, even as peers add links to it or another process does
+   * the same.
+   */
+  static void remove(Path folder) {
+    for (int attempt = 1; ; attempt++) {
+      try {
+        removeOnce(folder);
+        return;
+      } catch (IOException e) {
+        if (attempt == REMOVAL_ATTEMPTS) {
+          LOG.warn("Cannot remove {}: {}", folder, e.toString());
+          return;
+        }
+      }
+    }
+  }
+
+  private static void removeOnce(Path path) throws IOException {
+    if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
+      try (DirectoryStream<Path> children = Files.newDirectoryStream(path)) {
+        for (Path child : children) {
+          removeOnce(child);
+        }
+      }
+    }
+    Files.deleteIfExists(path);
+  }
+
+  @Override
+  public void close() {
+    remove(path);
+    witnesses.close();
+  }
+}

@@ -1,0 +1,86 @@
+package io.jfabric.transports.shm;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
+
+/**
+ * The layout of one ring, which has one writer and one reader. Words that one side reads all the
+ * time and the other seldom writes have lines of their own.
+ *
+ * <pre>
+ * control:  0: consumed bytes | 128: reader's alert | 256: writer wants room | 384: writer has closed
+ * frame:    0: marker (8) | 8: header words | payload, on the next line if it is long
+ * marker:   bits 0..27 payload bytes | 28..31 header words, 0 for padding | 32..63 stamp
+ * </pre>
+ *
+ * <p>A frame starts a cache line, so a small one is a single line and its marker is its own flag.
+ * The stamp comes from the frame's position in the endless stream, so the reader never has to clear
+ * anything.
+ */
+abstract class Ring {
+  static final long CONTROL_BYTES = 512;
+  static final int LINE_BYTES = 64;
+
+  static final VarHandle LONGS = JAVA_LONG.varHandle();
+  static final long CONSUMED = 0;
+  static final long ALERT = 128;
+  static final long WANTS_ROOM = 256;
+  static final long CLOSED = 384;
+
+  /** A longer payload starts on a line, where it copies fastest. */
+  private static final int PACKED_PAYLOAD_BYTES = 512;
+
+  private static final int WORDS_SHIFT = 28;
+
+  final MemorySegment control;
+  final MemorySegment frames;
+  final int capacityBytes;
+
+  /** Where the next frame starts in the endless stream. */
+  long position;
+
+  Ring(MemorySegment control, MemorySegment frames) {
+    this.control = control;
+    this.frames = frames;
+    capacityBytes = (int) frames.byteSize();
+  }
+
+  final int offsetOf(long streamPosition) {
+    return (int) streamPosition & (capacityBytes - 1);
+  }
+
+  static long marker(long streamPosition, int headerWords, int payloadBytes) {
+    return (long) stampOf(streamPosition) << Integer.SIZE
+        | (long) headerWords << WORDS_SHIFT
+        | payloadBytes;
+  }
+
+  /** Whether a word is the marker of a frame at this position. */
+  static boolean marks(long word, long streamPosition) {
+    return (int) (word >>> Integer.SIZE) == stampOf(streamPosition);
+  }
+
+  static int headerWordsOf(long marker) {
+    return (int) marker >>> WORDS_SHIFT;
+  }
+
+  static int payloadBytesOf(long marker) {
+    return (int) marker & ((1 << WORDS_SHIFT) - 1);
+  }
+
+  static int payloadOffset(int headerWords, int payloadBytes) {
+    int headerEnd = Long.BYTES * (1 + headerWords);
+    return payloadBytes <= PACKED_PAYLOAD_BYTES ? headerEnd : wholeLines(headerEnd);
+  }
+
+  static int wholeLines(int bytes) {
+    return (bytes + LINE_BYTES - 1) & -LINE_BYTES;
+  }
+
+  /** Never zero, so that cleared memory holds no frame. */
+  private static int stampOf(long streamPosition) {
+    return (int) (streamPosition >>> 6) | Integer.MIN_VALUE;
+  }
+}

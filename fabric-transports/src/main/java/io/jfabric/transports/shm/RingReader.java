@@ -1,0 +1,74 @@
+package io.jfabric.transports.shm;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import io.jfabric.core.spi.Link;
+import io.jfabric.core.spi.LinkHandler;
+import java.lang.foreign.MemorySegment;
+
+/** The reading end of a {@link Ring}. */
+final class RingReader extends Ring {
+  /** Room is returned in steps of this part of the ring, to keep that line from bouncing. */
+  private static final int RETURNS_PER_LAP = 8;
+
+  private final long[] header = new long[Link.MAX_HEADER_WORDS];
+  private long publishedPosition;
+
+  RingReader(MemorySegment control, MemorySegment frames) {
+    super(control, frames);
+  }
+
+  /** The marker of the next frame, or 0 if there is none yet. */
+  long nextMarker() {
+    long word = (long) LONGS.getAcquire(frames, (long) offsetOf(position));
+    return marks(word, position) ? word : 0;
+  }
+
+  /** Hands over the frame that a marker stands for. Returns false if the marker is impossible. */
+  boolean deliver(long marker, LinkHandler handler) {
+    int start = offsetOf(position);
+    int headerWords = headerWordsOf(marker);
+    if (headerWords == 0) {
+      position += capacityBytes - start;
+      return true;
+    }
+    int bytes = payloadBytesOf(marker);
+    int payloadOffset = payloadOffset(headerWords, bytes);
+    int frameBytes = wholeLines(payloadOffset + bytes);
+    if (headerWords > Link.MAX_HEADER_WORDS || frameBytes > capacityBytes - start) {
+      return false;
+    }
+    for (int word = 0; word < headerWords; word++) {
+      header[word] = frames.get(JAVA_LONG, start + Long.BYTES * (1L + word));
+    }
+    position += frameBytes;
+    handler.onFrame(header, headerWords, frames, start + payloadOffset, bytes);
+    return true;
+  }
+
+  boolean owesRoom() {
+    return position - publishedPosition >= capacityBytes / RETURNS_PER_LAP;
+  }
+
+  /** Returns the room of the frames delivered, and whether the writer wants to be woken for it. */
+  boolean publishConsumed() {
+    publishedPosition = position;
+    LONGS.setRelease(control, CONSUMED, position);
+    return (long) LONGS.getOpaque(control, WANTS_ROOM) != 0
+        && (long) LONGS.getAndSet(control, WANTS_ROOM, 0L) != 0;
+  }
+
+  /** Asks the writer to stir this slot after its next frame. */
+  void requestAlert(int slot) {
+    LONGS.setVolatile(control, ALERT, slot + 1L);
+  }
+
+  boolean isAlertPending() {
+    return (long) LONGS.getVolatile(control, ALERT) != 0;
+  }
+
+  /** Once this is true, every frame that there will ever be is in the ring. */
+  boolean isWriterClosed() {
+    return (long) LONGS.getVolatile(control, CLOSED) != 0;
+  }
+}

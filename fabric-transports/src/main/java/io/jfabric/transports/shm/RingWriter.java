@@ -1,0 +1,98 @@
+package io.jfabric.transports.shm;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.MemorySegment;
+
+/** The writing end of a {@link Ring}. */
+final class RingWriter extends Ring {
+  /** The stream position up to which the reader is known to have made room. */
+  private long limit;
+
+  /** Whether the last frame offered did not fit. */
+  private boolean full;
+
+  RingWriter(MemorySegment control, MemorySegment frames) {
+    super(control, frames);
+    limit = capacityBytes;
+  }
+
+  /** Writes a whole frame or, if it does not fit or the payload's arena is closed, nothing. */
+  boolean tryWrite(long[] header, int headerWords, MemorySegment payload, long offset, int bytes) {
+    int payloadOffset = payloadOffset(headerWords, bytes);
+    int frameBytes = wholeLines(payloadOffset + bytes);
+    if ((offsetOf(position) + frameBytes > capacityBytes || position + frameBytes > limit || full)
+        && !makeRoom(frameBytes)) {
+      return false;
+    }
+    int start = offsetOf(position);
+    // The reader polls the first line, so that is written last, and in one burst.
+    MemorySegment.copy(payload, offset, frames, start + payloadOffset, bytes);
+    disarm(position + frameBytes);
+    for (int word = 0; word < headerWords; word++) {
+      frames.set(JAVA_LONG, start + Long.BYTES * (1L + word), header[word]);
+    }
+    publish(marker(position, headerWords, bytes), frameBytes);
+    return true;
+  }
+
+  /**
+   * Looks at how far the reader has come, and pads to the ring's end if the frame would cross it.
+   */
+  private boolean makeRoom(int frameBytes) {
+    int bytesToEnd = capacityBytes - offsetOf(position);
+    int paddingBytes = frameBytes > bytesToEnd ? bytesToEnd : 0;
+    if (position + paddingBytes + frameBytes > limit) {
+      // Pairs with the release in RingReader.publishConsumed.
+      limit = Math.min((long) LONGS.getAcquire(control, CONSUMED), position) + capacityBytes;
+    }
+    full = position + paddingBytes + frameBytes > limit;
+    if (!full && paddingBytes > 0) {
+      disarm(position + paddingBytes);
+      publish(marker(position, 0, 0), paddingBytes);
+    }
+    return !full;
+  }
+
+  /**
+   * Old payload bytes where the next marker will go could, once in a blue moon, look like that
+   * marker.
+   */
+  private void disarm(long nextPosition) {
+    if (marks(frames.get(JAVA_LONG, offsetOf(nextPosition)), nextPosition)) {
+      frames.set(JAVA_LONG, offsetOf(nextPosition), 0);
+    }
+  }
+
+  /** Pairs with the acquire in {@link RingReader#nextMarker}. */
+  private void publish(long marker, int frameBytes) {
+    LONGS.setRelease(frames, (long) offsetOf(position), marker);
+    position += frameBytes;
+  }
+
+  /**
+   * Whether the reader wants to be told of new frames. There is no fence between a frame and this
+   * load, since that would cost more than the frame; the reader makes up for it by looking again
+   * later.
+   */
+  boolean isReaderAway() {
+    return (long) LONGS.getOpaque(control, ALERT) != 0;
+  }
+
+  /** Takes the reader's request, and returns its slot or -1. */
+  int takeAlert() {
+    return (int) (long) LONGS.getAndSet(control, ALERT, 0L) - 1;
+  }
+
+  /** Asks the reader for a wake-up when it makes room, if a frame is waiting for that. */
+  void askForRoomIfFull() {
+    if (full) {
+      LONGS.setVolatile(control, WANTS_ROOM, 1L);
+    }
+  }
+
+  /** Pairs with {@link RingReader#isWriterClosed}. */
+  void close() {
+    LONGS.setVolatile(control, CLOSED, 1L);
+  }
+}
