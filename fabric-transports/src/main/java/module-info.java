@@ -5,5 +5,6 @@ module io.jfabric.transports {
   requires org.slf4j;
 
   provides io.jfabric.spi.FabricProvider with
-      io.jfabric.transports.shm.ShmProvider;
+      io.jfabric.transports.shm.ShmProvider,
+      io.jfabric.transports.tcp.TcpProvider;
 }

@@ -40,10 +40,9 @@ public final class TcpDevice implements Device {
   private volatile boolean asleep;
   private boolean sleepPrepared;
   private boolean selectorChanged;
-  private @Nullable List<HostAddress> hostAddresses;
 
   public TcpDevice(Hints hints) {
-    settings = TcpSettings.of(hints, Job.current(), this::hostAddresses);
+    settings = TcpSettings.of(hints, Job.current(), HostAddress::all);
     Selector opened = null;
     try {
       opened = Selector.open();
@@ -66,22 +65,6 @@ public final class TcpDevice implements Device {
   /** Whether endpoints have a fixed port, and so an address that can be written by hand. */
   public boolean hasFixedPort() {
     return settings.listenAt().getPort() != 0;
-  }
-
-  /** Whether a place is on this host, and in this network namespace as far as one can tell. */
-  public boolean isOnThisHost(Place place) {
-    InetAddress host = place.literal();
-    return place.host().equals(settings.advertisedHost())
-        || (host != null
-            && (host.isLoopbackAddress()
-                || hostAddresses().stream().anyMatch(own -> own.address().equals(host))));
-  }
-
-  private List<HostAddress> hostAddresses() {
-    if (hostAddresses == null) {
-      hostAddresses = HostAddress.all();
-    }
-    return hostAddresses;
   }
 
   @Override
