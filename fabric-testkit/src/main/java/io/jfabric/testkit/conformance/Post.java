@@ -42,7 +42,7 @@ final class Post {
   record Target(Peer peer, long key, long offset) {
     static BiFunction<Run, NamedEndpoint, Target> parse(Line line) {
       String name = line.required("region");
-      long offset = line.number("offset").orElse(0L);
+      long offset = signed(line.number("offset").orElse(0L));
       boolean wrongKey = line.has("key", "wrong");
       return (run, endpoint) -> {
         Named.Region region = run.names().find(name, Named.Region.class);
@@ -51,6 +51,13 @@ final class Post {
             wrongKey ? unusedKey(run, region.key) : region.key,
             offset);
       };
+    }
+
+    /**
+     * The API's offsets end at 2^63. One beyond becomes one just short of that, aligned as it was.
+     */
+    private static long signed(long offset) {
+      return offset >= 0 ? offset : Long.MAX_VALUE - (~offset & 0xFF);
     }
 
     private static long unusedKey(Run run, long near) {

@@ -23,7 +23,7 @@ record Result(long value, @Nullable String error, String reason) {
     String name =
         switch (thrown) {
           case FabricException e -> e.code().name();
-          case IllegalArgumentException _ -> "EINVAL";
+          case IllegalArgumentException _, IndexOutOfBoundsException _ -> "EINVAL";
           case IllegalStateException _ -> "EOPBADSTATE";
           case UnsupportedOperationException _ -> "EOPNOTSUPP";
           default -> null;

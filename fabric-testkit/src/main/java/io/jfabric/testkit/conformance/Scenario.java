@@ -6,6 +6,8 @@ import io.jfabric.ErrorCode;
 import io.jfabric.Fabric;
 import io.jfabric.Hints;
 import io.jfabric.Job;
+import io.jfabric.sim.Simulation;
+import io.jfabric.sim.SimulationException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URISyntaxException;
@@ -17,11 +19,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** One {@code .scn} file. Immutable; runs may overlap, since each makes its own objects. */
 public final class Scenario {
+  private static final String SIMULATOR = "gni-sim";
+  private static final int MAX_SIMULATED_RANKS = 8;
   private static final String SUFFIX = ".scn";
   private static final String BUNDLE = "io/jfabric/testkit/conformance/scenarios";
 
@@ -73,7 +79,29 @@ public final class Scenario {
    * with every fabric on another node.
    */
   public Verdict run(String provider) throws InterruptedException {
+    if (provider.strip().equalsIgnoreCase(SIMULATOR)) {
+      return run(Simulation.builder());
+    }
     return run(Job.current(), hints -> Fabric.open(hints.toBuilder().provider(provider).build()));
+  }
+
+  /**
+   * Runs in a new simulation with the builder's machine, seed and faults. This sets the builder's
+   * ranks to one for each fabric, up to eight; rank 0 runs the scenario on all of them.
+   */
+  public Verdict run(Simulation.Builder builder) throws InterruptedException {
+    int ranks = Math.clamp(script.fabrics(), 1, MAX_SIMULATED_RANKS);
+    AtomicInteger opened = new AtomicInteger();
+    try (Simulation simulation = builder.ranks(ranks).build()) {
+      Function<Hints, Fabric> fabrics =
+          hints -> simulation.openFabric(opened.getAndIncrement() % ranks, hints);
+      return simulation
+          .call(job -> job.rank() == 0 ? Optional.of(run(job, fabrics)) : Optional.<Verdict>empty())
+          .getFirst()
+          .orElseThrow();
+    } catch (SimulationException e) {
+      return Stop.failed(String.valueOf(e.getMessage())).at(name, 0);
+    }
   }
 
   /**

@@ -42,12 +42,18 @@ final class Script {
         return script;
       }
     }
-    if (script.commands.stream()
-        .noneMatch(c -> c.verb.equals("endpoint") || c.verb.equals("listen"))) {
+    if (script.fabrics() == 0) {
       script.malformed =
           Stop.malformed("the scenario opens no endpoint and no listener").at(name, 0);
     }
     return script;
+  }
+
+  /** The most fabrics that a run has open. */
+  long fabrics() {
+    return commands.stream()
+        .filter(c -> c.verb.equals("endpoint") || c.verb.equals("listen"))
+        .count();
   }
 
   private void add(int number, String text) {
