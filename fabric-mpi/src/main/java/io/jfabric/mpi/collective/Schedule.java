@@ -1,0 +1,357 @@
+package io.jfabric.mpi.collective;
+
+import static java.util.Objects.requireNonNull;
+
+import io.jfabric.Completion;
+import io.jfabric.Operation;
+import io.jfabric.mpi.data.Combiner;
+import io.jfabric.mpi.data.Payload;
+import io.jfabric.mpi.engine.Channel;
+import io.jfabric.mpi.engine.Engine;
+import io.jfabric.mpi.engine.Failure;
+import io.jfabric.mpi.engine.RankMap;
+import io.jfabric.mpi.engine.Task;
+import io.jfabric.mpi.engine.Traffic;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A collective as one rank's list of steps, which run in order as completions allow. All its
+ * messages have one tag, so those between two ranks match in the order of their steps. Reusable.
+ */
+public abstract class Schedule extends Task {
+  private final Payload nothing;
+  private Step[] steps = {};
+  private int stepCount;
+  private int nextStep;
+  private int inFlight;
+  private boolean stopped;
+  private final List<Payload> payloads = new ArrayList<>();
+  private final List<Payload> outputs = new ArrayList<>();
+  private int payloadCount;
+  private Payload spare;
+  private @Nullable Combiner combiner;
+  private Team team;
+  private Channel channel;
+  private Traffic traffic = Traffic.COLLECTIVE;
+  private int tag;
+
+  protected Schedule(Engine engine) {
+    super(engine);
+    nothing = spare = new Payload(engine.scratch());
+    channel = engine.world();
+    team = new Team(RankMap.EMPTY, -1);
+  }
+
+  /** Has the steps that follow take their ranks from a team. */
+  public final Schedule among(Team members) {
+    team = members;
+    return this;
+  }
+
+  public final int me() {
+    return team.me();
+  }
+
+  public final int size() {
+    return team.size();
+  }
+
+  public final void combineWith(Combiner operator) {
+    combiner = operator;
+  }
+
+  final Combiner combiner() {
+    return requireNonNull(combiner);
+  }
+
+  /** An unbound payload that lasts as long as the schedule. */
+  public final Payload payload() {
+    if (payloadCount == payloads.size()) {
+      payloads.add(new Payload(engine.scratch()));
+    }
+    return payloads.get(payloadCount++);
+  }
+
+  /** Has a payload stored to its buffer at the end. */
+  public final Payload storeAtEnd(Payload output) {
+    if (output.isStaged()) {
+      outputs.add(output);
+    }
+    return output;
+  }
+
+  public final Payload scratch(long bytes) {
+    return payload().bindScratch(bytes);
+  }
+
+  /** Scratch memory that holds nothing beyond the next reduction, and so can be shared. */
+  final Payload spare(long bytes) {
+    if (spare.bytes() < bytes) {
+      spare = scratch(bytes);
+    }
+    return spare;
+  }
+
+  /** Sends bytes of a payload. Neither this nor a receive does anything for no bytes. */
+  public final void send(int rank, Payload from, long at, long bytes) {
+    if (bytes > 0) {
+      Step step = message(Step.Kind.SEND, rank, bytes);
+      step.from = from;
+      step.fromAt = at;
+    }
+  }
+
+  public final void send(int rank, Payload from) {
+    send(rank, from, 0, from.bytes());
+  }
+
+  public final void receive(int rank, Payload to, long at, long bytes) {
+    receive(Step.Kind.RECEIVE, rank, to, at, bytes);
+  }
+
+  public final void receive(int rank, Payload to) {
+    receive(rank, to, 0, to.bytes());
+  }
+
+  /** Receives into the place where the bytes stay, so that fewer of them would do no harm. */
+  final void receiveAtMost(int rank, Payload to, long at, long bytes) {
+    receive(to.isStaged() ? Step.Kind.RECEIVE : Step.Kind.RECEIVE_AT_MOST, rank, to, at, bytes);
+  }
+
+  private void receive(Step.Kind kind, int rank, Payload to, long at, long bytes) {
+    if (bytes > 0) {
+      Step step = message(kind, rank, bytes);
+      step.to = to;
+      step.toAt = at;
+    }
+  }
+
+  /** Sends an empty message and receives one. */
+  final void signal(int destination, int source) {
+    Step send = message(Step.Kind.SEND, destination, 0);
+    Step receive = message(Step.Kind.RECEIVE, source, 0);
+    send.from = receive.to = nothing;
+    send.fromAt = receive.toAt = 0;
+  }
+
+  public final void copy(Payload from, long fromAt, Payload to, long toAt, long bytes) {
+    if (from != to || fromAt != toAt) {
+      copyStrided(from, fromAt, 0, to, toAt, 0, bytes, 1);
+    }
+  }
+
+  final void copyStrided(
+      Payload from,
+      long fromAt,
+      long fromStride,
+      Payload to,
+      long toAt,
+      long toStride,
+      long bytes,
+      long repeat) {
+    if (bytes > 0) {
+      Step step = local(Step.Kind.COPY, from, fromAt, to, toAt, bytes);
+      step.fromStride = fromStride;
+      step.toStride = toStride;
+      step.repeat = repeat;
+    }
+  }
+
+  /** Sets {@code to = left op right}. */
+  public final void reduce(
+      Payload left, long leftAt, Payload right, long rightAt, Payload to, long toAt, long bytes) {
+    if (bytes > 0) {
+      Step step = local(Step.Kind.REDUCE, left, leftAt, to, toAt, bytes);
+      step.second = right;
+      step.secondAt = rightAt;
+    }
+  }
+
+  /** Holds the later steps until the earlier ones are over. */
+  public final void endRound() {
+    add(Step.Kind.AWAIT);
+  }
+
+  /** Runs an action once the earlier steps are over. It may add steps. */
+  public final void then(Runnable action) {
+    endRound();
+    add(Step.Kind.ACTION).action = action;
+  }
+
+  private Step local(Step.Kind kind, Payload from, long fromAt, Payload to, long toAt, long bytes) {
+    Step step = add(kind);
+    step.from = from;
+    step.fromAt = fromAt;
+    step.to = to;
+    step.toAt = toAt;
+    step.bytes = bytes;
+    return step;
+  }
+
+  private Step message(Step.Kind kind, int rank, long bytes) {
+    Step step = add(kind);
+    step.worldRank = team.ranks().worldRank(rank);
+    step.bytes = bytes;
+    return step;
+  }
+
+  private Step add(Step.Kind kind) {
+    if (stepCount == steps.length) {
+      steps = Arrays.copyOf(steps, stepCount + stepCount / 2 + 4);
+      Arrays.setAll(steps, i -> i < stepCount ? steps[i] : new Step(this, nothing));
+    }
+    Step step = steps[stepCount++];
+    step.kind = kind;
+    return step;
+  }
+
+  /** Starts running the steps. */
+  protected final void start(Channel over, Traffic kind, int messageTag) {
+    channel = over;
+    traffic = kind;
+    tag = messageTag;
+    engine.guard().lock();
+    try {
+      over.hold();
+      advance();
+    } finally {
+      engine.guard().unlock();
+    }
+  }
+
+  private void advance() {
+    while (nextStep < stepCount && !stopped) {
+      Step step = steps[nextStep];
+      if (step.kind == Step.Kind.AWAIT && inFlight > 0) {
+        return;
+      }
+      nextStep++;
+      switch (step.kind) {
+        case SEND -> startSend(step);
+        case RECEIVE, RECEIVE_AT_MOST -> engine.receive(launched(step));
+        case COPY -> step.copy();
+        case REDUCE -> apply(step);
+        case AWAIT -> {}
+        case ACTION -> act(step);
+      }
+    }
+    if (inFlight == 0) {
+      deliver();
+      channel.drop();
+      finish();
+    }
+  }
+
+  private void startSend(Step step) {
+    int self = engine.worldRank();
+    long at = step.from.offset() + step.fromAt;
+    Object label = engine.isObserved() ? name() : null;
+    if (!engine.tryInject(
+        step.worldRank, bitsFrom(self), self, step.from.segment(), at, step.bytes, label)) {
+      engine.transmit(launched(step));
+    }
+  }
+
+  private Step launched(Step step) {
+    step.inFlight = true;
+    inFlight++;
+    return step;
+  }
+
+  private void apply(Step step) {
+    try {
+      step.reduce(combiner());
+    } catch (RuntimeException e) {
+      fail(new Failure(Failure.Kind.OPERATOR, "the reduction's function threw " + e, e));
+    }
+  }
+
+  private static void act(Step step) {
+    Runnable action = requireNonNull(step.action);
+    step.action = null;
+    action.run();
+  }
+
+  private long bitsFrom(int source) {
+    return engine.layout().bits(channel.context(), traffic, source, tag);
+  }
+
+  final void describe(Step step, Operation operation) {
+    if (step.kind == Step.Kind.SEND) {
+      int self = engine.worldRank();
+      engine.describeSend(operation, step.worldRank, bitsFrom(self), self);
+      operation.buffer(step.from.segment(), step.from.offset() + step.fromAt, step.bytes);
+    } else {
+      engine.describeReceive(operation, step.worldRank, bitsFrom(step.worldRank), tag);
+      operation.buffer(step.to.segment(), step.to.offset() + step.toAt, step.bytes);
+    }
+    operation.label(label());
+  }
+
+  final void completed(Step step, Completion entry) {
+    step.inFlight = false;
+    inFlight--;
+    if (entry.failed()) {
+      failed(step, Failure.of(entry));
+    } else if (step.kind == Step.Kind.SEND) {
+      engine.reached(step.worldRank);
+    } else if (step.kind == Step.Kind.RECEIVE && entry.length() != step.bytes) {
+      fail(
+          new Failure(
+              Failure.Kind.TRUNCATED,
+              "rank "
+                  + step.worldRank
+                  + " of the world sent "
+                  + entry.length()
+                  + " bytes where "
+                  + step.bytes
+                  + " were due; the ranks' counts and types must agree"));
+    }
+    advance();
+  }
+
+  // After a truncation the others still count on this rank; after a loss nothing more can work.
+  private void failed(Step step, Failure failure) {
+    if (failure.kind() == Failure.Kind.TRUNCATED) {
+      if (step.kind != Step.Kind.SEND) {
+        fail(failure);
+      }
+    } else if (!stopped) {
+      fail(failure);
+      stopped = true;
+      for (int i = 0; i < nextStep; i++) {
+        if (steps[i].inFlight && engine.withdraw(steps[i])) {
+          steps[i].inFlight = false;
+          inFlight--;
+        }
+      }
+    }
+  }
+
+  /** Stores the outputs that this thread may touch. */
+  private void deliver() {
+    for (int i = outputs.size() - 1; i >= 0 && failure() == null; i--) {
+      Payload output = outputs.get(i);
+      if (output.canStore()) {
+        output.store(output.bytes());
+        outputs.remove(i);
+      }
+    }
+  }
+
+  /** Hands over what is left of the result, and empties the schedule for its next use. */
+  protected final void clear() {
+    deliver();
+    outputs.clear();
+    for (int i = 0; i < payloadCount; i++) {
+      payloads.get(i).release();
+    }
+    payloadCount = stepCount = nextStep = 0;
+    stopped = false;
+    spare = nothing;
+    rearm();
+  }
+}

@@ -1,0 +1,78 @@
+package io.jfabric.mpi.collective;
+
+import io.jfabric.Completion;
+import io.jfabric.Operation;
+import io.jfabric.mpi.data.Combiner;
+import io.jfabric.mpi.data.Payload;
+import io.jfabric.mpi.engine.Post;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** One thing that a schedule does. Reusable. */
+final class Step implements Post {
+  enum Kind {
+    SEND,
+    RECEIVE,
+    /** A receive that a shorter message satisfies. */
+    RECEIVE_AT_MOST,
+    COPY,
+    REDUCE,
+    /** Goes on once all earlier sends and receives are over. */
+    AWAIT,
+    ACTION
+  }
+
+  private final Schedule schedule;
+
+  Kind kind = Kind.AWAIT;
+  int worldRank;
+  long bytes;
+  boolean inFlight;
+  Payload from;
+  long fromAt;
+  Payload second;
+  long secondAt;
+  Payload to;
+  long toAt;
+  long repeat;
+  long fromStride;
+  long toStride;
+  @Nullable Runnable action;
+
+  Step(Schedule schedule, Payload nothing) {
+    this.schedule = schedule;
+    from = second = to = nothing;
+  }
+
+  void copy() {
+    for (long turn = 0; turn < repeat; turn++) {
+      MemorySegment.copy(
+          from.segment(),
+          from.offset() + fromAt + turn * fromStride,
+          to.segment(),
+          to.offset() + toAt + turn * toStride,
+          bytes);
+    }
+  }
+
+  void reduce(Combiner combiner) {
+    combiner.combine(
+        from.segment(),
+        from.offset() + fromAt,
+        second.segment(),
+        second.offset() + secondAt,
+        to.segment(),
+        to.offset() + toAt,
+        bytes);
+  }
+
+  @Override
+  public void describe(Operation operation) {
+    schedule.describe(this, operation);
+  }
+
+  @Override
+  public void completed(Completion entry) {
+    schedule.completed(this, entry);
+  }
+}

@@ -1,0 +1,55 @@
+package io.jfabric.mpi.data;
+
+/** What the predefined datatypes are made of. A pair is a value and then an {@code int} index. */
+public enum Element {
+  BYTE(1),
+  CHAR(2),
+  SHORT(2),
+  BOOLEAN(1),
+  INT(4),
+  LONG(8),
+  FLOAT(4),
+  DOUBLE(8),
+  FLOAT_COMPLEX(8),
+  DOUBLE_COMPLEX(16),
+  INT2(8),
+  SHORT_INT(6),
+  LONG_INT(12),
+  FLOAT_INT(8),
+  DOUBLE_INT(12);
+
+  private final int packedBytes;
+
+  Element(int packedBytes) {
+    this.packedBytes = packedBytes;
+  }
+
+  /** The size without padding. */
+  public int packedBytes() {
+    return packedBytes;
+  }
+
+  /** The primitive of a complex number's parts or of a pair's value; otherwise this. */
+  public Element primitive() {
+    return switch (this) {
+      case FLOAT_COMPLEX, FLOAT_INT -> FLOAT;
+      case DOUBLE_COMPLEX, DOUBLE_INT -> DOUBLE;
+      case INT2 -> INT;
+      case SHORT_INT -> SHORT;
+      case LONG_INT -> LONG;
+      default -> this;
+    };
+  }
+
+  public boolean isPair() {
+    return compareTo(INT2) >= 0;
+  }
+
+  public boolean isComplex() {
+    return this == FLOAT_COMPLEX || this == DOUBLE_COMPLEX;
+  }
+
+  public boolean isInteger() {
+    return compareTo(LONG) <= 0;
+  }
+}

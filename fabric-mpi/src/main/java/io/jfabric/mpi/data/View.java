@@ -1,0 +1,163 @@
+package io.jfabric.mpi.data;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import java.lang.foreign.MemorySegment;
+import java.nio.Buffer;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
+import java.nio.ShortBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** An application's array, NIO buffer or segment as bytes from its start. Immutable. */
+public final class View {
+  private static final Thread STRANGER = Thread.ofVirtual().unstarted(() -> {});
+
+  /** What stands for a null buffer. */
+  public static final View EMPTY = new View(MemorySegment.NULL, MemorySegment.NULL, null);
+
+  private final Object source;
+  private final MemorySegment segment;
+  private final @Nullable Element arrayElement;
+  private final @Nullable Object heapBase;
+  private final long byteSize;
+  private final boolean transferable;
+  private final boolean readOnly;
+
+  private View(Object source, MemorySegment segment, @Nullable Element arrayElement) {
+    this.source = source;
+    this.segment = segment;
+    this.arrayElement = arrayElement;
+    readOnly = segment.isReadOnly();
+    if (source instanceof boolean[] flags) {
+      heapBase = flags;
+      byteSize = flags.length;
+      transferable = false;
+    } else {
+      heapBase = segment.heapBase().orElse(null);
+      byteSize = segment.byteSize();
+      transferable = segment.isAccessibleBy(STRANGER);
+    }
+  }
+
+  /** The view of a buffer, or null if the object is none. */
+  public static @Nullable View of(Object buffer) {
+    return switch (buffer) {
+      case byte[] array -> new View(array, MemorySegment.ofArray(array), Element.BYTE);
+      case char[] array -> new View(array, MemorySegment.ofArray(array), Element.CHAR);
+      case short[] array -> new View(array, MemorySegment.ofArray(array), Element.SHORT);
+      case int[] array -> new View(array, MemorySegment.ofArray(array), Element.INT);
+      case long[] array -> new View(array, MemorySegment.ofArray(array), Element.LONG);
+      case float[] array -> new View(array, MemorySegment.ofArray(array), Element.FLOAT);
+      case double[] array -> new View(array, MemorySegment.ofArray(array), Element.DOUBLE);
+      case boolean[] array -> new View(array, MemorySegment.NULL, Element.BOOLEAN);
+      case MemorySegment segment -> new View(segment, segment, null);
+      case Buffer nio -> ofBuffer(nio);
+      default -> null;
+    };
+  }
+
+  private static @Nullable View ofBuffer(Buffer buffer) {
+    MemorySegment whole;
+    try {
+      whole = MemorySegment.ofBuffer(buffer.duplicate().clear());
+    } catch (IllegalArgumentException | UnsupportedOperationException noMemoryBehindIt) {
+      return null;
+    }
+    boolean untyped = buffer.isDirect() || buffer instanceof ByteBuffer;
+    return new View(buffer, whole, untyped ? null : elementOf(buffer));
+  }
+
+  private static Element elementOf(Buffer buffer) {
+    return switch (buffer) {
+      case CharBuffer _ -> Element.CHAR;
+      case ShortBuffer _ -> Element.SHORT;
+      case IntBuffer _ -> Element.INT;
+      case LongBuffer _ -> Element.LONG;
+      case FloatBuffer _ -> Element.FLOAT;
+      case DoubleBuffer _ -> Element.DOUBLE;
+      default -> Element.BYTE;
+    };
+  }
+
+  Object source() {
+    return source;
+  }
+
+  /** The bytes; none for a {@code boolean[]}, which no segment can cover. */
+  public MemorySegment segment() {
+    return segment;
+  }
+
+  public long byteSize() {
+    return byteSize;
+  }
+
+  /** The primitive that an array holds; null for memory that may hold any. */
+  public @Nullable Element arrayElement() {
+    return arrayElement;
+  }
+
+  /** The size of what the buffer's own indices count. */
+  public int indexBytes() {
+    if (source instanceof Buffer buffer) {
+      return elementOf(buffer).packedBytes();
+    }
+    return arrayElement == null ? 1 : arrayElement.packedBytes();
+  }
+
+  /** Whether the fabric can take {@link #segment()} as it is. */
+  public boolean isTransferable() {
+    return transferable;
+  }
+
+  public boolean isReadOnly() {
+    return readOnly;
+  }
+
+  /** Whether the calling thread may touch the bytes now. */
+  public boolean isAccessible() {
+    return heapBase != null
+        || (segment.scope().isAlive()
+            && (transferable || segment.isAccessibleBy(Thread.currentThread())));
+  }
+
+  /** Whether the two have bytes in common. */
+  public boolean overlaps(View other) {
+    return overlaps(0, byteSize, other, 0, other.byteSize);
+  }
+
+  boolean overlaps(long offset, long length, View other, long otherOffset, long otherLength) {
+    if (heapBase != other.heapBase) {
+      return false;
+    }
+    long ahead = other.segment.address() + otherOffset - segment.address() - offset;
+    return ahead < length && -ahead < otherLength;
+  }
+
+  /** Copies bytes out of the buffer. */
+  public void read(long offset, MemorySegment into, long intoOffset, long length) {
+    if (source instanceof boolean[] flags) {
+      for (int i = 0; i < length; i++) {
+        into.set(JAVA_BYTE, intoOffset + i, (byte) (flags[(int) offset + i] ? 1 : 0));
+      }
+    } else {
+      MemorySegment.copy(segment, offset, into, intoOffset, length);
+    }
+  }
+
+  /** Copies bytes into the buffer. */
+  public void write(long offset, MemorySegment from, long fromOffset, long length) {
+    if (source instanceof boolean[] flags) {
+      for (int i = 0; i < length; i++) {
+        flags[(int) offset + i] = from.get(JAVA_BYTE, fromOffset + i) != 0;
+      }
+    } else {
+      MemorySegment.copy(from, fromOffset, segment, offset, length);
+    }
+  }
+}

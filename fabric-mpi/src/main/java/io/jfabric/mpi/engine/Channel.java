@@ -1,0 +1,82 @@
+package io.jfabric.mpi.engine;
+
+/**
+ * What messages need of a communicator. Its context id returns to the pool once the communicator is
+ * freed and nothing can still receive on it.
+ */
+public final class Channel {
+  private final Engine engine;
+  private final int context;
+  private final RankMap local;
+  private final RankMap remote;
+  private final int rank;
+  private String name = "";
+  private int users = 1;
+  private int collectives;
+
+  /** For an intracommunicator the two groups are one object. */
+  public Channel(Engine engine, int context, RankMap local, RankMap remote) {
+    this.engine = engine;
+    this.context = context;
+    this.local = local;
+    this.remote = remote;
+    rank = local.rankOf(engine.worldRank());
+  }
+
+  public int context() {
+    return context;
+  }
+
+  public RankMap local() {
+    return local;
+  }
+
+  /** The processes that ranks in calls refer to. */
+  public RankMap remote() {
+    return remote;
+  }
+
+  public int rank() {
+    return rank;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public void setName(String name) {
+    this.name = name;
+  }
+
+  /** The tag of the next collective. Members agree on it, since they call in one order. */
+  public int nextCollectiveTag() {
+    return collectives++ & Integer.MAX_VALUE;
+  }
+
+  public int collectivesStarted() {
+    return collectives;
+  }
+
+  /** Keeps the context id until a matching {@link #drop}. */
+  public void hold() {
+    engine.guard().lock();
+    users++;
+    engine.guard().unlock();
+  }
+
+  public void drop() {
+    engine.guard().lock();
+    try {
+      if (--users == 0) {
+        engine.contexts().release(context);
+      }
+    } finally {
+      engine.guard().unlock();
+    }
+  }
+
+  @Override
+  public String toString() {
+    return name.isEmpty() ? "communicator " + context : name;
+  }
+}

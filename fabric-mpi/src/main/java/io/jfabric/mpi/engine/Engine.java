@@ -1,0 +1,331 @@
+package io.jfabric.mpi.engine;
+
+import io.jfabric.AddressVector;
+import io.jfabric.Capability;
+import io.jfabric.Completion;
+import io.jfabric.CompletionLevel;
+import io.jfabric.CompletionQueue;
+import io.jfabric.Domain;
+import io.jfabric.Endpoint;
+import io.jfabric.ErrorCode;
+import io.jfabric.Fabric;
+import io.jfabric.FabricException;
+import io.jfabric.Hints;
+import io.jfabric.Job;
+import io.jfabric.Operation;
+import io.jfabric.Peer;
+import io.jfabric.Threading;
+import io.jfabric.mpi.data.Guard;
+import io.jfabric.mpi.data.ScratchPool;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One rank's place on the fabric: its endpoint, its peers, and the way to post. */
+public final class Engine {
+  private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
+  private static final int IDLE_TRANSFER_LIMIT = 4096;
+
+  private final Job job;
+  private final int worldRank;
+  private final Guard guard;
+  private final Fabric fabric;
+  private final Domain domain;
+  private final AddressVector addresses;
+  private final CompletionQueue queue;
+  private final Endpoint endpoint;
+  private final TagLayout layout;
+  private final int maxInjectBytes;
+  private final boolean observed;
+  private final Operation operation = Operation.create();
+  private final ContextPool contexts = new ContextPool();
+  private final Contacts contacts;
+  private final Backlog transmits;
+  private final Backlog receives;
+  private final ScratchPool scratch;
+  private final Pool<Transfer> transfers;
+  private final ProgressLoop progress;
+  private final Channel world;
+
+  /**
+   * Opens the endpoint and publishes its address, for {@link #meet} to share.
+   *
+   * @param wanted the layout to use, or null for the best that the provider allows
+   */
+  public Engine(Job job, boolean concurrent, @Nullable TagLayout wanted) {
+    this.job = job;
+    worldRank = job.rank();
+    guard = new Guard(concurrent);
+    fabric = openFabric(concurrent, wanted);
+    boolean directed = fabric.hints().capabilities().contains(Capability.DIRECTED_RECEIVE);
+    layout = directed ? TagLayout.SOURCE_IN_DATA : TagLayout.SOURCE_IN_TAG;
+    if (job.size() > layout.maxRanks()) {
+      throw new IllegalArgumentException(
+          "a tag has room for "
+              + layout.maxRanks()
+              + " ranks, not "
+              + job.size()
+              + "; use a provider with directed receives");
+    }
+    maxInjectBytes = fabric.info().maxInjectBytes();
+    domain = fabric.openDomain();
+    observed = domain.isObserved();
+    addresses = domain.openAddressVector();
+    queue = domain.openCompletionQueue();
+    endpoint = domain.endpoint().addressVector(addresses).completionQueue(queue).open();
+    contacts = new Contacts(job, addresses, endpoint.address());
+    transmits = new Backlog(endpoint, operation);
+    receives = new Backlog(endpoint, operation);
+    scratch = new ScratchPool(guard);
+    transfers = new Pool<>(guard, IDLE_TRANSFER_LIMIT, () -> new Transfer(this));
+    progress = new ProgressLoop(this, queue);
+    RankMap everybody = RankMap.range(0, job.size());
+    world = new Channel(this, ContextPool.WORLD, everybody, everybody);
+  }
+
+  private static Fabric openFabric(boolean concurrent, @Nullable TagLayout wanted) {
+    Hints plain =
+        Hints.builder()
+            .capabilities(Capability.TAGGED, Capability.RMA, Capability.ATOMIC)
+            .threading(concurrent ? Threading.SAFE : Threading.DOMAIN)
+            .build();
+    if (wanted != TagLayout.SOURCE_IN_TAG) {
+      try {
+        return Fabric.open(plain.toBuilder().capabilities(Capability.DIRECTED_RECEIVE).build());
+      } catch (FabricException e) {
+        if (wanted != null || e.code() != ErrorCode.ENODATA) {
+          throw e;
+        }
+      }
+    }
+    return Fabric.open(plain);
+  }
+
+  /** Waits until every rank of the job is here. What they have put can then be read. */
+  public void meet(String call) {
+    progress.await(() -> !hasBacklog(), call);
+    domain.labelWaits(call);
+    boolean interrupted = Thread.interrupted();
+    try {
+      job.barrier(queue.progressSet());
+    } catch (InterruptedException e) {
+      interrupted = true;
+      throw new FabricException(ErrorCode.ECANCELED, call + " was interrupted", e);
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  /** Drops the messages that nobody received, and describes each. */
+  public List<String> discardUnreceived() {
+    List<String> found = new ArrayList<>();
+    progress.poll();
+    for (int left = endpoint.statistics().unexpectedMessages(); left > 0; left--) {
+      Sweep sweep = new Sweep(layout, found);
+      receive(sweep);
+      progress.await(sweep, "MPI_Finalize");
+    }
+    return found;
+  }
+
+  /** Closes everything. Regions must be closed already. */
+  public void close() {
+    endpoint.close();
+    queue.close();
+    addresses.close();
+    domain.close();
+    fabric.close();
+  }
+
+  /** A transfer to bind and start. */
+  public Transfer transfer() {
+    return transfers.take();
+  }
+
+  void recycle(Transfer transfer) {
+    transfers.give(transfer);
+  }
+
+  /**
+   * Sends a message that needs no further attention, if it is small and can leave at once.
+   *
+   * @param source what the receiver takes for the sender's rank
+   */
+  public boolean tryInject(
+      int destination,
+      long bits,
+      int source,
+      MemorySegment segment,
+      long offset,
+      long length,
+      @Nullable Object label) {
+    if (length > maxInjectBytes) {
+      return false;
+    }
+    guard.lock();
+    try {
+      Contacts.Contact contact = contacts.of(destination);
+      if (!contact.reached || !transmits.isEmpty()) {
+        return false;
+      }
+      operation
+          .send(contact.peer)
+          .tag(bits)
+          .buffer(segment, offset, length)
+          .inject()
+          .noCompletion();
+      if (layout == TagLayout.SOURCE_IN_DATA) {
+        operation.data(source);
+      }
+      return endpoint.tryPost(label == null ? operation : operation.label(label));
+    } finally {
+      guard.unlock();
+    }
+  }
+
+  /** Starts the description of a send. Its success is to be told to {@link #reached}. */
+  public void describeSend(Operation send, int destination, long bits, int source) {
+    Contacts.Contact contact = contacts.of(destination);
+    send.send(contact.peer).tag(bits);
+    if (contact.reached) {
+      send.level(CompletionLevel.INJECT);
+    }
+    if (layout == TagLayout.SOURCE_IN_DATA) {
+      send.data(source);
+    }
+  }
+
+  /**
+   * Starts the description of a receive. The world rank and the tag may be {@link TagLayout#ANY}.
+   */
+  public void describeReceive(Operation receive, int from, long bits, int tag) {
+    boolean directed = layout == TagLayout.SOURCE_IN_DATA && from != TagLayout.ANY;
+    receive.receive(directed ? peer(from) : Peer.ANY).tag(bits);
+    long ignored = layout.ignoredBits(from, tag);
+    if (ignored != 0) {
+      receive.ignore(ignored);
+    }
+  }
+
+  /** Notes that a send to a world rank has succeeded. Call it under the guard. */
+  public void reached(int destination) {
+    contacts.of(destination).reached = true;
+  }
+
+  /** The peer of a world rank. Call it under the guard. */
+  public Peer peer(int rank) {
+    return contacts.of(rank).peer;
+  }
+
+  /** Posts a send, read, write or atomic, now or once there is room. */
+  public void transmit(Post post) {
+    submit(transmits, post);
+  }
+
+  /** Posts a receive, now or once there is room. */
+  public void receive(Post post) {
+    submit(receives, post);
+  }
+
+  private void submit(Backlog backlog, Post post) {
+    guard.lock();
+    try {
+      if (!backlog.submit(post)) {
+        progress.wake();
+      }
+    } finally {
+      guard.unlock();
+    }
+  }
+
+  /**
+   * Asks to cancel a post. Call it under the guard.
+   *
+   * @return true if it never reached the endpoint, and so gets no completion
+   */
+  public boolean withdraw(Post post) {
+    if (transmits.remove(post) || receives.remove(post)) {
+      return true;
+    }
+    endpoint.cancel(post);
+    return false;
+  }
+
+  boolean hasBacklog() {
+    return !transmits.isEmpty() || !receives.isEmpty();
+  }
+
+  void retryBacklog() {
+    guard.lock();
+    try {
+      receives.retry();
+      transmits.retry();
+    } finally {
+      guard.unlock();
+    }
+  }
+
+  /** Hands a completion to the post that is its context. */
+  void dispatch(Completion entry) {
+    guard.lock();
+    try {
+      Object context = entry.context();
+      if (context instanceof Transfer transfer) {
+        transfer.completed(entry);
+      } else if (context instanceof Post post) {
+        post.completed(entry);
+      } else {
+        LOG.warn("rank {} lost a message that it had sent: {}", worldRank, entry.errorMessage());
+        contacts.doubt(entry.peer());
+      }
+    } finally {
+      guard.unlock();
+    }
+  }
+
+  public Job job() {
+    return job;
+  }
+
+  public int worldRank() {
+    return worldRank;
+  }
+
+  public Guard guard() {
+    return guard;
+  }
+
+  public Domain domain() {
+    return domain;
+  }
+
+  public TagLayout layout() {
+    return layout;
+  }
+
+  /** Whether a checking tool watches. */
+  public boolean isObserved() {
+    return observed;
+  }
+
+  public ContextPool contexts() {
+    return contexts;
+  }
+
+  public ScratchPool scratch() {
+    return scratch;
+  }
+
+  public ProgressLoop progress() {
+    return progress;
+  }
+
+  public Channel world() {
+    return world;
+  }
+}

@@ -1,0 +1,37 @@
+package io.jfabric.mpi.engine;
+
+import io.jfabric.Completion;
+import org.jspecify.annotations.Nullable;
+
+/** Why a task did not succeed. */
+public record Failure(Kind kind, String message, @Nullable Throwable cause) {
+  /** What the layer above tells apart. */
+  public enum Kind {
+    TRUNCATED,
+    PEER_LOST,
+    OPERATOR,
+    EXHAUSTED,
+    OTHER
+  }
+
+  public Failure(Kind kind, String message) {
+    this(kind, message, null);
+  }
+
+  /** The failure that an error entry stands for. */
+  public static Failure of(Completion entry) {
+    return switch (entry.error()) {
+      case ETRUNC ->
+          new Failure(
+              Kind.TRUNCATED,
+              "a message of "
+                  + (entry.length() + entry.overflowLength())
+                  + " bytes was cut to the "
+                  + entry.length()
+                  + " that the receive has room for; give it a larger count");
+      case ECONNRESET, ECONNREFUSED, ECONNABORTED, EHOSTUNREACH, ETIMEDOUT ->
+          new Failure(Kind.PEER_LOST, "the other rank is gone: " + entry.errorMessage());
+      default -> new Failure(Kind.OTHER, entry.error() + ": " + entry.errorMessage());
+    };
+  }
+}

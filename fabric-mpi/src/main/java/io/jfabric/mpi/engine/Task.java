@@ -1,0 +1,101 @@
+package io.jfabric.mpi.engine;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Work that a request stands for. It is done once, and may then be recycled. */
+public abstract class Task implements BooleanSupplier {
+  private static final VarHandle DONE = doneHandle();
+
+  protected final Engine engine;
+
+  @SuppressWarnings("UnusedVariable") // Read through DONE.
+  private boolean done;
+
+  private boolean abandoned;
+  private @Nullable Failure failure;
+
+  protected Task(Engine engine) {
+    this.engine = engine;
+  }
+
+  /** Whether the task is done. Pairs with the release in {@link #finish}. */
+  @Override
+  public final boolean getAsBoolean() {
+    return (boolean) DONE.getAcquire(this);
+  }
+
+  /** The first thing that went wrong, if any did. */
+  public final @Nullable Failure failure() {
+    return failure;
+  }
+
+  /** Runs the progress loop until the task is done. */
+  public final void await() {
+    if (!getAsBoolean()) {
+      engine.progress().await(this, label());
+    }
+  }
+
+  /** Says that nobody will ask for the result, so that the task recycles itself. */
+  public final void abandon() {
+    engine.guard().lock();
+    try {
+      if (getAsBoolean()) {
+        recycle();
+      } else {
+        abandoned = true;
+      }
+    } finally {
+      engine.guard().unlock();
+    }
+  }
+
+  /** Hands over a finished task's data and lets go of its buffers. The task is not used again. */
+  public abstract void recycle();
+
+  /** The task in MPI's terms. */
+  public abstract Label name();
+
+  /**
+   * What the fabric shows for the task: a lasting name if a tool watches, else what costs nothing.
+   */
+  public final Object label() {
+    return engine.isObserved() ? name() : this;
+  }
+
+  public final void fail(Failure cause) {
+    if (failure == null) {
+      failure = cause;
+    }
+  }
+
+  protected final void rearm() {
+    done = false;
+    abandoned = false;
+    failure = null;
+  }
+
+  /** Marks the task done. Call it under the guard, and touch the task no more. */
+  protected final void finish() {
+    DONE.setRelease(this, true);
+    if (abandoned) {
+      recycle();
+    }
+  }
+
+  @Override
+  public final String toString() {
+    return name().toString();
+  }
+
+  private static VarHandle doneHandle() {
+    try {
+      return MethodHandles.lookup().findVarHandle(Task.class, "done", boolean.class);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("Task.done is missing", e);
+    }
+  }
+}

@@ -1,0 +1,230 @@
+package io.jfabric.mpi.engine;
+
+import io.jfabric.Completion;
+import io.jfabric.CompletionLevel;
+import io.jfabric.ErrorCode;
+import io.jfabric.Operation;
+import io.jfabric.mpi.data.Payload;
+import org.jspecify.annotations.Nullable;
+
+/** A point-to-point send, receive or probe. Take one from {@link Engine#transfer()}. */
+public final class Transfer extends Task implements Post {
+  /** The peer of a transfer that does nothing. */
+  public static final int NOBODY = -2;
+
+  /** What a transfer does. */
+  public enum Mode {
+    SEND,
+    SYNCHRONOUS_SEND,
+    RECEIVE,
+    PROBE,
+    CLAIMING_PROBE,
+    CLAIMED_RECEIVE;
+
+    public boolean sends() {
+      return this == SEND || this == SYNCHRONOUS_SEND;
+    }
+  }
+
+  private final Payload payload;
+  private Mode mode = Mode.SEND;
+  private String call = "";
+  private Channel channel;
+  private int peer;
+  private int tag;
+  private int matchedSource;
+  private int matchedTag;
+  private long matchedBytes;
+  private boolean cancelled;
+  private boolean undelivered;
+  private boolean patient;
+  private @Nullable Runnable whenSent;
+
+  Transfer(Engine engine) {
+    super(engine);
+    payload = new Payload(engine.scratch());
+    channel = engine.world();
+  }
+
+  /** To be bound before the start. */
+  public Payload payload() {
+    return payload;
+  }
+
+  /** Has the action run, under the guard, when the send that is about to start is over. */
+  public void whenSent(Runnable action) {
+    whenSent = action;
+  }
+
+  /** Starts the transfer, which must be new, or a probe that is done. */
+  public Transfer start(String call, Mode mode, Channel channel, int peer, int tag) {
+    this.call = call;
+    this.mode = mode;
+    this.channel = channel;
+    this.peer = peer;
+    this.tag = tag;
+    matchedSource = matchedTag = TagLayout.ANY;
+    matchedBytes = 0;
+    cancelled = false;
+    rearm();
+    if (peer == NOBODY) {
+      matchedSource = NOBODY;
+      finish();
+    } else if (mode.sends()) {
+      engine.transmit(this);
+    } else {
+      channel.hold();
+      engine.receive(this);
+    }
+    return this;
+  }
+
+  /** Starts a probe, which if patient stays posted until there is a message. */
+  public Transfer startProbe(
+      String call, Mode mode, boolean patient, Channel channel, int source, int tag) {
+    this.patient = patient;
+    return start(call, mode, channel, source, tag);
+  }
+
+  /** Receives the message that this claiming probe found. */
+  public Transfer startClaimed(String call) {
+    return start(call, Mode.CLAIMED_RECEIVE, channel, matchedSource, matchedTag);
+  }
+
+  @Override
+  public void describe(Operation operation) {
+    if (mode.sends()) {
+      long bits = engine.layout().bits(channel.context(), Traffic.USER, channel.rank(), tag);
+      engine.describeSend(operation, channel.remote().worldRank(peer), bits, channel.rank());
+      if (mode == Mode.SYNCHRONOUS_SEND) {
+        operation.level(CompletionLevel.MATCH);
+      }
+    } else {
+      int from = peer == TagLayout.ANY ? peer : channel.remote().worldRank(peer);
+      long bits = engine.layout().bits(channel.context(), Traffic.USER, peer, tag);
+      engine.describeReceive(operation, from, bits, tag);
+      if (mode != Mode.RECEIVE) {
+        describeProbing(operation);
+      }
+    }
+    if (mode != Mode.PROBE && mode != Mode.CLAIMING_PROBE) {
+      operation.buffer(payload.segment(), payload.offset(), payload.bytes());
+    }
+    operation.label(label());
+  }
+
+  private void describeProbing(Operation operation) {
+    if (mode != Mode.CLAIMED_RECEIVE) {
+      operation.peek();
+      if (patient) {
+        operation.untilMatched();
+      }
+    }
+    if (mode != Mode.PROBE) {
+      operation.claim();
+    }
+  }
+
+  @Override
+  public void completed(Completion entry) {
+    if (entry.failed()) {
+      failed(entry);
+    } else if (mode.sends()) {
+      engine.reached(channel.remote().worldRank(peer));
+    } else {
+      matched(entry);
+    }
+    end();
+  }
+
+  private void failed(Completion entry) {
+    ErrorCode error = entry.error();
+    if (error == ErrorCode.ECANCELED) {
+      cancelled = true;
+    } else if (error == ErrorCode.ETRUNC) {
+      if (!mode.sends()) {
+        matched(entry);
+        fail(Failure.of(entry));
+      }
+    } else if (error != ErrorCode.ENOMSG) {
+      fail(Failure.of(entry));
+    }
+  }
+
+  private void matched(Completion entry) {
+    matchedSource = engine.layout().sourceOf(entry);
+    matchedTag = engine.layout().tagOf(entry);
+    matchedBytes = entry.length();
+    if (payload.isStaged()) {
+      undelivered = true;
+      deliver();
+    }
+  }
+
+  private void deliver() {
+    if (payload.canStore()) {
+      payload.store(matchedBytes);
+      undelivered = false;
+    }
+  }
+
+  private void end() {
+    if (!mode.sends()) {
+      channel.drop();
+    } else if (whenSent != null) {
+      whenSent.run();
+      whenSent = null;
+    }
+    finish();
+  }
+
+  /** Asks to cancel. The transfer still ends once, cancelled or not. */
+  public void cancel() {
+    engine.guard().lock();
+    try {
+      if (!getAsBoolean() && mode != Mode.CLAIMED_RECEIVE && engine.withdraw(this)) {
+        cancelled = true;
+        end();
+      }
+    } finally {
+      engine.guard().unlock();
+    }
+    engine.progress().wake();
+  }
+
+  @Override
+  public void recycle() {
+    if (undelivered) {
+      deliver();
+      undelivered = false;
+    }
+    payload.release();
+    engine.recycle(this);
+  }
+
+  /** Whether a finished probe has a message to tell of. */
+  public boolean found() {
+    return matchedSource != TagLayout.ANY;
+  }
+
+  public int matchedSource() {
+    return matchedSource;
+  }
+
+  public int matchedTag() {
+    return matchedTag;
+  }
+
+  public long matchedBytes() {
+    return matchedBytes;
+  }
+
+  public boolean isCancelled() {
+    return cancelled;
+  }
+
+  @Override
+  public Label name() {
+    return new Label(call, mode.sends() ? Label.Role.DEST : Label.Role.SOURCE, peer, tag, channel);
+  }
+}

@@ -1,0 +1,146 @@
+package io.jfabric.mpi.window;
+
+import static java.util.Objects.requireNonNull;
+
+import io.jfabric.mpi.data.Element;
+import io.jfabric.mpi.data.Payload;
+import io.jfabric.mpi.data.TypeMap;
+import io.jfabric.mpi.data.View;
+import io.jfabric.mpi.engine.Channel;
+import io.jfabric.mpi.engine.Engine;
+import io.jfabric.mpi.engine.Failure;
+import io.jfabric.mpi.engine.Label;
+import io.jfabric.mpi.engine.Pool;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** The ranks of a window as one of them reaches them, and its accesses that are under way. */
+public final class Targets {
+  private static final int CARD_WORDS = 5;
+  private static final int IDLE_ACCESS_LIMIT = 256;
+  private static final TypeMap WORD = TypeMap.of(Element.LONG);
+
+  final Engine engine;
+  final Channel channel;
+  private final long[] cards;
+  private final boolean dynamic;
+  private final Pool<RemoteAccess> accesses;
+  private final AtomicIntegerArray pending;
+  private final AtomicInteger pendingInAll = new AtomicInteger();
+  private final AtomicReference<@Nullable Failure> failure = new AtomicReference<>();
+
+  /** Takes every rank's {@link Exposure#card}, end to end. */
+  public Targets(Engine engine, Channel channel, long[] cards, boolean dynamic) {
+    this.engine = engine;
+    this.channel = channel;
+    this.cards = cards;
+    this.dynamic = dynamic;
+    accesses = new Pool<>(engine.guard(), IDLE_ACCESS_LIMIT, () -> new RemoteAccess(this));
+    pending = new AtomicIntegerArray(channel.local().size());
+  }
+
+  public long sizeBytes(int target) {
+    return cards[target * CARD_WORDS + 2];
+  }
+
+  public long unitBytes(int target) {
+    return cards[target * CARD_WORDS + 3];
+  }
+
+  /** Where items at a displacement are, or null if they are not all within the window. */
+  public @Nullable Place locate(
+      String call, int target, long displacement, long count, TypeMap type) {
+    if (dynamic) {
+      return locateAttached(call, target, displacement, count, type);
+    }
+    int card = target * CARD_WORDS;
+    long base = displacement * unitBytes(target);
+    boolean overflows = base < 0 || Math.multiplyHigh(displacement, unitBytes(target)) != 0;
+    return !overflows && type.fits(base, count, sizeBytes(target))
+        ? new Place(target, cards[card + 1], cards[card + 4], base, count, type)
+        : null;
+  }
+
+  private @Nullable Place locateAttached(
+      String call, int target, long displacement, long count, TypeMap type) {
+    long[] directory = new long[Exposure.MAX_ATTACHMENTS * Exposure.ENTRY_WORDS];
+    RemoteAccess read = access(call);
+    bindWords(read.result(), directory);
+    complete(read.read(control(target, Exposure.DIRECTORY_OFFSET, directory.length)));
+    for (int at = 0; at < directory.length; at += Exposure.ENTRY_WORDS) {
+      long base = displacement - directory[at];
+      if (type.fits(base, count, directory[at + 1])) {
+        return new Place(target, directory[at + 2], directory[at + 3], base, count, type);
+      }
+    }
+    return null;
+  }
+
+  Place control(int target, long offset, int words) {
+    return new Place(target, cards[target * CARD_WORDS], Long.BYTES, offset, words, WORD);
+  }
+
+  static void bindWords(Payload payload, long... words) {
+    payload.bind(requireNonNull(View.of(words)), 0, words.length, WORD);
+  }
+
+  /** An access to bind and start. */
+  public RemoteAccess access(String call) {
+    return accesses.take().named(call);
+  }
+
+  /** Waits for an access, recycles it, and returns whether it succeeded. */
+  boolean complete(RemoteAccess access) {
+    access.await();
+    boolean succeeded = access.failure() == null;
+    access.recycle();
+    return succeeded;
+  }
+
+  /** Waits until this rank's accesses to a target have taken effect. */
+  public void flush(String call, int target) {
+    if (pending.get(target) > 0) {
+      engine.progress().await(() -> pending.get(target) == 0, label(call, target));
+    }
+  }
+
+  /** Waits until all this rank's accesses have taken effect. */
+  public void flushAll(String call) {
+    engine
+        .progress()
+        .await(() -> pendingInAll.get() == 0, new Label(call, Label.Role.NONE, 0, 0, channel));
+  }
+
+  /** The first failure of an access since the last call, if there was one. */
+  public @Nullable Failure takeFailure() {
+    return failure.get() == null ? null : failure.getAndSet(null);
+  }
+
+  Label label(String call, int target) {
+    return new Label(call, Label.Role.TARGET, target, 0, channel);
+  }
+
+  public boolean isIdle(int target) {
+    return pending.get(target) == 0;
+  }
+
+  void started(int target) {
+    pending.incrementAndGet(target);
+    pendingInAll.incrementAndGet();
+  }
+
+  void ended(int target) {
+    pending.decrementAndGet(target);
+    pendingInAll.decrementAndGet();
+  }
+
+  void failed(Failure cause) {
+    failure.compareAndSet(null, cause);
+  }
+
+  void recycle(RemoteAccess access) {
+    accesses.give(access);
+  }
+}

@@ -1,0 +1,176 @@
+package mpi;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Arrays;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A graph of which each rank knows its own edges. */
+final class DistributedTopology implements Topology {
+  /**
+   * An edge as it is told to one of its ends: whether it leaves there, the other end, the weight.
+   */
+  private static final int NOTICE_INTS = 3;
+
+  private final int[] sources;
+  private final int[] destinations;
+  private final DistGraphNeighbors neighbors;
+
+  private DistributedTopology(
+      int[] sources,
+      int[] sourceWeights,
+      int[] destinations,
+      int[] destinationWeights,
+      boolean weighted) {
+    this.sources = sources;
+    this.destinations = destinations;
+    neighbors =
+        new DistGraphNeighbors(sources, sourceWeights, destinations, destinationWeights, weighted);
+  }
+
+  /** From each rank's own edges. Null weights make the graph unweighted. */
+  static Communicator adjacent(
+      Communicator parent,
+      int[] sources,
+      int @Nullable [] sourceWeights,
+      int[] destinations,
+      int @Nullable [] destinationWeights)
+      throws MPIException {
+    int[] from = checkedRanks(parent, sources, parent.required(sources, "sources").length);
+    int[] to =
+        checkedRanks(parent, destinations, parent.required(destinations, "destinations").length);
+    DistributedTopology topology =
+        new DistributedTopology(
+            from,
+            checkedWeights(parent, sourceWeights, from.length),
+            to,
+            checkedWeights(parent, destinationWeights, to.length),
+            sourceWeights != null || destinationWeights != null);
+    return topology.over(parent, "MPI_Dist_graph_create_adjacent");
+  }
+
+  /** From edges that any rank may name. */
+  static Communicator scattered(
+      Communicator parent,
+      int[] sources,
+      int[] degrees,
+      int[] destinations,
+      int @Nullable [] weights)
+      throws MPIException {
+    String call = "MPI_Dist_graph_create";
+    int[] from = checkedRanks(parent, sources, parent.required(sources, "sources").length);
+    parent.entries(degrees, from.length, "degrees");
+    int edgeCount = 0;
+    for (int i = 0; i < from.length; i++) {
+      if (degrees[i] < 0) {
+        throw parent.fail(MPI.ERR_ARG, "a degree is " + degrees[i] + " but must be 0 or more");
+      }
+      edgeCount += degrees[i];
+    }
+    int[] to = checkedRanks(parent, destinations, edgeCount);
+    int[] weighing = checkedWeights(parent, weights, edgeCount);
+    Map<Integer, IntStream.Builder> notices = new TreeMap<>();
+    for (int i = 0, edge = 0; i < from.length; i++) {
+      for (int end = edge + degrees[i]; edge < end; edge++) {
+        notices
+            .computeIfAbsent(from[i], _ -> IntStream.builder())
+            .add(1)
+            .add(to[edge])
+            .add(weighing[edge]);
+        notices
+            .computeIfAbsent(to[edge], _ -> IntStream.builder())
+            .add(0)
+            .add(from[i])
+            .add(weighing[edge]);
+      }
+    }
+    int[] own = deliver(parent, call, notices);
+    return new DistributedTopology(
+            field(own, 0, 1), field(own, 0, 2), field(own, 1, 1), field(own, 1, 2), weights != null)
+        .over(parent, call);
+  }
+
+  private static int[] deliver(
+      Communicator on, String call, Map<Integer, IntStream.Builder> notices) throws MPIException {
+    int[] sentCounts = new int[on.size()];
+    IntStream.Builder sent = IntStream.builder();
+    notices.forEach(
+        (rank, notice) -> {
+          int[] ints = notice.build().toArray();
+          sentCounts[rank] = ints.length;
+          Arrays.stream(ints).forEach(sent);
+        });
+    int[] counts = new int[on.size()];
+    ExchangeCalls.allToAll(on.collective(call), sentCounts, 1, MPI.INT, counts, 1, MPI.INT).run();
+    int[] received = new int[Arrays.stream(counts).sum()];
+    ExchangeCalls.allToAll(
+            on.collective(call),
+            sent.build().toArray(),
+            endToEnd(sentCounts),
+            received,
+            endToEnd(counts))
+        .run();
+    return received;
+  }
+
+  private static Spacing endToEnd(int[] counts) {
+    int[] starts = new int[counts.length];
+    for (int i = 1; i < counts.length; i++) {
+      starts[i] = starts[i - 1] + counts[i - 1];
+    }
+    return new Spacing(counts, starts, MPI.INT);
+  }
+
+  private static int[] field(int[] notices, int leaves, int field) {
+    return IntStream.iterate(0, at -> at < notices.length, at -> at + NOTICE_INTS)
+        .filter(at -> notices[at] == leaves)
+        .map(at -> notices[at + field])
+        .toArray();
+  }
+
+  private static int[] checkedRanks(Communicator on, int[] ranks, int count) throws MPIException {
+    int[] used = Arrays.copyOf(on.entries(ranks, count, "the array of ranks"), count);
+    for (int rank : used) {
+      on.checkRank(rank, on.size(), MPI.ERR_RANK);
+    }
+    return used;
+  }
+
+  private static int[] checkedWeights(Communicator on, int @Nullable [] weights, int count)
+      throws MPIException {
+    if (weights == null) {
+      return IntStream.generate(() -> 1).limit(count).toArray();
+    }
+    int[] used = Arrays.copyOf(on.entries(weights, count, "the array of weights"), count);
+    if (Arrays.stream(used).anyMatch(weight -> weight < 0)) {
+      throw on.fail(MPI.ERR_ARG, "the weights " + Arrays.toString(used) + " must be 0 or more");
+    }
+    return used;
+  }
+
+  private Communicator over(Communicator parent, String call) throws MPIException {
+    return requireNonNull(Topology.over(parent, call, parent.size(), _ -> this));
+  }
+
+  @Override
+  public int kind() {
+    return MPI.DIST_GRAPH;
+  }
+
+  @Override
+  public int[] sources() {
+    return sources;
+  }
+
+  @Override
+  public int[] destinations() {
+    return destinations;
+  }
+
+  DistGraphNeighbors neighbors() {
+    return neighbors;
+  }
+}

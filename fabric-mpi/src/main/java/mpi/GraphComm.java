@@ -1,0 +1,55 @@
+package mpi;
+
+import org.jspecify.annotations.Nullable;
+
+/** A communicator whose ranks form a graph, known to all or distributed. */
+public final class GraphComm extends Intracomm {
+  GraphComm(@Nullable Communicator state) {
+    super(state);
+  }
+
+  @Override
+  public GraphComm dup() throws MPIException {
+    return new GraphComm(Derivations.dup(state(), "MPI_Comm_dup", null));
+  }
+
+  @Override
+  public GraphComm dupWithInfo(Info info) throws MPIException {
+    return new GraphComm(Derivations.dup(state(), "MPI_Comm_dup_with_info", info));
+  }
+
+  @Override
+  public GraphComm iDup() throws MPIException {
+    return duplicateInto(new GraphComm(null));
+  }
+
+  @Override
+  public GraphComm clone() {
+    return Errors.unchecked(this::dup);
+  }
+
+  /** The graph that {@link #createGraph} was given. */
+  public GraphParms getDims() throws MPIException {
+    return graph().parameters();
+  }
+
+  /** A rank's neighbours in that graph. */
+  public int[] getNeighbors(int rank) throws MPIException {
+    state().checkRank(rank, getSize(), MPI.ERR_RANK);
+    return graph().neighboursOf(rank);
+  }
+
+  /** This rank's edges in a distributed graph. */
+  public DistGraphNeighbors getDistGraphNeighbors() throws MPIException {
+    return state().topology(DistributedTopology.class, "distributed graph").neighbors();
+  }
+
+  /** The rank that this process would have in another graph, or {@link MPI#UNDEFINED}. */
+  public int map(int[] index, int[] edges) throws MPIException {
+    return getRank() < GraphTopology.checkedSize(state(), index, edges) ? getRank() : MPI.UNDEFINED;
+  }
+
+  private GraphTopology graph() throws MPIException {
+    return state().topology(GraphTopology.class, "graph");
+  }
+}

@@ -1,0 +1,49 @@
+package mpi;
+
+import org.jspecify.annotations.Nullable;
+
+/** A communicator between two groups, in which ranks in calls refer to the other group. */
+public final class Intercomm extends Comm {
+  Intercomm(@Nullable Communicator state) {
+    super(state);
+  }
+
+  @Override
+  public Intercomm dup() throws MPIException {
+    return new Intercomm(Derivations.dup(state(), "MPI_Comm_dup", null));
+  }
+
+  @Override
+  public Intercomm dupWithInfo(Info info) throws MPIException {
+    return new Intercomm(Derivations.dup(state(), "MPI_Comm_dup_with_info", info));
+  }
+
+  @Override
+  public Intercomm iDup() throws MPIException {
+    return duplicateInto(new Intercomm(null));
+  }
+
+  @Override
+  public Intercomm clone() {
+    return Errors.unchecked(this::dup);
+  }
+
+  public int getRemoteSize() throws MPIException {
+    return state().remote.size();
+  }
+
+  public Group getRemoteGroup() throws MPIException {
+    return new Group(state().channel.remote());
+  }
+
+  /** Both groups as one, in which a group that says {@code high} follows one that does not. */
+  public Intracomm merge(boolean high) throws MPIException {
+    return new Intracomm(Derivations.merge(state(), high));
+  }
+
+  /** A null communicator, as in every process that no other has spawned. */
+  public static Intercomm getParent() throws MPIException {
+    LocalRank.current();
+    return new Intercomm(null);
+  }
+}

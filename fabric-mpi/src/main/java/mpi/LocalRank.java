@@ -1,0 +1,154 @@
+package mpi;
+
+import io.jfabric.FabricException;
+import io.jfabric.Job;
+import io.jfabric.mpi.data.ViewCache;
+import io.jfabric.mpi.engine.Channel;
+import io.jfabric.mpi.engine.ContextPool;
+import io.jfabric.mpi.engine.Engine;
+import io.jfabric.mpi.engine.Pool;
+import io.jfabric.mpi.engine.RankMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+
+/** All that the calling rank has between {@code Init} and {@code Finalize}. */
+final class LocalRank {
+  private static final int IDLE_COLLECTIVE_LIMIT = 64;
+
+  // Spares the main thread of a process the search for its job. Only that thread acts on the value.
+  private static @Nullable LocalRank latest;
+
+  final Engine engine;
+  final int threadLevel;
+  final Thread mainThread = Thread.currentThread();
+  final List<String> arguments;
+  final ViewCache views = new ViewCache();
+  final Keyvals keyvals = new Keyvals();
+  final BufferedSends bufferedSends;
+  final Pool<Collective> collectives;
+  final Communicator world;
+  final Communicator self;
+  final @Nullable Checks checks;
+  private final Map<Datatype, Annotations> predefinedTypes = new ConcurrentHashMap<>(0);
+  private final List<Runnable> closers = new CopyOnWriteArrayList<>();
+  private boolean finalized;
+
+  private LocalRank(Engine engine, int threadLevel, List<String> arguments) {
+    this.engine = engine;
+    this.threadLevel = threadLevel;
+    this.arguments = arguments;
+    bufferedSends = new BufferedSends(engine);
+    checks = engine.isObserved() ? new Checks(engine) : null;
+    RankMap alone = RankMap.range(engine.worldRank(), 1);
+    world = new Communicator(this, engine, engine.world(), MPI.ERRORS_ARE_FATAL);
+    self =
+        new Communicator(
+            this,
+            engine,
+            new Channel(engine, ContextPool.SELF, alone, alone),
+            MPI.ERRORS_ARE_FATAL);
+    world.setName("MPI_COMM_WORLD");
+    self.setName("MPI_COMM_SELF");
+    collectives = new Pool<>(engine.guard(), IDLE_COLLECTIVE_LIMIT, () -> new Collective(world));
+  }
+
+  /** The calling rank, or null before {@code Init} and after {@code Finalize}. */
+  static @Nullable LocalRank find() {
+    LocalRank cached = latest;
+    return cached != null && cached.mainThread == Thread.currentThread()
+        ? cached
+        : Lifecycle.current().running;
+  }
+
+  static LocalRank current() throws MPIException {
+    LocalRank rank = find();
+    if (rank == null) {
+      throw notRunning(Lifecycle.current().initialized);
+    }
+    return rank;
+  }
+
+  void checkRunning() throws MPIException {
+    if (finalized) {
+      throw notRunning(true);
+    }
+  }
+
+  private static MPIException notRunning(boolean finalized) {
+    return new MPIException(finalized ? "MPI is finalized." : "MPI is not initialized.");
+  }
+
+  static void init(int threadLevel, List<String> arguments) throws MPIException {
+    Lifecycle lifecycle = Lifecycle.current();
+    if (lifecycle.initialized) {
+      throw lifecycle.isFinalized()
+          ? notRunning(true)
+          : new MPIException("MPI is already initialized.");
+    }
+    Job job = Job.current();
+    LocalRank rank;
+    try {
+      Engine engine = new Engine(job, threadLevel == MPI.THREAD_MULTIPLE, lifecycle.layout);
+      rank = new LocalRank(engine, threadLevel, arguments);
+      job.abortOnExit("it ended without calling MPI.Finalize()");
+      engine.meet("MPI_Init");
+    } catch (FabricException | IllegalArgumentException e) {
+      throw Errors.make(MPI.ERR_OTHER, "MPI cannot start: " + e.getMessage(), e);
+    }
+    lifecycle.running = rank;
+    lifecycle.initialized = true;
+    if (!rank.mainThread.isVirtual()) {
+      latest = rank;
+    }
+  }
+
+  void finish() throws MPIException {
+    if (checks != null) {
+      checks.finalizing(world);
+    }
+    try {
+      engine.meet("MPI_Finalize");
+      List<String> unreceived = engine.discardUnreceived();
+      if (checks != null) {
+        checks.reportLeftovers(unreceived);
+      }
+      closers.forEach(Runnable::run);
+      engine.close();
+    } catch (FabricException e) {
+      throw world.handle(Errors.make(MPI.ERR_OTHER, "MPI cannot finish: " + e.getMessage(), e));
+    }
+    finalized = true;
+    Lifecycle.current().running = null;
+    if (latest == this) {
+      latest = null;
+    }
+    engine.job().abortOnExit(null);
+  }
+
+  /** What is to be closed at the end, unless it has left the list by then. */
+  List<Runnable> closers() {
+    return closers;
+  }
+
+  /** This rank's name and attributes of a datatype that all ranks in the JVM share. */
+  Annotations annotationsOf(Datatype predefined, String name) {
+    return predefinedTypes.computeIfAbsent(
+        predefined, _ -> new Annotations(Keyvals.Kind.DATATYPE, name));
+  }
+
+  /** Notes something that should be gone by {@code Finalize}, if a checking tool watches. */
+  void opened(Object thing, Object description) {
+    if (checks != null) {
+      checks.opened(thing, description);
+    }
+  }
+
+  void closed(Object thing) {
+    if (checks != null) {
+      checks.closed(thing);
+    }
+  }
+}

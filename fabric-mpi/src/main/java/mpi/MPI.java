@@ -1,0 +1,403 @@
+package mpi;
+
+import io.jfabric.Job;
+import io.jfabric.mpi.data.Element;
+import io.jfabric.mpi.data.Operator;
+import io.jfabric.mpi.engine.RankMap;
+import io.jfabric.mpi.engine.TagLayout;
+import io.jfabric.mpi.engine.Transfer;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.CharBuffer;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
+import java.nio.ShortBuffer;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The start and end of MPI, its constants, and buffers. Numeric constants have Open MPI's values.
+ */
+public final class MPI {
+  /** All ranks of the job, as the calling rank sees them. */
+  public static final Intracomm COMM_WORLD = new Intracomm(null, Comm.Predefined.WORLD);
+
+  /** The calling rank alone. */
+  public static final Intracomm COMM_SELF = new Intracomm(null, Comm.Predefined.SELF);
+
+  public static final Request REQUEST_NULL = new Request(null);
+  public static final Group GROUP_EMPTY = new Group(RankMap.EMPTY);
+  public static final Info INFO_ENV = new Info(true);
+  public static final Info INFO_NULL = new Info(false);
+
+  // The standard.
+  public static final int VERSION = 3;
+  public static final int SUBVERSION = 1;
+
+  // Thread levels.
+  public static final int THREAD_SINGLE = 0;
+  public static final int THREAD_FUNNELED = 1;
+  public static final int THREAD_SERIALIZED = 2;
+  public static final int THREAD_MULTIPLE = 3;
+
+  // Ranks, tags and results that stand for something else.
+  public static final int ANY_SOURCE = TagLayout.ANY;
+  public static final int ANY_TAG = TagLayout.ANY;
+  public static final int PROC_NULL = Transfer.NOBODY;
+  public static final int ROOT = -4;
+  public static final int UNDEFINED = -32766;
+
+  // Topologies.
+  public static final int CART = 1;
+  public static final int GRAPH = 2;
+  public static final int DIST_GRAPH = 3;
+
+  // Results of comparisons.
+  public static final int IDENT = 0;
+  public static final int CONGRUENT = 1;
+  public static final int SIMILAR = 2;
+  public static final int UNEQUAL = 3;
+
+  // Attribute keys.
+  public static final int KEYVAL_INVALID = -1;
+  public static final int TAG_UB = 0;
+  public static final int HOST = 1;
+  public static final int IO = 2;
+  public static final int WTIME_IS_GLOBAL = 3;
+  public static final int APPNUM = 4;
+  public static final int LASTUSEDCODE = 5;
+  public static final int UNIVERSE_SIZE = 6;
+  public static final int WIN_BASE = 7;
+  public static final int WIN_SIZE = 8;
+  public static final int WIN_DISP_UNIT = 9;
+
+  // Limits.
+  public static final int BSEND_OVERHEAD = 128;
+  public static final int MAX_OBJECT_NAME = 64;
+  public static final int MAX_PORT_NAME = 1024;
+  public static final int MAX_DATAREP_STRING = 128;
+  public static final int MAX_INFO_KEY = 36;
+  public static final int MAX_INFO_VAL = 256;
+
+  // Assertions and locks of windows.
+  public static final int MODE_NOCHECK = 1;
+  public static final int MODE_NOPRECEDE = 2;
+  public static final int MODE_NOPUT = 4;
+  public static final int MODE_NOSTORE = 8;
+  public static final int MODE_NOSUCCEED = 16;
+  public static final int LOCK_EXCLUSIVE = 1;
+  public static final int LOCK_SHARED = 2;
+
+  // Constants of arrays and files, which no call here takes.
+  public static final int ORDER_C = 0;
+  public static final int ORDER_FORTRAN = 1;
+  public static final int DISTRIBUTE_BLOCK = 0;
+  public static final int DISTRIBUTE_CYCLIC = 1;
+  public static final int DISTRIBUTE_NONE = 2;
+  public static final int DISTRIBUTE_DFLT_DARG = -1;
+  public static final int MODE_CREATE = 1;
+  public static final int MODE_RDONLY = 2;
+  public static final int MODE_WRONLY = 4;
+  public static final int MODE_RDWR = 8;
+  public static final int MODE_DELETE_ON_CLOSE = 16;
+  public static final int MODE_UNIQUE_OPEN = 32;
+  public static final int MODE_EXCL = 64;
+  public static final int MODE_APPEND = 128;
+  public static final int MODE_SEQUENTIAL = 256;
+  public static final int DISPLACEMENT_CURRENT = -54278278;
+  public static final int SEEK_SET = 600;
+  public static final int SEEK_CUR = 602;
+  public static final int SEEK_END = 604;
+
+  // Error classes.
+  public static final int SUCCESS = 0;
+  public static final int ERR_BUFFER = 1;
+  public static final int ERR_COUNT = 2;
+  public static final int ERR_TYPE = 3;
+  public static final int ERR_TAG = 4;
+  public static final int ERR_COMM = 5;
+  public static final int ERR_RANK = 6;
+  public static final int ERR_REQUEST = 7;
+  public static final int ERR_ROOT = 8;
+  public static final int ERR_GROUP = 9;
+  public static final int ERR_OP = 10;
+  public static final int ERR_TOPOLOGY = 11;
+  public static final int ERR_DIMS = 12;
+  public static final int ERR_ARG = 13;
+  public static final int ERR_UNKNOWN = 14;
+  public static final int ERR_TRUNCATE = 15;
+  public static final int ERR_OTHER = 16;
+  public static final int ERR_INTERN = 17;
+  public static final int ERR_IN_STATUS = 18;
+  public static final int ERR_PENDING = 19;
+  public static final int ERR_ACCESS = 20;
+  public static final int ERR_AMODE = 21;
+  public static final int ERR_ASSERT = 22;
+  public static final int ERR_BAD_FILE = 23;
+  public static final int ERR_BASE = 24;
+  public static final int ERR_CONVERSION = 25;
+  public static final int ERR_DISP = 26;
+  public static final int ERR_DUP_DATAREP = 27;
+  public static final int ERR_FILE_EXISTS = 28;
+  public static final int ERR_FILE_IN_USE = 29;
+  public static final int ERR_FILE = 30;
+  public static final int ERR_INFO_KEY = 31;
+  public static final int ERR_INFO_NOKEY = 32;
+  public static final int ERR_INFO_VALUE = 33;
+  public static final int ERR_INFO = 34;
+  public static final int ERR_IO = 35;
+  public static final int ERR_KEYVAL = 36;
+  public static final int ERR_LOCKTYPE = 37;
+  public static final int ERR_NAME = 38;
+  public static final int ERR_NO_MEM = 39;
+  public static final int ERR_NOT_SAME = 40;
+  public static final int ERR_NO_SPACE = 41;
+  public static final int ERR_NO_SUCH_FILE = 42;
+  public static final int ERR_PORT = 43;
+  public static final int ERR_QUOTA = 44;
+  public static final int ERR_READ_ONLY = 45;
+  public static final int ERR_RMA_CONFLICT = 46;
+  public static final int ERR_RMA_SYNC = 47;
+  public static final int ERR_SERVICE = 48;
+  public static final int ERR_SIZE = 49;
+  public static final int ERR_SPAWN = 50;
+  public static final int ERR_UNSUPPORTED_DATAREP = 51;
+  public static final int ERR_UNSUPPORTED_OPERATION = 52;
+  public static final int ERR_WIN = 53;
+  public static final int ERR_PROC_ABORTED = 74;
+  public static final int ERR_LASTCODE = 92;
+  public static final int ERR_SYSRESOURCE = -2;
+
+  public static final Errhandler ERRORS_ARE_FATAL = new Errhandler("MPI_ERRORS_ARE_FATAL");
+  public static final Errhandler ERRORS_ABORT = new Errhandler("MPI_ERRORS_ABORT");
+  public static final Errhandler ERRORS_RETURN = new Errhandler("MPI_ERRORS_RETURN");
+
+  public static final Op MAX = new Op(Operator.MAX);
+  public static final Op MIN = new Op(Operator.MIN);
+  public static final Op SUM = new Op(Operator.SUM);
+  public static final Op PROD = new Op(Operator.PROD);
+  public static final Op LAND = new Op(Operator.LAND);
+  public static final Op BAND = new Op(Operator.BAND);
+  public static final Op LOR = new Op(Operator.LOR);
+  public static final Op BOR = new Op(Operator.BOR);
+  public static final Op LXOR = new Op(Operator.LXOR);
+  public static final Op BXOR = new Op(Operator.BXOR);
+  public static final Op MINLOC = new Op(Operator.MINLOC);
+  public static final Op MAXLOC = new Op(Operator.MAXLOC);
+  public static final Op REPLACE = new Op(Operator.REPLACE);
+  public static final Op NO_OP = new Op(Operator.NO_OP);
+
+  public static final Datatype DATATYPE_NULL = new Datatype("MPI_DATATYPE_NULL", null);
+  public static final Datatype PACKED = new Datatype("MPI_PACKED", Element.BYTE);
+  public static final Datatype BYTE = predefined(Element.BYTE);
+  public static final Datatype CHAR = predefined(Element.CHAR);
+  public static final Datatype SHORT = predefined(Element.SHORT);
+  public static final Datatype BOOLEAN = predefined(Element.BOOLEAN);
+  public static final Datatype INT = predefined(Element.INT);
+  public static final Datatype LONG = predefined(Element.LONG);
+  public static final Datatype FLOAT = predefined(Element.FLOAT);
+  public static final Datatype DOUBLE = predefined(Element.DOUBLE);
+  public static final Datatype FLOAT_COMPLEX = predefined(Element.FLOAT_COMPLEX);
+  public static final Datatype DOUBLE_COMPLEX = predefined(Element.DOUBLE_COMPLEX);
+  public static final Datatype INT2 = predefined(Element.INT2);
+  public static final Datatype SHORT_INT = predefined(Element.SHORT_INT);
+  public static final Datatype LONG_INT = predefined(Element.LONG_INT);
+  public static final Datatype FLOAT_INT = predefined(Element.FLOAT_INT);
+  public static final Datatype DOUBLE_INT = predefined(Element.DOUBLE_INT);
+
+  // The layouts of the pairs that MINLOC and MAXLOC reduce.
+  public static final Int2 int2 = new Int2();
+  public static final ShortInt shortInt = new ShortInt();
+  public static final LongInt longInt = new LongInt();
+  public static final FloatInt floatInt = new FloatInt();
+  public static final DoubleInt doubleInt = new DoubleInt();
+
+  private static final double SECONDS_PER_NANO = 1e-9;
+
+  /** Everything here is static, but the bindings have this constructor. */
+  public MPI() {}
+
+  /** Starts MPI at {@link #THREAD_SINGLE}, and gives the arguments back. All ranks must call it. */
+  public static String[] Init(String[] args) throws MPIException {
+    InitThread(args, THREAD_SINGLE);
+    return args;
+  }
+
+  /** Starts MPI, and gives the thread level, which is always the one required. */
+  public static int InitThread(String @Nullable [] args, int required) throws MPIException {
+    int level = Math.clamp(required, THREAD_SINGLE, THREAD_MULTIPLE);
+    LocalRank.init(level, args == null ? List.of() : Arrays.asList(args.clone()));
+    return level;
+  }
+
+  /** Waits for all ranks, and ends MPI. A rank that ends without this call ends the whole job. */
+  public static void Finalize() throws MPIException {
+    LocalRank.current().finish();
+  }
+
+  /** Whether MPI has been started, even if it has ended since. */
+  public static boolean isInitialized() throws MPIException {
+    return Lifecycle.current().initialized;
+  }
+
+  public static boolean isFinalized() throws MPIException {
+    return Lifecycle.current().isFinalized();
+  }
+
+  public static int queryThread() throws MPIException {
+    return LocalRank.current().threadLevel;
+  }
+
+  /** Whether this thread started MPI. */
+  public static boolean isThreadMain() throws MPIException {
+    return LocalRank.current().mainThread == Thread.currentThread();
+  }
+
+  /** Seconds on a clock for differences, which is virtual in a simulation. */
+  public static double wtime() throws MPIException {
+    return Job.current().nanoTime() * SECONDS_PER_NANO;
+  }
+
+  /** The unit of {@link #wtime()}. */
+  public static double wtick() throws MPIException {
+    return SECONDS_PER_NANO;
+  }
+
+  /** The name of this rank's host. */
+  public static String getProcessorName() throws MPIException {
+    return Host.NAME;
+  }
+
+  public static Version getVersion() {
+    return new Version(VERSION, SUBVERSION);
+  }
+
+  public static String getLibVersion() {
+    return "jfabric MPI " + VERSION + "." + SUBVERSION;
+  }
+
+  /** Gives buffered sends this much room. */
+  public static void attachBuffer(byte[] buffer) throws MPIException {
+    LocalRank.current().bufferedSends.attach(buffer);
+  }
+
+  /** Waits until the buffered sends have left, and gives the buffer back; null if there is none. */
+  public static byte @Nullable [] detachBuffer() throws MPIException {
+    return LocalRank.current().bufferedSends.detach();
+  }
+
+  /** A hook for profilers, which by the standard does nothing itself. */
+  public static void pControl(int level, @Nullable Object obj) {}
+
+  /** A direct buffer in the native byte order. */
+  public static ByteBuffer newByteBuffer(int capacity) {
+    return ByteBuffer.allocateDirect(capacity).order(ByteOrder.nativeOrder());
+  }
+
+  /** The same memory from an index on. */
+  public static ByteBuffer slice(ByteBuffer buf, int offset) {
+    return buf.duplicate().clear().position(offset).slice().order(ByteOrder.nativeOrder());
+  }
+
+  /** The same memory from an index on. */
+  public static ByteBuffer slice(byte[] buf, int offset) {
+    return ByteBuffer.wrap(buf).position(offset).slice().order(ByteOrder.nativeOrder());
+  }
+
+  /** A direct buffer in the native byte order. */
+  public static CharBuffer newCharBuffer(int capacity) {
+    return newByteBuffer(Math.multiplyExact(capacity, Character.BYTES)).asCharBuffer();
+  }
+
+  /** The same memory from an index on. */
+  public static CharBuffer slice(CharBuffer buf, int offset) {
+    return buf.duplicate().clear().position(offset).slice();
+  }
+
+  /** The same memory from an index on. */
+  public static CharBuffer slice(char[] buf, int offset) {
+    return CharBuffer.wrap(buf).position(offset).slice();
+  }
+
+  /** A direct buffer in the native byte order. */
+  public static ShortBuffer newShortBuffer(int capacity) {
+    return newByteBuffer(Math.multiplyExact(capacity, Short.BYTES)).asShortBuffer();
+  }
+
+  /** The same memory from an index on. */
+  public static ShortBuffer slice(ShortBuffer buf, int offset) {
+    return buf.duplicate().clear().position(offset).slice();
+  }
+
+  /** The same memory from an index on. */
+  public static ShortBuffer slice(short[] buf, int offset) {
+    return ShortBuffer.wrap(buf).position(offset).slice();
+  }
+
+  /** A direct buffer in the native byte order. */
+  public static IntBuffer newIntBuffer(int capacity) {
+    return newByteBuffer(Math.multiplyExact(capacity, Integer.BYTES)).asIntBuffer();
+  }
+
+  /** The same memory from an index on. */
+  public static IntBuffer slice(IntBuffer buf, int offset) {
+    return buf.duplicate().clear().position(offset).slice();
+  }
+
+  /** The same memory from an index on. */
+  public static IntBuffer slice(int[] buf, int offset) {
+    return IntBuffer.wrap(buf).position(offset).slice();
+  }
+
+  /** A direct buffer in the native byte order. */
+  public static LongBuffer newLongBuffer(int capacity) {
+    return newByteBuffer(Math.multiplyExact(capacity, Long.BYTES)).asLongBuffer();
+  }
+
+  /** The same memory from an index on. */
+  public static LongBuffer slice(LongBuffer buf, int offset) {
+    return buf.duplicate().clear().position(offset).slice();
+  }
+
+  /** The same memory from an index on. */
+  public static LongBuffer slice(long[] buf, int offset) {
+    return LongBuffer.wrap(buf).position(offset).slice();
+  }
+
+  /** A direct buffer in the native byte order. */
+  public static FloatBuffer newFloatBuffer(int capacity) {
+    return newByteBuffer(Math.multiplyExact(capacity, Float.BYTES)).asFloatBuffer();
+  }
+
+  /** The same memory from an index on. */
+  public static FloatBuffer slice(FloatBuffer buf, int offset) {
+    return buf.duplicate().clear().position(offset).slice();
+  }
+
+  /** The same memory from an index on. */
+  public static FloatBuffer slice(float[] buf, int offset) {
+    return FloatBuffer.wrap(buf).position(offset).slice();
+  }
+
+  /** A direct buffer in the native byte order. */
+  public static DoubleBuffer newDoubleBuffer(int capacity) {
+    return newByteBuffer(Math.multiplyExact(capacity, Double.BYTES)).asDoubleBuffer();
+  }
+
+  /** The same memory from an index on. */
+  public static DoubleBuffer slice(DoubleBuffer buf, int offset) {
+    return buf.duplicate().clear().position(offset).slice();
+  }
+
+  /** The same memory from an index on. */
+  public static DoubleBuffer slice(double[] buf, int offset) {
+    return DoubleBuffer.wrap(buf).position(offset).slice();
+  }
+
+  private static Datatype predefined(Element element) {
+    return new Datatype("MPI_" + element, element);
+  }
+}

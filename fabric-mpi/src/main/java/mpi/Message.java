@@ -1,0 +1,94 @@
+package mpi;
+
+import static java.util.Objects.requireNonNull;
+
+import io.jfabric.mpi.data.TypeMap;
+import io.jfabric.mpi.engine.Transfer;
+import java.nio.Buffer;
+import org.jspecify.annotations.Nullable;
+
+/** A message that a matched probe has taken out of reach of other receives. */
+public final class Message {
+  private record Claim(Communicator communicator, Transfer probe) {}
+
+  private @Nullable Claim claim;
+
+  /** A null message, for a probe to fill. */
+  public Message() {}
+
+  public boolean isNull() {
+    return claim == null;
+  }
+
+  /** Whether the probe was of {@link MPI#PROC_NULL}. */
+  public boolean isNoProc() {
+    return claim != null && claim.probe.matchedSource() == MPI.PROC_NULL;
+  }
+
+  /** Waits for a matching message and takes it ({@code MPI_Mprobe}). */
+  public Status mProbe(int source, int tag, Comm comm) throws MPIException {
+    return requireNonNull(probe("MPI_Mprobe", true, source, tag, comm));
+  }
+
+  /** Takes a matching message if there is one, and else gives null ({@code MPI_Improbe}). */
+  public @Nullable Status imProbe(int source, int tag, Comm comm) throws MPIException {
+    return probe("MPI_Improbe", false, source, tag, comm);
+  }
+
+  /** Receives the message, which makes this null ({@code MPI_Mrecv}). */
+  public Status mRecv(@Nullable Object buf, int count, Datatype type) throws MPIException {
+    Status status = new Status();
+    claim().communicator.complete(receive("MPI_Mrecv", buf, count, type), status);
+    return status;
+  }
+
+  /** Starts {@link #mRecv}. */
+  public Request imRecv(@Nullable Object buf, int count, Datatype type) throws MPIException {
+    return Request.of(claim().communicator, receive("MPI_Imrecv", buf, count, type));
+  }
+
+  /** Starts {@link #mRecv}. */
+  public Request imRecv(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
+    return imRecv((Object) buf, count, type);
+  }
+
+  private @Nullable Status probe(String call, boolean waits, int source, int tag, Comm comm)
+      throws MPIException {
+    Communicator c = Comm.stateOf(comm);
+    Transfer probe = PointToPoint.find(c, call, Transfer.Mode.CLAIMING_PROBE, waits, source, tag);
+    if (probe == null) {
+      claim = null;
+      return null;
+    }
+    claim = new Claim(c, probe);
+    c.channel.hold();
+    if (c.engine.isObserved() && !isNoProc()) {
+      c.owner.opened(probe, "a message that " + probe + " took but nothing received");
+    }
+    Status status = new Status();
+    status.describe(probe, null);
+    return status;
+  }
+
+  private Transfer receive(String call, @Nullable Object buf, int count, Datatype type)
+      throws MPIException {
+    Communicator c = claim().communicator;
+    Transfer transfer = claim().probe;
+    TypeMap layout = c.layout(type);
+    int items = isNoProc() ? Math.min(count, 0) : count;
+    transfer.payload().bind(c.view(buf, 0, items, layout, true), 0, items, layout);
+    claim = null;
+    c.owner.closed(transfer);
+    transfer.startClaimed(call);
+    c.channel.drop();
+    return transfer;
+  }
+
+  private Claim claim() throws MPIException {
+    if (claim == null) {
+      throw Errors.raise(MPI.ERR_REQUEST, "the message is null; probe for one first");
+    }
+    claim.communicator.owner.checkRunning();
+    return claim;
+  }
+}

@@ -1,0 +1,257 @@
+package mpi;
+
+import static java.util.Objects.requireNonNull;
+
+import io.jfabric.mpi.engine.Failure;
+import io.jfabric.mpi.engine.Label;
+import io.jfabric.mpi.engine.Task;
+import io.jfabric.mpi.engine.Transfer;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A non-blocking operation. Completing it makes it null, or inactive if it is persistent; a null or
+ * inactive request completes at once with an empty status.
+ */
+public class Request implements Freeable {
+  private @Nullable ErrorScope scope;
+  private @Nullable Task task;
+  private boolean active;
+
+  /** A null or inactive request. */
+  Request(@Nullable ErrorScope scope) {
+    this.scope = scope;
+  }
+
+  /** An active request, which is over already if there is no task. */
+  Request(ErrorScope scope, @Nullable Task task) {
+    this.scope = scope;
+    this.task = task;
+    active = true;
+  }
+
+  static Request of(ErrorScope scope, Task task) {
+    Request request = new Request(scope, task);
+    if (scope.engine.isObserved()) {
+      request.track(task.name());
+    }
+    return request;
+  }
+
+  final void track(Label label) {
+    scope().owner.opened(this, "a request of " + label + " that was never completed");
+  }
+
+  final void activate(@Nullable Task started) {
+    task = started;
+    active = true;
+  }
+
+  final boolean isActive() {
+    return active;
+  }
+
+  final boolean isDone() {
+    return task == null || task.getAsBoolean();
+  }
+
+  final ErrorScope scope() {
+    return requireNonNull(scope);
+  }
+
+  /** What a request that is not done waits for. */
+  final Task task() {
+    return requireNonNull(task);
+  }
+
+  final void await() throws MPIException {
+    if (!isDone()) {
+      scope().owner.checkRunning();
+      task().await();
+    }
+  }
+
+  final boolean poll() throws MPIException {
+    if (!isDone()) {
+      scope().owner.checkRunning();
+      scope().engine.progress().poll(task().label());
+    }
+    return isDone();
+  }
+
+  /** Ends an active request that is done, and returns its error for the caller to raise. */
+  final @Nullable MPIException collect(@Nullable Status status) {
+    MPIException error = task == null ? null : ErrorScope.collect(task, status);
+    deactivate();
+    return error;
+  }
+
+  private void deactivate() {
+    scope().owner.closed(this);
+    task = null;
+    active = false;
+    if (!(this instanceof Prequest)) {
+      scope = null;
+    }
+  }
+
+  /** Ends a request that is done, and raises its error. */
+  final void finish(@Nullable Status status) throws MPIException {
+    if (active) {
+      ErrorScope raiser = scope();
+      MPIException error = collect(status);
+      if (error != null) {
+        throw raiser.handle(error);
+      }
+    }
+  }
+
+  /** Makes the request null. Its operation, if any, carries on. */
+  @Override
+  public void free() throws MPIException {
+    if (task != null) {
+      task.abandon();
+    }
+    if (active) {
+      deactivate();
+    }
+    scope = null;
+  }
+
+  /**
+   * Asks to cancel a send or receive, which must still be completed; its status tells the outcome.
+   */
+  public final void cancel() throws MPIException {
+    if (scope == null) {
+      throw Errors.raise(MPI.ERR_REQUEST, "the request is null, so there is nothing to cancel");
+    }
+    scope.owner.checkRunning();
+    if (task instanceof Transfer transfer) {
+      transfer.cancel();
+    } else if (task != null) {
+      throw scope.fail(MPI.ERR_REQUEST, task + " cannot be cancelled; wait for it");
+    }
+  }
+
+  public final boolean isNull() {
+    return scope == null;
+  }
+
+  /** Waits for the operation ({@code MPI_Wait}). */
+  public final void waitFor() throws MPIException {
+    await();
+    finish(null);
+  }
+
+  /** Waits for the operation, and gives its status. */
+  public final Status waitStatus() throws MPIException {
+    Status status = new Status();
+    await();
+    finish(status);
+    return status;
+  }
+
+  /** Completes the request if its operation is over ({@code MPI_Test}). */
+  public final boolean test() throws MPIException {
+    boolean done = poll();
+    if (done) {
+      finish(null);
+    }
+    return done;
+  }
+
+  /** Like {@link #test}, with the status for true and null for false. */
+  public final @Nullable Status testStatus() throws MPIException {
+    return poll() ? waitStatus() : null;
+  }
+
+  /** Like {@link #testStatus}, but leaves the request as it is ({@code MPI_Request_get_status}). */
+  public final @Nullable Status getStatus() throws MPIException {
+    if (!poll()) {
+      return null;
+    }
+    Status status = new Status();
+    if (task != null) {
+      Failure failure = task.failure();
+      status.describe(task, failure == null ? null : ErrorScope.errorOf(task, failure));
+    }
+    return status;
+  }
+
+  /** Waits for one request, and gives its index; {@link MPI#UNDEFINED} if none is active. */
+  public static int waitAny(Request[] requests) throws MPIException {
+    Requests.awaitAny(requests, "MPI_Waitany");
+    return Requests.finishAny(requests, null);
+  }
+
+  /** Like {@link #waitAny}, with the index in the status. */
+  public static Status waitAnyStatus(Request[] requests) throws MPIException {
+    Status status = new Status();
+    Requests.awaitAny(requests, "MPI_Waitany");
+    return status.at(Requests.finishAny(requests, status));
+  }
+
+  /** Completes one request if it can, and gives its index; else {@link MPI#UNDEFINED}. */
+  public static int testAny(Request[] requests) throws MPIException {
+    Requests.poll(requests);
+    return Requests.finishAny(requests, null);
+  }
+
+  /** Like {@link #waitAnyStatus}, but null where that would wait. */
+  public static @Nullable Status testAnyStatus(Request[] requests) throws MPIException {
+    Requests.poll(requests);
+    return Requests.mustWaitForAny(requests) ? null : waitAnyStatus(requests);
+  }
+
+  /** Waits for all the requests. If one has failed, the error is {@link MPI#ERR_IN_STATUS}. */
+  public static void waitAll(Request[] requests) throws MPIException {
+    Requests.finishAll(requests, null);
+  }
+
+  /** Like {@link #waitAll}, with a status for each. */
+  public static Status[] waitAllStatus(Request[] requests) throws MPIException {
+    Status[] statuses = new Status[Errors.required(requests, "requests").length];
+    Arrays.setAll(statuses, index -> new Status().at(index));
+    Requests.finishAll(requests, statuses);
+    return statuses;
+  }
+
+  /** Completes all the requests, or none. */
+  public static boolean testAll(Request[] requests) throws MPIException {
+    boolean done = Requests.poll(requests);
+    if (done) {
+      waitAll(requests);
+    }
+    return done;
+  }
+
+  /** Like {@link #waitAllStatus}, but null where that would wait. */
+  public static Status @Nullable [] testAllStatus(Request[] requests) throws MPIException {
+    return Requests.poll(requests) ? waitAllStatus(requests) : null;
+  }
+
+  /**
+   * Waits for at least one request, and gives the indices of those completed; null if none is
+   * active.
+   */
+  public static int @Nullable [] waitSome(Request[] requests) throws MPIException {
+    return Requests.indices(waitSomeStatus(requests));
+  }
+
+  /** Like {@link #waitSome}, with the indices in the statuses. */
+  public static Status @Nullable [] waitSomeStatus(Request[] requests) throws MPIException {
+    Requests.awaitAny(requests, "MPI_Waitsome");
+    return Requests.finishSome(requests);
+  }
+
+  /** Like {@link #waitSome}, but empty where that would wait. */
+  public static int @Nullable [] testSome(Request[] requests) throws MPIException {
+    return Requests.indices(testSomeStatus(requests));
+  }
+
+  /** Like {@link #testSome}, with the indices in the statuses. */
+  public static Status @Nullable [] testSomeStatus(Request[] requests) throws MPIException {
+    Requests.poll(requests);
+    return Requests.finishSome(requests);
+  }
+}

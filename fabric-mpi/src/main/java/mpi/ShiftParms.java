@@ -1,0 +1,20 @@
+package mpi;
+
+/** Whom a rank receives from and sends to in a shift. */
+public final class ShiftParms {
+  private final int source;
+  private final int destination;
+
+  ShiftParms(int source, int destination) {
+    this.source = source;
+    this.destination = destination;
+  }
+
+  public int getRankSource() {
+    return source;
+  }
+
+  public int getRankDest() {
+    return destination;
+  }
+}

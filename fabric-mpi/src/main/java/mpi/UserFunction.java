@@ -1,0 +1,37 @@
+package mpi;
+
+import static java.util.Objects.requireNonNull;
+
+import io.jfabric.mpi.data.View;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+
+/**
+ * The function of a user's operator, which sets {@code inOut[i] = in[i] op inOut[i]}. Override
+ * either method; the one on byte buffers saves a copy.
+ */
+public abstract class UserFunction {
+  public UserFunction() {}
+
+  /**
+   * Combines so many items, in two arrays of the datatype's primitive ({@code byte} for a struct).
+   */
+  public void call(Object inVec, Object inOutVec, int count, Datatype datatype)
+      throws MPIException {
+    throw new UnsupportedOperationException(
+        getClass().getName() + " must override one of the two call methods");
+  }
+
+  /** Combines so many items, in two buffers of the native byte order. */
+  public void call(ByteBuffer in, ByteBuffer inOut, int count, Datatype datatype)
+      throws MPIException {
+    Object inVec = datatype.newArray(in.remaining());
+    Object inOutVec = datatype.newArray(inOut.remaining());
+    MemorySegment result = MemorySegment.ofBuffer(inOut);
+    View inOutView = requireNonNull(View.of(inOutVec));
+    requireNonNull(View.of(inVec)).write(0, MemorySegment.ofBuffer(in), 0, inOutView.byteSize());
+    inOutView.write(0, result, 0, inOutView.byteSize());
+    call(inVec, inOutVec, count, datatype);
+    inOutView.read(0, result, 0, inOutView.byteSize());
+  }
+}
