@@ -5,6 +5,7 @@ module io.jfabric.transports {
   requires org.slf4j;
 
   provides io.jfabric.spi.FabricProvider with
+      io.jfabric.transports.auto.AutoProvider,
       io.jfabric.transports.shm.ShmProvider,
       io.jfabric.transports.tcp.TcpProvider;
 }

@@ -8,7 +8,6 @@ import io.jfabric.Job;
 import io.jfabric.core.spi.Device;
 import io.jfabric.core.spi.Nic;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.util.ArrayList;
@@ -16,7 +15,6 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What the NICs of one domain share: their settings, their buffers, and the selector that the

@@ -52,6 +52,11 @@ final class TcpLink implements Link, BulkLane {
   }
 
   @Override
+  public String transport() {
+    return TcpProvider.NAME;
+  }
+
+  @Override
   public boolean isReady() {
     return ready;
   }

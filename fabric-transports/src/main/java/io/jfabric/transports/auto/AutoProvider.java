@@ -1,0 +1,19 @@
+package io.jfabric.transports.auto;
+
+import io.jfabric.Hints;
+import io.jfabric.core.spi.Device;
+import io.jfabric.core.spi.TransportProvider;
+
+/** Provider {@code auto}. */
+public final class AutoProvider extends TransportProvider {
+  static final String NAME = "auto";
+
+  public AutoProvider() {
+    super(NAME, "shared memory to peers on this host, and TCP to the rest");
+  }
+
+  @Override
+  public Device openDevice(Hints hints) {
+    return new AutoDevice(hints);
+  }
+}
