@@ -1,0 +1,39 @@
+package io.jfabric.cli.perf;
+
+import io.jfabric.cli.machine.MachineOptions;
+import io.jfabric.sim.Simulation;
+import java.io.IOException;
+import picocli.CommandLine;
+import picocli.CommandLine.ExitCode;
+
+/** Starts the ranks of a plan: in a simulation, or as processes on this host. */
+final class Ranks {
+  private static final int MAX_PROCESSES = 1024;
+
+  private Ranks() {}
+
+  /** Returns the command's exit code. */
+  static int run(Plan plan, MachineOptions machine, CommandLine command)
+      throws IOException, InterruptedException {
+    if (plan.simulated()) {
+      try (Simulation simulation = machine.builder(plan.ranks()).build()) {
+        simulation.run(_ -> Rank.run(plan, command.getOut()));
+      }
+      return ExitCode.OK;
+    }
+    if (machine.given()) {
+      throw new IllegalArgumentException(
+          "--machine, --nodes, --ranks-per-node and --seed are for gni-sim, not "
+              + plan.provider());
+    }
+    if (plan.ranks() > MAX_PROCESSES) {
+      throw new IllegalArgumentException(
+          "-n "
+              + plan.ranks()
+              + " is past the limit of "
+              + MAX_PROCESSES
+              + " processes on one host: use gni-sim for more");
+    }
+    throw new UnsupportedOperationException("this build cannot start processes");
+  }
+}
