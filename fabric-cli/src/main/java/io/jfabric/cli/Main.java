@@ -1,5 +1,8 @@
 package io.jfabric.cli;
 
+import io.jfabric.cli.launch.ExecCommand;
+import io.jfabric.cli.launch.ReserveCommand;
+import io.jfabric.cli.launch.RunCommand;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
@@ -32,6 +35,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
       "  bench [OPTION]   Runs the JMH benchmarks, with JMH's options."
     })
 public final class Main {
+  private static final List<Class<?>> LAUNCH_COMMANDS = List.of(RunCommand.class, ExecCommand.class, ReserveCommand.class);
+
   @CommandLine.Option(names = "--version", versionHelp = true, description = "Shows the version.")
   boolean version;
 
@@ -45,7 +50,7 @@ public final class Main {
   public static CommandLine commandLine() {
     CommandLine fabric = new CommandLine(new Main());
     fabric.getCommandSpec().version("jfabric " + version());
-    Stream.of(ProviderCommands.ALL, SimulatorCommands.ALL)
+    Stream.of(ProviderCommands.ALL, LAUNCH_COMMANDS, SimulatorCommands.ALL)
         .flatMap(List::stream)
         .forEach(fabric::addSubcommand);
     fabric.addSubcommand(new CommandLine.HelpCommand());

@@ -1,0 +1,52 @@
+package io.jfabric.cli.launch;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+
+import io.jfabric.launch.Program;
+import io.jfabric.launch.RankCommand;
+import java.nio.charset.Charset;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/**
+ * {@code fabric exec}. This JVM only prepares the rank's command, and prints it for the script to
+ * run, so that a rank costs one JVM and not two. Each word follows a NUL byte.
+ */
+@Command(name = "exec", description = "Runs one rank, under 'srun --mpi=pmi2' or 'mpiexec.hydra'.")
+public final class ExecCommand implements Callable<Integer> {
+  @Option(names = "--provider", paramLabel = "P", description = "auto (the default), shm or tcp.")
+  private @Nullable String provider;
+
+  @Option(names = "--stdin", paramLabel = "FILE", description = "Rank 0's standard input.")
+  private @Nullable Path input;
+
+  @Mixin private ProgramOptions options = new ProgramOptions();
+
+  public ExecCommand() {}
+
+  @Override
+  public Integer call() throws IOException {
+    if (!Boolean.getBoolean("fabric.script")) {
+      throw new IllegalArgumentException("exec works only through the fabric script, which hands the launcher's socket to Java");
+    }
+    RankCommand.checkJoinable(options.asTyped());
+    List<String> jvmOptions = options.jvmOptions(provider);
+    Program program = options.resolve();
+    try {
+      List<String> words = new RankCommand(program, jvmOptions, List.of()).underLauncher(input);
+      // The script adds the arguments itself, so it needs only their number.
+      String plan = "\0" + options.arguments().size() + "\0" + String.join("\0", words);
+      System.out.write(plan.getBytes(Charset.forName(System.getProperty("native.encoding"))));
+      System.out.flush();
+      return 0;
+    } catch (IOException | RuntimeException e) {
+      program.close();
+      throw e;
+    }
+  }
+}

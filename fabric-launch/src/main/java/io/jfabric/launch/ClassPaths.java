@@ -1,0 +1,73 @@
+package io.jfabric.launch;
+
+import java.io.File;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** The class paths of the user's program and of this library. */
+public final class ClassPaths {
+  private static final List<String> LOGGER_RESOURCES =
+      List.of("META-INF/services/org.slf4j.spi.SLF4JServiceProvider", "org/slf4j/impl/StaticLoggerBinder.class");
+  private static final List<String> LOGGER_PARTS =
+      List.of("ch/qos/logback/core/Context.class", "META-INF/services/ch.qos.logback.classic.spi.Configurator");
+
+  private ClassPaths() {}
+
+  /** Reads a class path as {@code java} does, where {@code lib/*} stands for the jars in a folder. */
+  public static List<Path> parse(String text) throws IOException {
+    List<Path> entries = new ArrayList<>();
+    for (String entry : text.split(File.pathSeparator, -1)) {
+      Path path = Path.of(entry).toAbsolutePath();
+      if (!path.endsWith("*")) {
+        entries.add(path);
+      } else if (Files.isDirectory(path.resolveSibling(""))) {
+        try (Stream<Path> files = Files.list(path.resolveSibling(""))) {
+          files.filter(file -> hasExtension(file.toString(), ".jar")).sorted().forEach(entries::add);
+        }
+      }
+    }
+    return entries;
+  }
+
+  /** Where this JVM has the library, less its logger if the user's entries bring one. */
+  static List<Path> library(List<Path> userEntries) throws IOException {
+    List<Path> entries = new ArrayList<>();
+    for (String property : List.of("java.class.path", "jdk.module.path")) {
+      String text = System.getProperty(property, "");
+      if (!text.isEmpty()) {
+        entries.addAll(parse(text));
+      }
+    }
+    if (!hasAny(userEntries, LOGGER_RESOURCES)) {
+      return entries;
+    }
+    List<Path> kept = new ArrayList<>();
+    for (Path entry : entries) {
+      if (!hasAny(List.of(entry), LOGGER_RESOURCES) && !hasAny(List.of(entry), LOGGER_PARTS)) {
+        kept.add(entry);
+      }
+    }
+    return kept;
+  }
+
+  static boolean hasAny(List<Path> entries, List<String> resources) throws IOException {
+    URL[] urls = new URL[entries.size()];
+    for (int i = 0; i < urls.length; i++) {
+      urls[i] = entries.get(i).toUri().toURL();
+    }
+    try (var loader = new URLClassLoader(urls, null)) {
+      return resources.stream().anyMatch(resource -> loader.findResource(resource) != null);
+    }
+  }
+
+  static boolean hasExtension(String name, String extension) {
+    return name.toLowerCase(Locale.ROOT).endsWith(extension);
+  }
+}

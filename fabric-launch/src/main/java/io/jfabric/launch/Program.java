@@ -1,0 +1,123 @@
+package io.jfabric.launch;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+import java.util.jar.Attributes;
+import java.util.jar.JarFile;
+import java.util.jar.Manifest;
+import java.util.zip.ZipException;
+
+/** A main class and where to find it. Closing deletes what was compiled for it. */
+public final class Program implements AutoCloseable {
+  private final String mainClass;
+  private final List<Path> classPath;
+  private final @Nullable Path compiledJar;
+
+  private Program(String mainClass, List<Path> classPath, @Nullable Path compiledJar) {
+    this.mainClass = mainClass;
+    this.classPath = List.copyOf(classPath);
+    this.compiledJar = compiledJar;
+  }
+
+  /** A class that this JVM was started with. */
+  public static Program ofClass(Class<?> mainClass) {
+    return new Program(mainClass.getName(), List.of(), null);
+  }
+
+  /**
+   * Finds what a user named: a source file, which is compiled; a jar with a {@code Main-Class}; or a
+   * class, on the class path or else in the current folder.
+   *
+   * @param preview whether a source file may use preview features
+   * @throws IllegalArgumentException if there is no such program
+   * @throws IOException with the compiler's messages, if it does not compile
+   */
+  public static Program resolve(String name, List<Path> classPath, boolean preview) throws IOException {
+    boolean isSource = ClassPaths.hasExtension(name, ".java");
+    if (!isSource && !ClassPaths.hasExtension(name, ".jar")) {
+      return ofClassName(name, classPath.isEmpty() ? ClassPaths.parse(".") : classPath);
+    }
+    Path file = Path.of(name);
+    if (!Files.isRegularFile(file)) {
+      throw new IllegalArgumentException("there is no file " + file.toAbsolutePath());
+    }
+    return isSource ? ofSource(file, classPath, preview) : ofJar(file, classPath);
+  }
+
+  /** The binary name of the class to start. */
+  public String mainClass() {
+    return mainClass;
+  }
+
+  /** The program's own class path, without this library. */
+  public List<Path> classPath() {
+    return classPath;
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (compiledJar != null) {
+      Files.deleteIfExists(compiledJar);
+    }
+  }
+
+  /** It leads the class path, so a JVM has it open before any class runs, and it may then be deleted. */
+  Optional<Path> compiledJar() {
+    return Optional.ofNullable(compiledJar);
+  }
+
+  /** The program's class path, then the library's. */
+  List<Path> wholeClassPath() throws IOException {
+    return withLibrary(classPath);
+  }
+
+  private static Program ofSource(Path file, List<Path> classPath, boolean preview) throws IOException {
+    SourceCompiler compiler = new SourceCompiler(file);
+    String mainClass = compiler.compile(withLibrary(classPath), preview);
+    Path jar = Files.createTempFile("jfabric-", ".jar");
+    Program program = new Program(mainClass, prepend(jar, classPath), jar);
+    try {
+      compiler.writeJar(jar);
+      return program;
+    } catch (IOException e) {
+      program.close();
+      throw e;
+    }
+  }
+
+  private static Program ofJar(Path file, List<Path> classPath) throws IOException {
+    try (JarFile jar = new JarFile(file.toFile())) {
+      Manifest manifest = jar.getManifest();
+      String mainClass = manifest == null ? null : manifest.getMainAttributes().getValue(Attributes.Name.MAIN_CLASS);
+      if (mainClass == null) {
+        throw new IllegalArgumentException(
+            file + " names no Main-Class in its manifest: give the class instead, with -cp " + file);
+      }
+      return ofClassName(mainClass.strip(), prepend(file.toAbsolutePath(), classPath));
+    } catch (ZipException e) {
+      throw new IllegalArgumentException(file + " is no jar: " + e.getMessage(), e);
+    }
+  }
+
+  private static Program ofClassName(String name, List<Path> classPath) throws IOException {
+    if (!ClassPaths.hasAny(withLibrary(classPath), List.of(name.replace('.', '/') + ".class"))) {
+      throw new IllegalArgumentException(
+          "there is no class " + name + " in " + classPath + ": give a .java file, a jar, or a class with -cp");
+    }
+    return new Program(name.replace('/', '.'), classPath, null);
+  }
+
+  private static List<Path> withLibrary(List<Path> classPath) throws IOException {
+    return Stream.concat(classPath.stream(), ClassPaths.library(classPath).stream()).toList();
+  }
+
+  private static List<Path> prepend(Path first, List<Path> rest) {
+    return Stream.concat(Stream.of(first), rest.stream()).toList();
+  }
+}

@@ -1,0 +1,90 @@
+package io.jfabric.launch;
+
+import io.jfabric.FabricException;
+import io.jfabric.Job;
+import io.jfabric.internal.Exits;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+
+import io.jfabric.reserve.Reservations;
+import java.io.BufferedInputStream;
+import java.io.FileInputStream;
+import java.io.InputStream;
+
+/**
+ * What a rank's JVM starts with. It joins the job before the program runs, so that the program's
+ * failure ends the job and the launcher's death ends the program, even one that never asks for its job.
+ */
+final class RankMain {
+  /** The CPUs to pin the main thread to. */
+  static final String CPUS = "fabric.rank.cpus";
+
+  /** The file to read as standard input; empty for no input. */
+  static final String INPUT = "fabric.rank.input";
+
+  /** The jar that was compiled for this rank alone. */
+  static final String OWN_JAR = "fabric.rank.jar";
+
+  /** The local launcher's process id and temporary files, to remove if it is killed. */
+  static final String LAUNCHER = "fabric.rank.launcher";
+  static final String LAUNCHER_FILES = "fabric.rank.launcher.files";
+
+  private RankMain() {}
+
+  /** Takes the main class, then its arguments. */
+  public static void main(String[] args) throws Throwable {
+    MainMethod program;
+    try {
+      prepare();
+      program = MainMethod.of(Class.forName(args[0], false, ClassLoader.getSystemClassLoader()));
+    } catch (FabricException | IllegalArgumentException | IOException e) {
+      System.err.println("fabric: " + e.getMessage());
+      System.exit(1);
+      return;
+    }
+    program.run(List.of(args).subList(1, args.length));
+  }
+
+  private static void prepare() throws IOException, InterruptedException {
+    String ownJar = System.getProperty(OWN_JAR);
+    if (ownJar != null) {
+      Files.deleteIfExists(Path.of(ownJar));
+    }
+    Long launcher = Long.getLong(LAUNCHER);
+    if (launcher != null) {
+      Runtime.getRuntime().addShutdownHook(new Thread(() -> cleanUpIfOrphaned(launcher), "fabric-orphan"));
+    }
+    Job job = Job.current();
+    String input = System.getProperty(INPUT);
+    if (input != null) {
+      System.setIn(input.isEmpty() ? InputStream.nullInputStream() : new BufferedInputStream(new FileInputStream(input)));
+    }
+    String cpus = System.getProperty(CPUS);
+    if (cpus != null) {
+      try {
+        Pinning.pinCurrentThread(cpus);
+      } catch (IOException e) {
+        System.err.println("fabric: rank " + job.rank() + " runs unpinned: " + e.getMessage());
+      }
+    }
+  }
+
+  private static void cleanUpIfOrphaned(long launcher) {
+    if (ProcessHandle.current().parent().filter(parent -> parent.pid() == launcher).isPresent()) {
+      return;
+    }
+    try {
+      for (String file : System.getProperty(LAUNCHER_FILES).split(File.pathSeparator, -1)) {
+        Files.deleteIfExists(Path.of(file));
+      }
+      ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
+      var _ = Reservations.ofHost().holdings(); // Drops those of the dead.
+    } catch (IOException | FabricException _) {
+      // Nobody is left to tell.
+    }
+  }
+}

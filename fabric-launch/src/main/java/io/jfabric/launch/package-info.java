@@ -1,0 +1,5 @@
+/** Starts a program as the ranks of a job. */
+@NullMarked
+package io.jfabric.launch;
+
+import org.jspecify.annotations.NullMarked;

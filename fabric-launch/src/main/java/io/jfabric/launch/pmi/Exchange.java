@@ -1,0 +1,89 @@
+package io.jfabric.launch.pmi;
+
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+
+/**
+ * The values that ranks publish. Launchers limit keys and differ on a key that is put twice, so a
+ * rank's puts go out together at the barrier, as its next numbered batch: {@code
+ * BARRIER,KEY,VALUE,KEY,VALUE...}. A rank's batches are fetched when one of its values is first
+ * wanted. Thread-safe.
+ */
+final class Exchange {
+  private final PmiStore store;
+  private final int rank;
+  private final Map<String, String> unpublished = new LinkedHashMap<>();
+  private final Map<Integer, Fetched> fetched = new ConcurrentHashMap<>();
+  private int batchesPublished;
+
+  Exchange(PmiStore store, int rank) {
+    this.store = store;
+    this.rank = rank;
+  }
+
+  synchronized void put(String key, String value) {
+    unpublished.put(key, value);
+  }
+
+  /** Sends what was put, to be seen after the barrier with the given number. */
+  synchronized void publish(long barrier) {
+    if (!unpublished.isEmpty()) {
+      StringJoiner batch = new StringJoiner(",").add(Long.toString(barrier));
+      unpublished.forEach((key, value) -> batch.add(encode(key)).add(encode(value)));
+      store.put(batchKey(rank, batchesPublished++), batch.toString());
+      unpublished.clear();
+    }
+  }
+
+  @Nullable String find(int owner, String key, long barriersPassed) {
+    return fetched.computeIfAbsent(owner, Fetched::new).find(key, barriersPassed);
+  }
+
+  static String encode(String text) {
+    return URLEncoder.encode(text, StandardCharsets.UTF_8);
+  }
+
+  private static String decode(String text) {
+    return URLDecoder.decode(text, StandardCharsets.UTF_8);
+  }
+
+  private static String batchKey(int owner, int batch) {
+    return "batch-" + owner + "-" + batch;
+  }
+
+  private final class Fetched {
+    private final int owner;
+    private final Map<String, String> values = new HashMap<>();
+    private int batches;
+    private long upToBarrier;
+
+    Fetched(int owner) {
+      this.owner = owner;
+    }
+
+    synchronized @Nullable String find(String key, long barriersPassed) {
+      while (upToBarrier < barriersPassed) {
+        String batch = store.find(batchKey(owner, batches));
+        String[] words = batch == null ? null : batch.split(",", -1);
+        if (words == null || Long.parseLong(words[0]) > barriersPassed) {
+          upToBarrier = barriersPassed;
+        } else {
+          for (int i = 1; i + 1 < words.length; i += 2) {
+            values.put(decode(words[i]), decode(words[i + 1]));
+          }
+          upToBarrier = Long.parseLong(words[0]);
+          batches++;
+        }
+      }
+      return values.get(key);
+    }
+  }
+}

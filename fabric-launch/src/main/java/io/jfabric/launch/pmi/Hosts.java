@@ -1,0 +1,47 @@
+package io.jfabric.launch.pmi;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+import io.jfabric.launch.text.Ranges;
+import java.net.InetAddress;
+
+/** Finds which ranks share a host. Rank 0 groups them, so the requests grow only with the size. */
+final class Hosts {
+  private Hosts() {}
+
+  static void announce(PmiStore store, int rank) throws IOException {
+    store.put("host-" + rank, Exchange.encode(identity()));
+  }
+
+  /** For rank 0, a barrier after {@link #announce}. */
+  static void group(PmiStore store, int size) {
+    Map<String, BitSet> ranksByHost = new HashMap<>();
+    for (int rank = 0; rank < size; rank++) {
+      ranksByHost.computeIfAbsent(store.get("host-" + rank), _ -> new BitSet()).set(rank);
+    }
+    for (BitSet ranks : ranksByHost.values()) {
+      String text = Ranges.format(ranks);
+      ranks.stream().forEach(rank -> store.put("near-" + rank, text));
+    }
+  }
+
+  /** A barrier after {@link #group}. */
+  static List<Integer> neighbours(PmiStore store, int rank, int size) {
+    return Ranges.parse(store.get("near-" + rank), size).stream().boxed().toList();
+  }
+
+  /** Ranks share a host if they share a loopback interface; a host's name does not tell that. */
+  private static String identity() throws IOException {
+    Path boot = Path.of("/proc/sys/kernel/random/boot_id");
+    Path network = Path.of("/proc/self/ns/net");
+    return Files.isReadable(boot) && Files.isSymbolicLink(network)
+        ? Files.readAllLines(boot).getFirst() + Files.readSymbolicLink(network)
+        : InetAddress.getLocalHost().getHostName();
+  }
+}

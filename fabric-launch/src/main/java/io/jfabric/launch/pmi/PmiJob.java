@@ -1,0 +1,191 @@
+package io.jfabric.launch.pmi;
+
+import static java.util.Objects.requireNonNull;
+import io.jfabric.Hints;
+import io.jfabric.Job;
+import io.jfabric.ProgressSet;
+import io.jfabric.Setting;
+import java.io.IOException;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+import io.jfabric.internal.Quantities;
+import io.jfabric.internal.RankLocals;
+import java.util.concurrent.TimeoutException;
+
+/** The job of a process that a launcher started. */
+final class PmiJob implements Job {
+  private static final int AUTH_KEY_BYTES = 32;
+
+  private final PmiClient client;
+  private final int rank;
+  private final int size;
+  private final RankExit exit;
+  private final Exchange exchange;
+  private final List<Integer> localRanks;
+  private final String authKey;
+  private final RankLocals locals = new RankLocals();
+  private final ReentrantLock inBarrier = new ReentrantLock();
+  private final Duration stallWarning = Hints.builder().build().get(Setting.STALL_WARNING);
+  private final AtomicLong barriersPassed = new AtomicLong();
+
+  /** Outlives an interrupt, so that the next call resumes the barrier that was entered. */
+  private @Nullable CompletableFuture<PmiMessage> entered;
+
+  /** Joins the job, which takes every rank. */
+  PmiJob(PmiClient client, int rank, int size, RankExit exit) throws IOException {
+    this.client = client;
+    this.rank = rank;
+    this.size = size;
+    this.exit = exit;
+    PmiStore store = new PmiStore(client);
+    exchange = new Exchange(store, rank);
+    Hosts.announce(store, rank);
+    joiningBarrier();
+    if (rank == 0) {
+      Hosts.group(store, size);
+      byte[] secret = new byte[AUTH_KEY_BYTES];
+      new SecureRandom().nextBytes(secret);
+      store.put("auth", HexFormat.of().formatHex(secret));
+    }
+    joiningBarrier();
+    localRanks = Hosts.neighbours(store, rank, size);
+    authKey = store.get("auth");
+  }
+
+  @Override
+  public int rank() {
+    return rank;
+  }
+
+  @Override
+  public int size() {
+    return size;
+  }
+
+  @Override
+  public List<Integer> localRanks() {
+    return localRanks;
+  }
+
+  @Override
+  public Optional<String> authKey() {
+    return Optional.of(authKey);
+  }
+
+  @Override
+  public void put(String key, String value) {
+    exchange.put(requireNonNull(key, "key"), requireNonNull(value, "value"));
+  }
+
+  @Override
+  public String get(int owner, String key) {
+    if (owner < 0 || owner >= size) {
+      throw new IllegalArgumentException(
+          "there is no rank " + owner + ": this job has the ranks 0 to " + (size - 1));
+    }
+    String value = exchange.find(owner, requireNonNull(key, "key"), barriersPassed.get());
+    if (value == null) {
+      throw new IllegalArgumentException(
+          "rank " + owner + " has published no \"" + key + "\": put it before the barrier");
+    }
+    return value;
+  }
+
+  @Override
+  public void barrier() throws InterruptedException {
+    passBarrier(null);
+  }
+
+  @Override
+  public void barrier(ProgressSet progress) throws InterruptedException {
+    passBarrier(requireNonNull(progress, "progress"));
+  }
+
+  @Override
+  public void abort(int exitCode, String reason) {
+    exit.abort(exitCode, reason);
+  }
+
+  @Override
+  public void abortOnExit(@Nullable String reason) {
+    exit.abortOnExit(reason);
+  }
+
+  @Override
+  public <T> T local(Class<T> type, Supplier<? extends T> factory) {
+    return locals.get(type, factory);
+  }
+
+  private void passBarrier(@Nullable ProgressSet progress) throws InterruptedException {
+    if (inBarrier.isHeldByCurrentThread() || !inBarrier.tryLock()) {
+      throw new IllegalStateException(
+          "rank " + rank + " is in a barrier already: a rank enters one at a time");
+    }
+    try {
+      exit.setInBarrier(true);
+      if (entered == null) {
+        exchange.publish(barriersPassed.get() + 1);
+        entered = client.send("cmd=barrier_in");
+      }
+      await(entered, progress);
+      entered = null;
+      barriersPassed.incrementAndGet();
+    } finally {
+      exit.setInBarrier(false);
+      inBarrier.unlock();
+    }
+  }
+
+  /** Puts an interrupt off, since a rank that has half joined is of no use. */
+  private void joiningBarrier() {
+    CompletableFuture<PmiMessage> reply = client.send("cmd=barrier_in");
+    try {
+      await(reply, null);
+    } catch (InterruptedException _) {
+      PmiClient.await(reply).expect("barrier_out").expectSuccess();
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void await(CompletableFuture<PmiMessage> reply, @Nullable ProgressSet progress)
+      throws InterruptedException {
+    Duration forever = Duration.ofNanos(Quantities.FOREVER);
+    if (progress != null) {
+      var _ = reply.whenComplete((_, _) -> progress.signal());
+    }
+    if (!arrives(reply, progress, stallWarning.isZero() ? forever : stallWarning)) {
+      LoggerFactory.getLogger(PmiJob.class)
+          .warn(
+              "rank {} has waited {} in a barrier for the others of the job's {} ranks",
+              rank, Quantities.formatNanos(Quantities.toNanos(stallWarning)), size);
+      arrives(reply, progress, forever);
+    }
+    PmiClient.await(reply).expect("barrier_out").expectSuccess();
+  }
+
+  private static boolean arrives(
+      CompletableFuture<PmiMessage> reply, @Nullable ProgressSet progress, Duration timeout)
+      throws InterruptedException {
+    if (progress != null) {
+      return progress.await(reply::isDone, timeout);
+    }
+    try {
+      reply.get(Quantities.toNanos(timeout), TimeUnit.NANOSECONDS);
+    } catch (ExecutionException | TimeoutException _) {
+      // The caller reports a failure.
+    }
+    return reply.isDone();
+  }
+}

@@ -1,0 +1,73 @@
+package io.jfabric.launch.pmi;
+
+import io.jfabric.ErrorCode;
+import io.jfabric.FabricException;
+import org.jspecify.annotations.Nullable;
+
+/** The launcher's key-value space, with long values split. Values hold no space and no '='. */
+final class PmiStore {
+  /** Slurm takes a whole request in one read of 1,024 bytes. */
+  private static final int MAX_PIECE_CHARS = 512;
+  private static final int MIN_VALUE_CHARS = 16;
+  private static final char MORE = '+';
+  private static final char LAST = '.';
+
+  private final PmiClient client;
+  private final String space;
+  private final int pieceChars;
+
+  PmiStore(PmiClient client) {
+    this.client = client;
+    PmiMessage limits = client.call("cmd=get_maxes", "maxes").expectSuccess();
+    int valueChars = limits.number("vallen_max");
+    if (valueChars < MIN_VALUE_CHARS) {
+      throw limits.malformed("a vallen_max of " + MIN_VALUE_CHARS + " or more");
+    }
+    // The limit counts our mark and C's terminator.
+    pieceChars = Math.min(MAX_PIECE_CHARS, valueChars - 2);
+    space = client.call("cmd=get_my_kvsname", "my_kvsname").expectSuccess().text("kvsname");
+  }
+
+  /** Each key may be put once. The first piece goes last, so that a value shows whole or not at all. */
+  void put(String key, String value) {
+    int lastPiece = Math.max(0, value.length() - 1) / pieceChars;
+    for (int piece = lastPiece; piece >= 0; piece--) {
+      int start = piece * pieceChars;
+      String text =
+          piece == lastPiece ? LAST + value.substring(start) : MORE + value.substring(start, start + pieceChars);
+      client.call("cmd=put " + fields(key, piece) + " value=" + text, "put_result").expectSuccess();
+    }
+  }
+
+  @Nullable String find(String key) {
+    StringBuilder value = new StringBuilder();
+    for (int piece = 0; ; piece++) {
+      PmiMessage reply = client.call("cmd=get " + fields(key, piece), "get_result");
+      if (!reply.succeeded()) {
+        return null;
+      }
+      String text = reply.text("value");
+      if (text.isEmpty() || (text.charAt(0) != MORE && text.charAt(0) != LAST)) {
+        throw reply.malformed("a value of ours");
+      }
+      value.append(text, 1, text.length());
+      if (text.charAt(0) == LAST) {
+        return value.toString();
+      }
+    }
+  }
+
+  String get(String key) {
+    String value = find(key);
+    if (value == null) {
+      throw new FabricException(
+          ErrorCode.EPROTO,
+          "the launcher has no value for " + key + ": every rank must run the same version of jfabric");
+    }
+    return value;
+  }
+
+  private String fields(String key, int piece) {
+    return "kvsname=" + space + " key=jfabric1-" + key + "-" + piece;
+  }
+}

@@ -1,0 +1,15 @@
+/** Jobs on real hosts: joining a launcher's job, starting one, and reserving cores for it. */
+module io.jfabric.launch {
+  requires transitive io.jfabric.api;
+  requires java.logging;
+  requires org.slf4j;
+  requires static jdk.compiler;
+
+  exports io.jfabric.reserve;
+  exports io.jfabric.launch to
+      io.jfabric.cli,
+      io.jfabric.testkit;
+
+  provides io.jfabric.spi.JobProvider with
+      io.jfabric.launch.pmi.PmiJobProvider;
+}
