@@ -35,7 +35,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
       "  bench [OPTION]   Runs the JMH benchmarks, with JMH's options."
     })
 public final class Main {
-  private static final List<Class<?>> LAUNCH_COMMANDS = List.of(RunCommand.class, ExecCommand.class, ReserveCommand.class);
+  private static final List<Class<?>> LAUNCH_COMMANDS =
+      List.of(RunCommand.class, ExecCommand.class, ReserveCommand.class);
 
   @CommandLine.Option(names = "--version", versionHelp = true, description = "Shows the version.")
   boolean version;

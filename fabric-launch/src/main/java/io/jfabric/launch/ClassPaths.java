@@ -14,13 +14,19 @@ import java.util.stream.Stream;
 /** The class paths of the user's program and of this library. */
 public final class ClassPaths {
   private static final List<String> LOGGER_RESOURCES =
-      List.of("META-INF/services/org.slf4j.spi.SLF4JServiceProvider", "org/slf4j/impl/StaticLoggerBinder.class");
+      List.of(
+          "META-INF/services/org.slf4j.spi.SLF4JServiceProvider",
+          "org/slf4j/impl/StaticLoggerBinder.class");
   private static final List<String> LOGGER_PARTS =
-      List.of("ch/qos/logback/core/Context.class", "META-INF/services/ch.qos.logback.classic.spi.Configurator");
+      List.of(
+          "ch/qos/logback/core/Context.class",
+          "META-INF/services/ch.qos.logback.classic.spi.Configurator");
 
   private ClassPaths() {}
 
-  /** Reads a class path as {@code java} does, where {@code lib/*} stands for the jars in a folder. */
+  /**
+   * Reads a class path as {@code java} does, where {@code lib/*} stands for the jars in a folder.
+   */
   public static List<Path> parse(String text) throws IOException {
     List<Path> entries = new ArrayList<>();
     for (String entry : text.split(File.pathSeparator, -1)) {
@@ -29,7 +35,10 @@ public final class ClassPaths {
         entries.add(path);
       } else if (Files.isDirectory(path.resolveSibling(""))) {
         try (Stream<Path> files = Files.list(path.resolveSibling(""))) {
-          files.filter(file -> hasExtension(file.toString(), ".jar")).sorted().forEach(entries::add);
+          files
+              .filter(file -> hasExtension(file.toString(), ".jar"))
+              .sorted()
+              .forEach(entries::add);
         }
       }
     }

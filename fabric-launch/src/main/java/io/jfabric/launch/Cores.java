@@ -3,6 +3,10 @@ package io.jfabric.launch;
 import io.jfabric.Bitmask;
 import io.jfabric.ErrorCode;
 import io.jfabric.FabricException;
+import io.jfabric.launch.text.Ranges;
+import io.jfabric.reserve.BusySet;
+import io.jfabric.reserve.Holding;
+import io.jfabric.reserve.Reservations;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -12,14 +16,11 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-import io.jfabric.launch.text.Ranges;
-import io.jfabric.reserve.BusySet;
-import io.jfabric.reserve.Holding;
-import io.jfabric.reserve.Reservations;
-
 /** A choice of this host's cores, and how to reserve them and run on them. */
 public final class Cores {
-  /** Names the reservation that a process runs under, whose cores a job inside it may take again. */
+  /**
+   * Names the reservation that a process runs under, whose cores a job inside it may take again.
+   */
   public static final String TAG_VARIABLE = "FABRIC_RESERVATION_TAG";
 
   private final List<List<Cpu>> cores;
@@ -31,7 +32,8 @@ public final class Cores {
   /**
    * Reserves free cores among those that this process may use.
    *
-   * @throws FabricException with {@code EBUSY} if others hold too many, or {@code EINVAL} if there are too few
+   * @throws FabricException with {@code EBUSY} if others hold too many, or {@code EINVAL} if there
+   *     are too few
    */
   public static Cores tryReserve(Reservations reservations, String tag, int count) {
     return tryReserve(reservations, tag, count, Cpu.allowed());
@@ -44,7 +46,8 @@ public final class Cores {
       throw tooFew(count, allowed.size());
     }
     while (true) {
-      List<Holding> others = reservations.holdings().stream().filter(held -> !held.tag().equals(tag)).toList();
+      List<Holding> others =
+          reservations.holdings().stream().filter(held -> !held.tag().equals(tag)).toList();
       Cores chosen = choose(count, allowed, others);
       try {
         reservations.tryReserve(tag, chosen.busySets());
@@ -63,14 +66,22 @@ public final class Cores {
     Map<Integer, Bitmask> bySocket = new TreeMap<>();
     cores.stream()
         .flatMap(List::stream)
-        .forEach(cpu -> bySocket.computeIfAbsent(cpu.socket(), _ -> Bitmask.ofSize(BusySet.MAX_THREADS)).set(cpu.number()));
-    return bySocket.entrySet().stream().map(socket -> BusySet.of(socket.getKey(), socket.getValue())).toList();
+        .forEach(
+            cpu ->
+                bySocket
+                    .computeIfAbsent(cpu.socket(), _ -> Bitmask.ofSize(BusySet.MAX_THREADS))
+                    .set(cpu.number()));
+    return bySocket.entrySet().stream()
+        .map(socket -> BusySet.of(socket.getKey(), socket.getValue()))
+        .toList();
   }
 
   /** The CPUs of some of the cores, as {@code taskset} takes them. */
   public String cpuList(int firstCore, int count) {
     BitSet cpus = new BitSet();
-    cores.subList(firstCore, firstCore + count).stream().flatMap(List::stream).forEach(cpu -> cpus.set(cpu.number()));
+    cores.subList(firstCore, firstCore + count).stream()
+        .flatMap(List::stream)
+        .forEach(cpu -> cpus.set(cpu.number()));
     return Ranges.format(cpus);
   }
 
@@ -82,7 +93,10 @@ public final class Cores {
   /** Whole cores, socket by socket; single hardware threads when there are too few of those. */
   private static Cores choose(int count, List<Cpu> allowed, List<Holding> others) {
     Predicate<Cpu> free =
-        cpu -> others.stream().map(Holding::busySet).noneMatch(set -> set.card() == cpu.socket() && set.threads().test(cpu.number()));
+        cpu ->
+            others.stream()
+                .map(Holding::busySet)
+                .noneMatch(set -> set.card() == cpu.socket() && set.threads().test(cpu.number()));
     List<List<Cpu>> units =
         allowed.stream()
             .sorted(Comparator.comparingInt(Cpu::socket).thenComparingInt(Cpu::core))
@@ -97,7 +111,14 @@ public final class Cores {
     if (units.size() < count) {
       throw new FabricException(
           ErrorCode.EBUSY,
-          count + (count == 1 ? " core is" : " cores are") + " needed, but " + units.size() + " of " + allowed.size() + " are free: " + others.getFirst());
+          count
+              + (count == 1 ? " core is" : " cores are")
+              + " needed, but "
+              + units.size()
+              + " of "
+              + allowed.size()
+              + " are free: "
+              + others.getFirst());
     }
     return new Cores(units.subList(0, count));
   }

@@ -1,5 +1,7 @@
 package io.jfabric.launch;
 
+import io.jfabric.launch.text.Ranges;
+import io.jfabric.reserve.BusySet;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -7,9 +9,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-
-import io.jfabric.launch.text.Ranges;
-import io.jfabric.reserve.BusySet;
 
 /** A hardware thread as Linux numbers it, with its socket and its core's lowest thread. */
 record Cpu(int number, int socket, int core) {
@@ -19,7 +18,8 @@ record Cpu(int number, int socket, int core) {
   static List<Cpu> allowed() {
     try {
       BitSet allowed = online();
-      for (String line : Files.readAllLines(Path.of("/proc/self/status"), StandardCharsets.ISO_8859_1)) {
+      for (String line :
+          Files.readAllLines(Path.of("/proc/self/status"), StandardCharsets.ISO_8859_1)) {
         if (line.startsWith("Cpus_allowed_list:")) {
           allowed.and(Ranges.parse(line.substring(line.indexOf(':') + 1), BusySet.MAX_THREADS));
         }
@@ -49,7 +49,8 @@ record Cpu(int number, int socket, int core) {
       return new Cpu(number, 0, number);
     }
     int socket = Integer.parseInt(firstLine(topology.resolve("physical_package_id")));
-    BitSet siblings = Ranges.parse(firstLine(topology.resolve("thread_siblings_list")), BusySet.MAX_THREADS);
+    BitSet siblings =
+        Ranges.parse(firstLine(topology.resolve("thread_siblings_list")), BusySet.MAX_THREADS);
     // Virtual machines give sockets numbers such as -1, or one to each CPU.
     return new Cpu(number, Math.max(0, socket) % BusySet.MAX_CARDS, siblings.nextSetBit(0));
   }

@@ -1,17 +1,18 @@
 package io.jfabric.launch;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-import java.io.ByteArrayOutputStream;
-import java.io.InputStream;
-
 /** Passes a rank's output on in whole lines, byte for byte. */
 final class LinePump implements Runnable {
-  /** A longer line is passed on in pieces, so that binary output cannot fill the launcher's heap. */
+  /**
+   * A longer line is passed on in pieces, so that binary output cannot fill the launcher's heap.
+   */
   static final int MAX_LINE_BYTES = 16 << 20;
 
   private final InputStream from;
@@ -20,7 +21,9 @@ final class LinePump implements Runnable {
   private final ByteArrayOutputStream held = new ByteArrayOutputStream();
   private boolean atLineStart = true;
 
-  /** Takes whole lines, but for a rank's last bytes and the pieces of an overlong line. Thread-safe. */
+  /**
+   * Takes whole lines, but for a rank's last bytes and the pieces of an overlong line. Thread-safe.
+   */
   interface Sink {
     void write(Object writer, byte[] bytes) throws IOException;
   }

@@ -6,7 +6,11 @@ import io.jfabric.Domain;
 import io.jfabric.Fabric;
 import io.jfabric.FabricException;
 import io.jfabric.Hints;
+import io.jfabric.launch.pmi.LaunchEnvironment;
+import io.jfabric.launch.pmi.PmiServer;
 import java.io.IOException;
+import java.io.InputStream;
+import java.lang.ProcessBuilder.Redirect;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,11 +26,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
-
-import io.jfabric.launch.pmi.LaunchEnvironment;
-import io.jfabric.launch.pmi.PmiServer;
-import java.io.InputStream;
-import java.lang.ProcessBuilder.Redirect;
 
 /** The processes, files and cores of one local job, all of which closing ends or gives back. */
 final class LocalJob implements PmiServer.Listener, AutoCloseable {
@@ -63,7 +62,8 @@ final class LocalJob implements PmiServer.Listener, AutoCloseable {
     Runtime.getRuntime().addShutdownHook(hook);
   }
 
-  void start(RankCommand command, int coresPerRank, Redirect input, boolean prefixed) throws IOException {
+  void start(RankCommand command, int coresPerRank, Redirect input, boolean prefixed)
+      throws IOException {
     PmiServer pmi = new PmiServer(socketFile, size, this);
     Pinning cores;
     synchronized (this) {
@@ -80,7 +80,11 @@ final class LocalJob implements PmiServer.Listener, AutoCloseable {
       ProcessBuilder builder = new ProcessBuilder(command.words(size, cpusPerRank, properties));
       builder.environment().keySet().removeIf(LaunchEnvironment::isLaunchVariable);
       builder.environment().putAll(pmi.environment(rank));
-      startRank(rank, builder.redirectInput(rank == 0 ? input : Redirect.PIPE), prefixed ? "[" + rank + "] " : "", pmi);
+      startRank(
+          rank,
+          builder.redirectInput(rank == 0 ? input : Redirect.PIPE),
+          prefixed ? "[" + rank + "] " : "",
+          pmi);
     }
   }
 
@@ -123,7 +127,8 @@ final class LocalJob implements PmiServer.Listener, AutoCloseable {
     }
   }
 
-  private synchronized void startRank(int rank, ProcessBuilder builder, String prefix, PmiServer pmi) throws IOException {
+  private synchronized void startRank(
+      int rank, ProcessBuilder builder, String prefix, PmiServer pmi) throws IOException {
     if (ended) {
       outcome.failed(rank, "was not started");
       return;
@@ -134,17 +139,19 @@ final class LocalJob implements PmiServer.Listener, AutoCloseable {
     pump(rank, process.getInputStream(), out, prefix);
     pump(rank, process.getErrorStream(), err, prefix);
     // Not onExit(), which waits for the pipes when a child of the rank holds them.
-    Thread.ofVirtual().start(() -> {
-      try {
-        int status = process.waitFor();
-        if (status == 0) {
-          pmi.exited(rank);
-        }
-        outcome.exited(rank, status);
-      } catch (InterruptedException _) {
-        outcome.failed(rank, "could not be waited for");
-      }
-    });
+    Thread.ofVirtual()
+        .start(
+            () -> {
+              try {
+                int status = process.waitFor();
+                if (status == 0) {
+                  pmi.exited(rank);
+                }
+                outcome.exited(rank, status);
+              } catch (InterruptedException _) {
+                outcome.failed(rank, "could not be waited for");
+              }
+            });
   }
 
   private void pump(int rank, InputStream from, LinePump.Sink to, String prefix) {
@@ -162,7 +169,9 @@ final class LocalJob implements PmiServer.Listener, AutoCloseable {
         Thread.ofPlatform()
             .daemon()
             .name("fabric-output-" + rank)
-            .uncaughtExceptionHandler((_, e) -> failed(rank, "wrote output that could not be passed on: " + e.getMessage()))
+            .uncaughtExceptionHandler(
+                (_, e) ->
+                    failed(rank, "wrote output that could not be passed on: " + e.getMessage()))
             .start(new LinePump(from, counted, prefix)));
   }
 
@@ -181,7 +190,10 @@ final class LocalJob implements PmiServer.Listener, AutoCloseable {
     shuttingDown = true;
     end(true);
     // On a thread of its own, since the output may be blocked.
-    Thread farewell = Thread.ofPlatform().daemon().start(() -> say("fabric: the launcher was interrupted, and has ended the job"));
+    Thread farewell =
+        Thread.ofPlatform()
+            .daemon()
+            .start(() -> say("fabric: the launcher was interrupted, and has ended the job"));
     try {
       var _ = farewell.join(OUTPUT_GRACE);
     } catch (InterruptedException _) {
@@ -194,9 +206,11 @@ final class LocalJob implements PmiServer.Listener, AutoCloseable {
       return;
     }
     ended = true;
-    List<ProcessHandle> living = processes.stream().filter(Process::isAlive).map(Process::toHandle).toList();
+    List<ProcessHandle> living =
+        processes.stream().filter(Process::isAlive).map(Process::toHandle).toList();
     List<ProcessHandle> children = living.stream().flatMap(ProcessHandle::descendants).toList();
-    // Through the handles, since Process.destroy would also close the pipes and lose the last lines.
+    // Through the handles, since Process.destroy would also close the pipes and lose the last
+    // lines.
     living.forEach(ProcessHandle::destroy);
     children.forEach(ProcessHandle::destroy);
     awaitExits();

@@ -29,7 +29,8 @@ public final class LocalLauncher {
   /** The ranks get this JVM's class path after the program's own. Running closes the program. */
   public static LocalLauncher of(Program program, int ranks) {
     if (ranks < 1 || ranks > MAX_RANKS) {
-      throw new IllegalArgumentException("cannot run " + ranks + " ranks: give a number from 1 to " + MAX_RANKS);
+      throw new IllegalArgumentException(
+          "cannot run " + ranks + " ranks: give a number from 1 to " + MAX_RANKS);
     }
     return new LocalLauncher(program, ranks);
   }
@@ -54,7 +55,8 @@ public final class LocalLauncher {
   /** How many cores to reserve for each rank and pin it to: 1 at first, and 0 for none. */
   public LocalLauncher coresPerRank(int cores) {
     if (cores < 0) {
-      throw new IllegalArgumentException("a rank cannot have " + cores + " cores: give 1 or more, or 0 to run unpinned");
+      throw new IllegalArgumentException(
+          "a rank cannot have " + cores + " cores: give 1 or more, or 0 to run unpinned");
     }
     coresPerRank = cores;
     return this;
@@ -72,7 +74,9 @@ public final class LocalLauncher {
     return this;
   }
 
-  /** Hands the lines of output over, one at a time, instead of writing them to this JVM's streams. */
+  /**
+   * Hands the lines of output over, one at a time, instead of writing them to this JVM's streams.
+   */
   public LocalLauncher output(Consumer<String> outLine, Consumer<String> errLine) {
     out = LinePump.into(outLine);
     err = LinePump.into(errLine);

@@ -1,15 +1,17 @@
 package io.jfabric.launch;
 
+import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-import java.lang.invoke.MethodHandle;
-import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
-
-/** Starts a class as {@code java} does: its main method may be static or not, and may take no arguments. */
+/**
+ * Starts a class as {@code java} does: its main method may be static or not, and may take no
+ * arguments.
+ */
 public final class MainMethod {
   private final Class<?> type;
   private final Method method;
@@ -30,7 +32,10 @@ public final class MainMethod {
         .flatMap(parameters -> methods.stream().filter(method -> isMain(method, parameters)))
         .findFirst()
         .map(method -> new MainMethod(type, method))
-        .orElseThrow(() -> new IllegalArgumentException("the class " + type.getName() + " has no main method"));
+        .orElseThrow(
+            () ->
+                new IllegalArgumentException(
+                    "the class " + type.getName() + " has no main method"));
   }
 
   /** Throws what the program throws, with no reflection around it. */

@@ -9,7 +9,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
-
 /** Gathers the ends of a job's ranks, and names the first cause if it fails. Thread-safe. */
 final class Outcome {
   /** How long a rank that began to leave before a failure may take to show that it failed too. */
@@ -42,14 +41,18 @@ final class Outcome {
     notifyAll();
   }
 
-  /** Waits until every rank has ended well, or one has failed. A peer may see a death before we do. */
+  /**
+   * Waits until every rank has ended well, or one has failed. A peer may see a death before we do.
+   */
   synchronized Optional<String> awaitFirstCause() throws InterruptedException {
     while (failures.isEmpty() && exited.size() < size) {
       wait();
     }
     long deadline = System.nanoTime() + EARLIER_RANK_GRACE_NANOS;
     for (int rank : List.copyOf(inOrderOfLeaving)) {
-      while (!failures.containsKey(rank) && !exited.contains(rank) && deadline - System.nanoTime() > 0) {
+      while (!failures.containsKey(rank)
+          && !exited.contains(rank)
+          && deadline - System.nanoTime() > 0) {
         TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
       }
       if (failures.containsKey(rank)) {
@@ -60,7 +63,8 @@ final class Outcome {
   }
 
   private static String describe(int status) {
-    return "exited with code " + status
+    return "exited with code "
+        + status
         + switch (status - 128) {
           case 2 -> " (SIGINT)";
           case 6 -> " (SIGABRT: the JVM crashed)";

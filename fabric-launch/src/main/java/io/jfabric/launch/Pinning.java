@@ -1,6 +1,7 @@
 package io.jfabric.launch;
 
 import io.jfabric.FabricException;
+import io.jfabric.reserve.Reservations;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -10,13 +11,12 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-import io.jfabric.reserve.Reservations;
-
 /** The cores that a local job has reserved for its ranks, if it could. */
 final class Pinning {
   private final Reservations reservations = Reservations.ofHost();
   private final String tag =
-      System.getenv().getOrDefault(Cores.TAG_VARIABLE, "fabric run " + ProcessHandle.current().pid());
+      System.getenv()
+          .getOrDefault(Cores.TAG_VARIABLE, "fabric run " + ProcessHandle.current().pid());
   private final int coresPerRank;
   private @Nullable Cores cores;
 
@@ -59,8 +59,10 @@ final class Pinning {
    * stay free: confining the whole JVM would make them compete with a spinning rank.
    */
   static void pinCurrentThread(String cpus) throws IOException, InterruptedException {
-    String thread = String.valueOf(Files.readSymbolicLink(Path.of("/proc/thread-self")).getFileName());
-    Process taskset = new ProcessBuilder("taskset", "-pc", cpus, thread).redirectErrorStream(true).start();
+    String thread =
+        String.valueOf(Files.readSymbolicLink(Path.of("/proc/thread-self")).getFileName());
+    Process taskset =
+        new ProcessBuilder("taskset", "-pc", cpus, thread).redirectErrorStream(true).start();
     String said = new String(taskset.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
     if (taskset.waitFor() != 0) {
       throw new IOException(said.strip());

@@ -5,13 +5,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
+import java.util.stream.Stream;
 import java.util.zip.ZipException;
+import org.jspecify.annotations.Nullable;
 
 /** A main class and where to find it. Closing deletes what was compiled for it. */
 public final class Program implements AutoCloseable {
@@ -31,14 +30,15 @@ public final class Program implements AutoCloseable {
   }
 
   /**
-   * Finds what a user named: a source file, which is compiled; a jar with a {@code Main-Class}; or a
-   * class, on the class path or else in the current folder.
+   * Finds what a user named: a source file, which is compiled; a jar with a {@code Main-Class}; or
+   * a class, on the class path or else in the current folder.
    *
    * @param preview whether a source file may use preview features
    * @throws IllegalArgumentException if there is no such program
    * @throws IOException with the compiler's messages, if it does not compile
    */
-  public static Program resolve(String name, List<Path> classPath, boolean preview) throws IOException {
+  public static Program resolve(String name, List<Path> classPath, boolean preview)
+      throws IOException {
     boolean isSource = ClassPaths.hasExtension(name, ".java");
     if (!isSource && !ClassPaths.hasExtension(name, ".jar")) {
       return ofClassName(name, classPath.isEmpty() ? ClassPaths.parse(".") : classPath);
@@ -67,7 +67,10 @@ public final class Program implements AutoCloseable {
     }
   }
 
-  /** It leads the class path, so a JVM has it open before any class runs, and it may then be deleted. */
+  /**
+   * It leads the class path, so a JVM has it open before any class runs, and it may then be
+   * deleted.
+   */
   Optional<Path> compiledJar() {
     return Optional.ofNullable(compiledJar);
   }
@@ -77,7 +80,8 @@ public final class Program implements AutoCloseable {
     return withLibrary(classPath);
   }
 
-  private static Program ofSource(Path file, List<Path> classPath, boolean preview) throws IOException {
+  private static Program ofSource(Path file, List<Path> classPath, boolean preview)
+      throws IOException {
     SourceCompiler compiler = new SourceCompiler(file);
     String mainClass = compiler.compile(withLibrary(classPath), preview);
     Path jar = Files.createTempFile("jfabric-", ".jar");
@@ -94,10 +98,15 @@ public final class Program implements AutoCloseable {
   private static Program ofJar(Path file, List<Path> classPath) throws IOException {
     try (JarFile jar = new JarFile(file.toFile())) {
       Manifest manifest = jar.getManifest();
-      String mainClass = manifest == null ? null : manifest.getMainAttributes().getValue(Attributes.Name.MAIN_CLASS);
+      String mainClass =
+          manifest == null
+              ? null
+              : manifest.getMainAttributes().getValue(Attributes.Name.MAIN_CLASS);
       if (mainClass == null) {
         throw new IllegalArgumentException(
-            file + " names no Main-Class in its manifest: give the class instead, with -cp " + file);
+            file
+                + " names no Main-Class in its manifest: give the class instead, with -cp "
+                + file);
       }
       return ofClassName(mainClass.strip(), prepend(file.toAbsolutePath(), classPath));
     } catch (ZipException e) {
@@ -108,7 +117,11 @@ public final class Program implements AutoCloseable {
   private static Program ofClassName(String name, List<Path> classPath) throws IOException {
     if (!ClassPaths.hasAny(withLibrary(classPath), List.of(name.replace('.', '/') + ".class"))) {
       throw new IllegalArgumentException(
-          "there is no class " + name + " in " + classPath + ": give a .java file, a jar, or a class with -cp");
+          "there is no class "
+              + name
+              + " in "
+              + classPath
+              + ": give a .java file, a jar, or a class with -cp");
     }
     return new Program(name.replace('/', '.'), classPath, null);
   }

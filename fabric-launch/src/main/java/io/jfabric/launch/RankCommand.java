@@ -1,6 +1,7 @@
 package io.jfabric.launch;
 
 import io.jfabric.FabricException;
+import io.jfabric.launch.pmi.LaunchEnvironment;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,27 +17,30 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-import io.jfabric.launch.pmi.LaunchEnvironment;
-
 /** The {@code java} command that starts one rank of a program. */
 public final class RankCommand {
   private static final double DEFAULT_MAX_HEAP_PERCENT = 25;
   private static final double DEFAULT_INITIAL_HEAP_PERCENT = 1.5625;
-  private static final List<String> OPTION_VARIABLES = List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
+  private static final List<String> OPTION_VARIABLES =
+      List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
 
   private final Program program;
   private final List<String> jvmOptions;
   private final List<String> arguments;
   private final String classPath;
 
-  public RankCommand(Program program, List<String> jvmOptions, List<String> arguments) throws IOException {
+  public RankCommand(Program program, List<String> jvmOptions, List<String> arguments)
+      throws IOException {
     this.program = program;
     this.jvmOptions = List.copyOf(jvmOptions);
     this.arguments = List.copyOf(arguments);
     this.classPath = joined(program.wholeClassPath());
   }
 
-  /** Throws {@link FabricException}, with the command that works, if this task cannot join its fellows. */
+  /**
+   * Throws {@link FabricException}, with the command that works, if this task cannot join its
+   * fellows.
+   */
   public static void checkJoinable(String programAndArguments) {
     new LaunchEnvironment(System.getenv()).checkJoinable(programAndArguments);
   }
@@ -62,7 +66,10 @@ public final class RankCommand {
       properties.put(RankMain.INPUT, System.getenv().getOrDefault("FABRIC_MOVED_STDIN", ""));
     }
     int ranks = launch.ranksOnHost();
-    int cpus = Math.min(launch.cpusOnHost(Cpu.countOnHost()) / ranks, Runtime.getRuntime().availableProcessors());
+    int cpus =
+        Math.min(
+            launch.cpusOnHost(Cpu.countOnHost()) / ranks,
+            Runtime.getRuntime().availableProcessors());
     return words(ranks, cpus, properties);
   }
 
@@ -70,7 +77,9 @@ public final class RankCommand {
     List<String> words = new ArrayList<>();
     words.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     String chosen =
-        Stream.concat(jvmOptions.stream(), OPTION_VARIABLES.stream().map(name -> System.getenv().getOrDefault(name, "")))
+        Stream.concat(
+                jvmOptions.stream(),
+                OPTION_VARIABLES.stream().map(name -> System.getenv().getOrDefault(name, "")))
             .collect(Collectors.joining(" "));
     words.addAll(defaults(ranksOnHost, cpusPerRank, chosen));
     words.addAll(jvmOptions);
@@ -84,13 +93,18 @@ public final class RankCommand {
   static List<String> defaults(int ranksOnHost, int cpusPerRank, String userOptions) {
     Map<String, String> unlessMatched = new LinkedHashMap<>();
     unlessMatched.put("MaxRAMPercentage", percent("Max", DEFAULT_MAX_HEAP_PERCENT / ranksOnHost));
-    unlessMatched.put("InitialRAMPercentage", percent("Initial", DEFAULT_INITIAL_HEAP_PERCENT / ranksOnHost));
-    unlessMatched.put("(Parallel|Conc)GCThreads", "-XX:ParallelGCThreads=" + Math.max(1, cpusPerRank));
-    // A JVM that a launcher confines to one CPU would pick the serial collector. An options file may name one.
+    unlessMatched.put(
+        "InitialRAMPercentage", percent("Initial", DEFAULT_INITIAL_HEAP_PERCENT / ranksOnHost));
+    unlessMatched.put(
+        "(Parallel|Conc)GCThreads", "-XX:ParallelGCThreads=" + Math.max(1, cpusPerRank));
+    // A JVM that a launcher confines to one CPU would pick the serial collector. An options file
+    // may name one.
     unlessMatched.put("Use\\w+GC\\b|(^| )@|VMOptionsFile|-XX:Flags", "-XX:+UseG1GC");
     // A killed JVM would leave its file of performance counters.
     unlessMatched.put("PerfDisableSharedMem|UsePerfData", "-XX:+PerfDisableSharedMem");
-    unlessMatched.keySet().removeIf(pattern -> Pattern.compile(pattern).matcher(userOptions).find());
+    unlessMatched
+        .keySet()
+        .removeIf(pattern -> Pattern.compile(pattern).matcher(userOptions).find());
     return List.copyOf(unlessMatched.values());
   }
 

@@ -2,22 +2,20 @@ package io.jfabric.launch;
 
 import io.jfabric.FabricException;
 import io.jfabric.Job;
-import io.jfabric.internal.Exits;
+import io.jfabric.reserve.Reservations;
+import java.io.BufferedInputStream;
 import java.io.File;
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-
-import io.jfabric.reserve.Reservations;
-import java.io.BufferedInputStream;
-import java.io.FileInputStream;
-import java.io.InputStream;
 
 /**
  * What a rank's JVM starts with. It joins the job before the program runs, so that the program's
- * failure ends the job and the launcher's death ends the program, even one that never asks for its job.
+ * failure ends the job and the launcher's death ends the program, even one that never asks for its
+ * job.
  */
 final class RankMain {
   /** The CPUs to pin the main thread to. */
@@ -31,6 +29,7 @@ final class RankMain {
 
   /** The local launcher's process id and temporary files, to remove if it is killed. */
   static final String LAUNCHER = "fabric.rank.launcher";
+
   static final String LAUNCHER_FILES = "fabric.rank.launcher.files";
 
   private RankMain() {}
@@ -56,12 +55,16 @@ final class RankMain {
     }
     Long launcher = Long.getLong(LAUNCHER);
     if (launcher != null) {
-      Runtime.getRuntime().addShutdownHook(new Thread(() -> cleanUpIfOrphaned(launcher), "fabric-orphan"));
+      Runtime.getRuntime()
+          .addShutdownHook(new Thread(() -> cleanUpIfOrphaned(launcher), "fabric-orphan"));
     }
     Job job = Job.current();
     String input = System.getProperty(INPUT);
     if (input != null) {
-      System.setIn(input.isEmpty() ? InputStream.nullInputStream() : new BufferedInputStream(new FileInputStream(input)));
+      System.setIn(
+          input.isEmpty()
+              ? InputStream.nullInputStream()
+              : new BufferedInputStream(new FileInputStream(input)));
     }
     String cpus = System.getProperty(CPUS);
     if (cpus != null) {

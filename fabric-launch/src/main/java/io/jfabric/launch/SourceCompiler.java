@@ -1,6 +1,13 @@
 package io.jfabric.launch;
 
+import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.util.JavacTask;
+import com.sun.source.util.TreePath;
+import com.sun.source.util.Trees;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,14 +16,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
-
-import com.sun.source.tree.CompilationUnitTree;
-import com.sun.source.util.JavacTask;
-import com.sun.source.util.TreePath;
-import com.sun.source.util.Trees;
-import java.io.ByteArrayOutputStream;
-import java.io.OutputStream;
-import java.io.StringWriter;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 import javax.lang.model.element.TypeElement;
@@ -33,7 +32,9 @@ import javax.tools.StandardJavaFileManager;
 import javax.tools.StandardLocation;
 import javax.tools.ToolProvider;
 
-/** Compiles a source file as {@code java App.java} does: with the sources beside it that it uses. */
+/**
+ * Compiles a source file as {@code java App.java} does: with the sources beside it that it uses.
+ */
 final class SourceCompiler {
   private final Path file;
   private final Map<String, ByteArrayOutputStream> classes = new TreeMap<>();
@@ -47,18 +48,26 @@ final class SourceCompiler {
   String compile(List<Path> classPath, boolean preview) throws IOException {
     JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
     if (javac == null) {
-      throw new IOException("cannot compile " + file + ": this Java has no compiler; use a JDK, or give a jar");
+      throw new IOException(
+          "cannot compile " + file + ": this Java has no compiler; use a JDK, or give a jar");
     }
     List<String> options = new ArrayList<>(List.of("-g", "-proc:none", "-Xdiags:verbose"));
     if (preview) {
-      options.addAll(List.of("--enable-preview", "--source", Integer.toString(Runtime.version().feature())));
+      options.addAll(
+          List.of("--enable-preview", "--source", Integer.toString(Runtime.version().feature())));
     }
     List<JavaFileObject> source = List.of(source());
-    try (StandardJavaFileManager files = javac.getStandardFileManager(diagnostics, Locale.ROOT, StandardCharsets.UTF_8)) {
-      var parser = (JavacTask) javac.getTask(new StringWriter(), files, _ -> {}, options, null, source);
-      files.setLocationFromPaths(StandardLocation.SOURCE_PATH, sourcePath(parser.parse().iterator().next()));
+    try (StandardJavaFileManager files =
+        javac.getStandardFileManager(diagnostics, Locale.ROOT, StandardCharsets.UTF_8)) {
+      var parser =
+          (JavacTask) javac.getTask(new StringWriter(), files, _ -> {}, options, null, source);
+      files.setLocationFromPaths(
+          StandardLocation.SOURCE_PATH, sourcePath(parser.parse().iterator().next()));
       files.setLocationFromPaths(StandardLocation.CLASS_PATH, classPath);
-      var task = (JavacTask) javac.getTask(new StringWriter(), inMemory(files), diagnostics, options, null, source);
+      var task =
+          (JavacTask)
+              javac.getTask(
+                  new StringWriter(), inMemory(files), diagnostics, options, null, source);
       CompilationUnitTree unit = task.parse().iterator().next();
       checkErrors();
       task.analyze();
@@ -80,7 +89,8 @@ final class SourceCompiler {
   }
 
   private JavaFileObject source() throws IOException {
-    String text = new String(Files.readAllBytes(file), StandardCharsets.UTF_8).replaceFirst("^\uFEFF", "");
+    String text =
+        new String(Files.readAllBytes(file), StandardCharsets.UTF_8).replaceFirst("^\uFEFF", "");
     return new SimpleJavaFileObject(file.toUri(), JavaFileObject.Kind.SOURCE) {
       @Override
       public CharSequence getCharContent(boolean ignoreEncodingErrors) {
@@ -107,7 +117,9 @@ final class SourceCompiler {
         root = root != null && root.endsWith(name) ? root.getParent() : null;
       }
     }
-    return root == null || Files.exists(root.resolve("module-info.java")) ? List.of() : List.of(root);
+    return root == null || Files.exists(root.resolve("module-info.java"))
+        ? List.of()
+        : List.of(root);
   }
 
   private JavaFileManager inMemory(StandardJavaFileManager files) {

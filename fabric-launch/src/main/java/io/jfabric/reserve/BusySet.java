@@ -3,6 +3,7 @@ package io.jfabric.reserve;
 import io.jfabric.Bitmask;
 import io.jfabric.ErrorCode;
 import io.jfabric.FabricException;
+import io.jfabric.launch.text.Ranges;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.regex.Matcher;
@@ -10,9 +11,10 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-import io.jfabric.launch.text.Ranges;
-
-/** None, some or all of the hardware threads of one card: a socket, a NIC or an accelerator. Immutable. */
+/**
+ * None, some or all of the hardware threads of one card: a socket, a NIC or an accelerator.
+ * Immutable.
+ */
 public final class BusySet {
   /** Cards are numbered from 0 to one less than this. */
   public static final int MAX_CARDS = 32;
@@ -25,16 +27,23 @@ public final class BusySet {
 
   BusySet(int card, BitSet threads) {
     if (card < 0 || card >= MAX_CARDS) {
-      throw invalid("there is no card " + card + ": cards are numbered from 0 to " + (MAX_CARDS - 1));
+      throw invalid(
+          "there is no card " + card + ": cards are numbered from 0 to " + (MAX_CARDS - 1));
     }
     if (threads.length() > MAX_THREADS) {
-      throw invalid("there is no thread " + (threads.length() - 1) + ": threads are numbered from 0 to " + (MAX_THREADS - 1));
+      throw invalid(
+          "there is no thread "
+              + (threads.length() - 1)
+              + ": threads are numbered from 0 to "
+              + (MAX_THREADS - 1));
     }
     this.card = card;
     this.threads = (BitSet) threads.clone();
   }
 
-  /** Nothing of a card. Like the other factories, it gives {@code EINVAL} for a number out of range. */
+  /**
+   * Nothing of a card. Like the other factories, it gives {@code EINVAL} for a number out of range.
+   */
   public static BusySet empty(int card) {
     return new BusySet(card, new BitSet());
   }
@@ -51,7 +60,10 @@ public final class BusySet {
     return new BusySet(card, BitSet.valueOf(threads.toBytes()));
   }
 
-  /** Reads what {@link #toString()} gives: {@code 3} for all of card 3, {@code 3:0-7,16} for some of it. */
+  /**
+   * Reads what {@link #toString()} gives: {@code 3} for all of card 3, {@code 3:0-7,16} for some of
+   * it.
+   */
   public static BusySet parse(String text) {
     Matcher parts = Pattern.compile("(\\d{1,9})(?::(.*))?").matcher(text.strip());
     if (!parts.matches()) {
@@ -63,7 +75,9 @@ public final class BusySet {
       return full(card);
     }
     try {
-      return threads.isEmpty() ? empty(card) : new BusySet(card, Ranges.parse(threads, MAX_THREADS));
+      return threads.isEmpty()
+          ? empty(card)
+          : new BusySet(card, Ranges.parse(threads, MAX_THREADS));
     } catch (IllegalArgumentException e) {
       throw invalid(String.valueOf(e.getMessage()));
     }
@@ -86,7 +100,8 @@ public final class BusySet {
 
   /** The threads, in a new mask of {@link #MAX_THREADS} bits. */
   public Bitmask threads() {
-    return Bitmask.fromBytes(MAX_THREADS, Arrays.copyOf(threads.toByteArray(), MAX_THREADS / Byte.SIZE));
+    return Bitmask.fromBytes(
+        MAX_THREADS, Arrays.copyOf(threads.toByteArray(), MAX_THREADS / Byte.SIZE));
   }
 
   @Override
@@ -124,7 +139,10 @@ public final class BusySet {
   String describe() {
     return isFull()
         ? "card " + card
-        : (threads.cardinality() == 1 ? "thread " : "threads ") + Ranges.format(threads) + " of card " + card;
+        : (threads.cardinality() == 1 ? "thread " : "threads ")
+            + Ranges.format(threads)
+            + " of card "
+            + card;
   }
 
   static FabricException invalid(String message) {

@@ -1,25 +1,25 @@
 package io.jfabric.reserve;
 
 import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.AsynchronousFileChannel;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
-
-import java.nio.channels.AsynchronousFileChannel;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.attribute.PosixFileAttributeView;
-import java.util.concurrent.ThreadLocalRandom;
 
 /** Keeps other processes out of a folder that all users share, and leaves no file behind. */
 final class FolderLock implements AutoCloseable {
@@ -46,9 +46,11 @@ final class FolderLock implements AutoCloseable {
         if (lock != null) {
           return lock;
         }
-        obstacle = new IOException("another process has held " + file + " for " + PATIENCE_SECONDS + " s");
+        obstacle =
+            new IOException("another process has held " + file + " for " + PATIENCE_SECONDS + " s");
       } catch (NoSuchFileException | FileAlreadyExistsException | AccessDeniedException e) {
-        // Another process is making or removing the folder or the file, unless it cannot be made at all.
+        // Another process is making or removing the folder or the file, unless it cannot be made at
+        // all.
         if (!Files.exists(directory) && !Files.isWritable(requireNonNull(directory.getParent()))) {
           throw e;
         }
@@ -70,7 +72,8 @@ final class FolderLock implements AutoCloseable {
 
   /** Makes a new file that every user can lock. */
   static AsynchronousFileChannel createShared(Path file) throws IOException {
-    var channel = AsynchronousFileChannel.open(file, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+    var channel =
+        AsynchronousFileChannel.open(file, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
     try {
       permit(file, "rw-rw-rw-");
       return channel;
@@ -80,7 +83,8 @@ final class FolderLock implements AutoCloseable {
     }
   }
 
-  static void write(AsynchronousFileChannel channel, ByteBuffer bytes, long position) throws IOException {
+  static void write(AsynchronousFileChannel channel, ByteBuffer bytes, long position)
+      throws IOException {
     boolean interrupted = false;
     try {
       while (bytes.hasRemaining()) {
@@ -115,7 +119,8 @@ final class FolderLock implements AutoCloseable {
       // Setting permissions opens and closes the file, which would drop a lock taken before.
       createShared(file).close();
     }
-    var channel = AsynchronousFileChannel.open(file, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS);
+    var channel =
+        AsynchronousFileChannel.open(file, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS);
     FolderLock lock = null;
     try {
       if (channel.tryLock() != null && isStillAt(file, channel)) {

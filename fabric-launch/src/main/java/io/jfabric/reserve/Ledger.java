@@ -3,6 +3,10 @@ package io.jfabric.reserve;
 import io.jfabric.ErrorCode;
 import io.jfabric.FabricException;
 import java.io.IOException;
+import java.io.InputStream;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.nio.channels.AsynchronousFileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -17,16 +21,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-
-import java.io.InputStream;
-import java.net.URLDecoder;
-import java.net.URLEncoder;
-import java.nio.channels.AsynchronousFileChannel;
-import java.nio.file.DirectoryNotEmptyException;
-import java.util.UUID;
 
 /**
  * The table of reservations, in a folder that exists only while something is held.
@@ -42,16 +40,25 @@ final class Ledger {
   private static final String ALIVE = ".alive";
   private static final Pattern ALIVE_FILE = Pattern.compile("\\d{1,18}-[0-9a-f]{1,16}\\.alive");
 
-  /** A literal is one object in the JVM, even if this class is loaded twice; file locks are the JVM's too. */
+  /**
+   * A literal is one object in the JVM, even if this class is loaded twice; file locks are the
+   * JVM's too.
+   */
   private static final Object JVM_LOCK = "io.jfabric.reserve.Ledger";
 
-  /** Closing any channel to a file drops the JVM's lock on it, so every copy of this class must know its own. */
+  /**
+   * Closing any channel to a file drops the JVM's lock on it, so every copy of this class must know
+   * its own.
+   */
   private static final String PROCESS =
       (String)
           System.getProperties()
               .computeIfAbsent(
                   "io.jfabric.reserve.process",
-                  _ -> ProcessHandle.current().pid() + "-" + Long.toHexString(UUID.randomUUID().getLeastSignificantBits()));
+                  _ ->
+                      ProcessHandle.current().pid()
+                          + "-"
+                          + Long.toHexString(UUID.randomUUID().getLeastSignificantBits()));
 
   private static final Map<Path, AsynchronousFileChannel> SIGNS_OF_LIFE = new HashMap<>();
 
@@ -68,7 +75,8 @@ final class Ledger {
         try (var _ = FolderLock.acquire(directory)) {
           List<Holding> recorded = read();
           Set<String> living = sweep();
-          List<Holding> before = recorded.stream().filter(held -> living.contains(held.process())).toList();
+          List<Holding> before =
+              recorded.stream().filter(held -> living.contains(held.process())).toList();
           Table table = new Table(before, PROCESS);
           List<Holding> after = before;
           try {
@@ -84,7 +92,11 @@ final class Ledger {
       } catch (IOException e) {
         throw new FabricException(
             ErrorCode.EIO,
-            "cannot keep reservations in " + directory + " (" + e + "): name another folder in "
+            "cannot keep reservations in "
+                + directory
+                + " ("
+                + e
+                + "): name another folder in "
                 + Reservations.DIRECTORY_VARIABLE,
             e);
       }
@@ -92,7 +104,8 @@ final class Ledger {
   }
 
   private List<Holding> read() throws IOException {
-    try (InputStream in = Files.newInputStream(directory.resolve("table"), LinkOption.NOFOLLOW_LINKS)) {
+    try (InputStream in =
+        Files.newInputStream(directory.resolve("table"), LinkOption.NOFOLLOW_LINKS)) {
       List<Holding> holdings = new ArrayList<>();
       for (String line : new String(in.readAllBytes(), StandardCharsets.UTF_8).lines().toList()) {
         holdings.add(parse(line));
@@ -106,7 +119,8 @@ final class Ledger {
   private static Holding parse(String line) throws IOException {
     String[] words = line.split(" ", 3);
     try {
-      return new Holding(words[0], URLDecoder.decode(words[2], StandardCharsets.UTF_8), BusySet.parse(words[1]));
+      return new Holding(
+          words[0], URLDecoder.decode(words[2], StandardCharsets.UTF_8), BusySet.parse(words[1]));
     } catch (IndexOutOfBoundsException | IllegalArgumentException | FabricException e) {
       throw new IOException("its file \"table\" is damaged and can be deleted", e);
     }
@@ -116,7 +130,8 @@ final class Ledger {
   private Set<String> sweep() throws IOException {
     Set<String> living = new HashSet<>();
     try (DirectoryStream<Path> files =
-        Files.newDirectoryStream(directory, file -> ALIVE_FILE.matcher(file.getFileName().toString()).matches())) {
+        Files.newDirectoryStream(
+            directory, file -> ALIVE_FILE.matcher(file.getFileName().toString()).matches())) {
       for (Path file : files) {
         String process = file.getFileName().toString().replace(ALIVE, "");
         if (process.equals(PROCESS) || isLocked(file)) {
@@ -133,7 +148,8 @@ final class Ledger {
     if (!Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)) {
       return false;
     }
-    try (var channel = AsynchronousFileChannel.open(file, StandardOpenOption.READ, LinkOption.NOFOLLOW_LINKS)) {
+    try (var channel =
+        AsynchronousFileChannel.open(file, StandardOpenOption.READ, LinkOption.NOFOLLOW_LINKS)) {
       return channel.tryLock(0, Long.MAX_VALUE, true) == null;
     }
   }
@@ -169,7 +185,14 @@ final class Ledger {
     }
     String text =
         holdings.stream()
-            .map(held -> held.process() + " " + held.busySet() + " " + URLEncoder.encode(held.tag(), StandardCharsets.UTF_8) + "\n")
+            .map(
+                held ->
+                    held.process()
+                        + " "
+                        + held.busySet()
+                        + " "
+                        + URLEncoder.encode(held.tag(), StandardCharsets.UTF_8)
+                        + "\n")
             .collect(Collectors.joining());
     try (var channel = FolderLock.createShared(next)) {
       FolderLock.write(channel, StandardCharsets.UTF_8.encode(text), 0);

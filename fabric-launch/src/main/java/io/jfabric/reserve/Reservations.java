@@ -1,6 +1,7 @@
 package io.jfabric.reserve;
 
 import static java.util.Objects.requireNonNull;
+
 import io.jfabric.ErrorCode;
 import io.jfabric.FabricException;
 import java.nio.charset.StandardCharsets;
@@ -48,7 +49,10 @@ public final class Reservations {
     this.ledger = new Ledger(directory);
   }
 
-  /** This host's reservations, kept in {@code FABRIC_RESERVATIONS_DIRECTORY} or else under {@code /tmp}. */
+  /**
+   * This host's reservations, kept in {@code FABRIC_RESERVATIONS_DIRECTORY} or else under {@code
+   * /tmp}.
+   */
   public static Reservations ofHost() {
     String named = System.getenv(DIRECTORY_VARIABLE);
     // Not the temporary folder, which may differ from one user or job to the next.
@@ -67,7 +71,9 @@ public final class Reservations {
   public void reserve(String tag, List<BusySet> sets) throws InterruptedException {
     List<BusySet> wanted = checked(tag, sets);
     long retries = 0;
-    for (var obstacle = takeAll(tag, wanted); obstacle.isPresent(); obstacle = takeAll(tag, wanted)) {
+    for (var obstacle = takeAll(tag, wanted);
+        obstacle.isPresent();
+        obstacle = takeAll(tag, wanted)) {
       if (++retries == STALL.dividedBy(RETRY)) {
         LoggerFactory.getLogger(Reservations.class)
             .warn("\"{}\" is still waiting for its reservation: {}", tag, obstacle.get());
@@ -97,7 +103,10 @@ public final class Reservations {
           List<BusySet> taken = new ArrayList<>();
           for (BusySet set : wanted) {
             BusySet free = table.freePart(tag, set);
-            taken.add(granularity == Granularity.THREAD || free.equals(set) ? free : BusySet.empty(set.card()));
+            taken.add(
+                granularity == Granularity.THREAD || free.equals(set)
+                    ? free
+                    : BusySet.empty(set.card()));
           }
           Optional<Holding> obstacle = table.obstacle(tag, wanted);
           if (obstacle.isPresent() && taken.stream().allMatch(BusySet::isEmpty)) {
@@ -137,7 +146,8 @@ public final class Reservations {
   private static List<BusySet> checked(String tag, List<BusySet> sets) {
     int length = requireNonNull(tag, "tag").codePointCount(0, tag.length());
     if (length > MAX_TAG_LENGTH) {
-      throw BusySet.invalid("a tag has at most " + MAX_TAG_LENGTH + " characters, but this one has " + length);
+      throw BusySet.invalid(
+          "a tag has at most " + MAX_TAG_LENGTH + " characters, but this one has " + length);
     }
     if (!StandardCharsets.UTF_8.newEncoder().canEncode(tag)) {
       throw BusySet.invalid("the tag \"" + tag + "\" has half of a surrogate pair");
@@ -146,7 +156,8 @@ public final class Reservations {
     Set<Integer> cards = new HashSet<>();
     for (BusySet set : copy) {
       if (!cards.add(set.card())) {
-        throw BusySet.invalid("card " + set.card() + " is named twice: put its threads in one busy set");
+        throw BusySet.invalid(
+            "card " + set.card() + " is named twice: put its threads in one busy set");
       }
     }
     return copy;

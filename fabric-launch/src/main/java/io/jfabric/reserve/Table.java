@@ -7,7 +7,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** The rules of reserving and releasing, on a list of holdings. A thread is held once for each holding that has it. */
+/**
+ * The rules of reserving and releasing, on a list of holdings. A thread is held once for each
+ * holding that has it.
+ */
 final class Table {
   private final List<Holding> holdings;
   private final String process;
@@ -46,21 +49,31 @@ final class Table {
     if (set.threadNumbers().anyMatch(thread -> depths[thread] >= Reservations.MAX_DEPTH)) {
       throw new FabricException(
           ErrorCode.EAGAIN,
-          "\"" + tag + "\" cannot reserve " + set.describe() + " again: it holds a thread of it "
-              + Reservations.MAX_DEPTH + " times, which is the limit; release it first");
+          "\""
+              + tag
+              + "\" cannot reserve "
+              + set.describe()
+              + " again: it holds a thread of it "
+              + Reservations.MAX_DEPTH
+              + " times, which is the limit; release it first");
     }
     if (!set.isEmpty()) {
       holdings.add(new Holding(process, tag, set));
     }
   }
 
-  /** Takes each thread from this process's own holdings if it can, since another's may have to outlive it. */
+  /**
+   * Takes each thread from this process's own holdings if it can, since another's may have to
+   * outlive it.
+   */
   void remove(String tag, BusySet set) {
-    BusySet left = removeFrom(held -> held.process().equals(process) && held.tag().equals(tag), set);
+    BusySet left =
+        removeFrom(held -> held.process().equals(process) && held.tag().equals(tag), set);
     left = removeFrom(held -> held.tag().equals(tag), left);
     if (!left.isEmpty()) {
       throw new FabricException(
-          ErrorCode.EPERM, "\"" + tag + "\" cannot release " + left.describe() + ", which it does not hold");
+          ErrorCode.EPERM,
+          "\"" + tag + "\" cannot release " + left.describe() + ", which it does not hold");
     }
     holdings.removeIf(held -> held.busySet().isEmpty());
   }

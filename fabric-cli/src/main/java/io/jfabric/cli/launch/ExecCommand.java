@@ -1,14 +1,13 @@
 package io.jfabric.cli.launch;
 
+import io.jfabric.launch.Program;
+import io.jfabric.launch.RankCommand;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-
-import io.jfabric.launch.Program;
-import io.jfabric.launch.RankCommand;
-import java.nio.charset.Charset;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -32,7 +31,8 @@ public final class ExecCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     if (!Boolean.getBoolean("fabric.script")) {
-      throw new IllegalArgumentException("exec works only through the fabric script, which hands the launcher's socket to Java");
+      throw new IllegalArgumentException(
+          "exec works only through the fabric script, which hands the launcher's socket to Java");
     }
     RankCommand.checkJoinable(options.asTyped());
     List<String> jvmOptions = options.jvmOptions(provider);

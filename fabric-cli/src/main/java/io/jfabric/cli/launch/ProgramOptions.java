@@ -4,6 +4,8 @@ import io.jfabric.Fabric;
 import io.jfabric.Hints;
 import io.jfabric.QueryResult;
 import io.jfabric.Setting;
+import io.jfabric.launch.ClassPaths;
+import io.jfabric.launch.Program;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,16 +13,16 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-
-import io.jfabric.launch.ClassPaths;
-import io.jfabric.launch.Program;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-/** {@code PROGRAM [ARG...]} and its options, as a {@link Mixin}. Whatever follows PROGRAM is the program's. */
+/**
+ * {@code PROGRAM [ARG...]} and its options, as a {@link Mixin}. Whatever follows PROGRAM is the
+ * program's.
+ */
 public final class ProgramOptions {
   @Option(
       names = {"-cp", "-classpath", "--class-path"},
@@ -28,10 +30,16 @@ public final class ProgramOptions {
       description = "The program's class path (default: CLASSPATH). jfabric is added to it.")
   private String classPath = System.getenv().getOrDefault("CLASSPATH", "");
 
-  @Option(names = "-J", paramLabel = "OPTION", description = "An option for the JVM, as in -J-Xmx2g.")
+  @Option(
+      names = "-J",
+      paramLabel = "OPTION",
+      description = "An option for the JVM, as in -J-Xmx2g.")
   private List<String> jvmOptions = new ArrayList<>();
 
-  @Parameters(index = "0", paramLabel = "PROGRAM", description = "A .java file, a jar, or a main class.")
+  @Parameters(
+      index = "0",
+      paramLabel = "PROGRAM",
+      description = "A .java file, a jar, or a main class.")
   private String program = "";
 
   @Parameters(index = "1..*", paramLabel = "ARG", description = "The program's arguments.")
@@ -47,7 +55,9 @@ public final class ProgramOptions {
   /** Finds the program, and compiles it if it is source. */
   public Program resolve() throws IOException {
     return Program.resolve(
-        program, classPath.isEmpty() ? List.of() : ClassPaths.parse(classPath), jvmOptions.contains("--enable-preview"));
+        program,
+        classPath.isEmpty() ? List.of() : ClassPaths.parse(classPath),
+        jvmOptions.contains("--enable-preview"));
   }
 
   public List<String> arguments() {
@@ -58,10 +68,12 @@ public final class ProgramOptions {
   List<String> jvmOptions(@Nullable String provider) {
     List<String> options = new ArrayList<>(jvmOptions);
     if (!options.isEmpty() && !options.getFirst().matches("[-@].*")) {
-      throw new IllegalArgumentException("-J takes a JVM option, as in -J-Xmx2g, not \"" + options.getFirst() + "\"");
+      throw new IllegalArgumentException(
+          "-J takes a JVM option, as in -J-Xmx2g, not \"" + options.getFirst() + "\"");
     }
     if (provider != null) {
-      options.add("-D" + Setting.PROVIDER.property() + "=" + checked(provider.toLowerCase(Locale.ROOT)));
+      options.add(
+          "-D" + Setting.PROVIDER.property() + "=" + checked(provider.toLowerCase(Locale.ROOT)));
     }
     return options;
   }

@@ -1,9 +1,15 @@
 package io.jfabric.cli.launch;
 
 import static java.util.Objects.requireNonNull;
+
 import io.jfabric.ErrorCode;
 import io.jfabric.FabricException;
+import io.jfabric.launch.Cores;
+import io.jfabric.reserve.BusySet;
+import io.jfabric.reserve.Holding;
+import io.jfabric.reserve.Reservations;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,12 +18,6 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-
-import io.jfabric.launch.Cores;
-import io.jfabric.reserve.BusySet;
-import io.jfabric.reserve.Holding;
-import io.jfabric.reserve.Reservations;
-import java.io.PrintWriter;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -35,7 +35,10 @@ public final class ReserveCommand implements Callable<Integer> {
   private static final Duration POLL = Duration.ofMillis(200);
   private static final Duration TERMINATION_GRACE = Duration.ofSeconds(5);
 
-  @Option(names = "--cores", paramLabel = "N", description = "Takes any N free cores, and confines the command to them.")
+  @Option(
+      names = "--cores",
+      paramLabel = "N",
+      description = "Takes any N free cores, and confines the command to them.")
   private @Nullable Integer coreCount;
 
   @Option(
@@ -44,7 +47,10 @@ public final class ReserveCommand implements Callable<Integer> {
       description = "Takes a card, or some of its threads, as in 0:2-5. May be repeated.")
   private List<String> cards = new ArrayList<>();
 
-  @Option(names = "--tag", paramLabel = "TAG", description = "The owner (default: the user and the process id).")
+  @Option(
+      names = "--tag",
+      paramLabel = "TAG",
+      description = "The owner (default: the user and the process id).")
   private String tag = System.getProperty("user.name") + " " + ProcessHandle.current().pid();
 
   @Option(names = "--no-wait", description = "Fails if they are busy, instead of waiting.")
@@ -53,7 +59,9 @@ public final class ReserveCommand implements Callable<Integer> {
   @Option(names = "--release", paramLabel = "TAG", description = "Releases all that a tag holds.")
   private @Nullable String tagToRelease;
 
-  @Parameters(paramLabel = "COMMAND", description = "The command and its arguments. Its exit code is passed on.")
+  @Parameters(
+      paramLabel = "COMMAND",
+      description = "The command and its arguments. Its exit code is passed on.")
   private List<String> command = new ArrayList<>();
 
   private final Reservations reservations = Reservations.ofHost();
@@ -72,7 +80,10 @@ public final class ReserveCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    long requests = Stream.of(coreCount != null, !cards.isEmpty(), tagToRelease != null).filter(given -> given).count();
+    long requests =
+        Stream.of(coreCount != null, !cards.isEmpty(), tagToRelease != null)
+            .filter(given -> given)
+            .count();
     if (requests > 1) {
       throw new IllegalArgumentException("give only one of --cores, --card and --release");
     } else if (coreCount != null && coreCount < 1) {
@@ -80,7 +91,8 @@ public final class ReserveCommand implements Callable<Integer> {
     } else if (coreCount != null || !cards.isEmpty()) {
       return hold();
     } else if (!command.isEmpty()) {
-      throw new IllegalArgumentException("say what to reserve for " + command.getFirst() + ", by --cores or --card");
+      throw new IllegalArgumentException(
+          "say what to reserve for " + command.getFirst() + ", by --cores or --card");
     } else if (tagToRelease != null) {
       release(tagToRelease);
     } else {
@@ -101,14 +113,16 @@ public final class ReserveCommand implements Callable<Integer> {
     for (Holding holding : holdings) {
       BusySet set = holding.busySet();
       String threads = set.isFull() ? "all" : set.toString().replaceFirst(".*:", "");
-      out.printf(Locale.ROOT, row, set.card(), threads, holding.processId(), printable(holding.tag()));
+      out.printf(
+          Locale.ROOT, row, set.card(), threads, holding.processId(), printable(holding.tag()));
     }
   }
 
   private void release(String owner) {
     List<Holding> holdings = holdingsOf(owner);
     if (holdings.isEmpty()) {
-      throw new FabricException(ErrorCode.EPERM, "\"" + owner + "\" holds nothing: 'fabric reserve' lists the tags");
+      throw new FabricException(
+          ErrorCode.EPERM, "\"" + owner + "\" holds nothing: 'fabric reserve' lists the tags");
     }
     holdings.forEach(holding -> reservations.release(owner, List.of(holding.busySet())));
   }
@@ -156,11 +170,13 @@ public final class ReserveCommand implements Callable<Integer> {
     }
   }
 
-  private synchronized Process start(List<String> confinement) throws IOException, InterruptedException {
+  private synchronized Process start(List<String> confinement)
+      throws IOException, InterruptedException {
     if (finished) {
       throw new InterruptedException();
     }
-    var builder = new ProcessBuilder(Stream.concat(confinement.stream(), command.stream()).toList());
+    var builder =
+        new ProcessBuilder(Stream.concat(confinement.stream(), command.stream()).toList());
     builder.environment().put(Cores.TAG_VARIABLE, tag);
     process = builder.inheritIO().start();
     return process;
@@ -173,9 +189,13 @@ public final class ReserveCommand implements Callable<Integer> {
     }
     finished = true;
     if (process != null && process.isAlive()) {
-      List<ProcessHandle> tree = Stream.concat(Stream.of(process.toHandle()), process.descendants()).toList();
+      List<ProcessHandle> tree =
+          Stream.concat(Stream.of(process.toHandle()), process.descendants()).toList();
       tree.forEach(ProcessHandle::destroy);
-      process.onExit().completeOnTimeout(process, TERMINATION_GRACE.toSeconds(), TimeUnit.SECONDS).join();
+      process
+          .onExit()
+          .completeOnTimeout(process, TERMINATION_GRACE.toSeconds(), TimeUnit.SECONDS)
+          .join();
       tree.forEach(ProcessHandle::destroyForcibly);
     }
     ownHoldings().forEach(holding -> reservations.release(tag, List.of(holding.busySet())));
@@ -186,7 +206,8 @@ public final class ReserveCommand implements Callable<Integer> {
   }
 
   private Stream<Holding> ownHoldings() {
-    return holdingsOf(tag).stream().filter(holding -> holding.processId() == ProcessHandle.current().pid());
+    return holdingsOf(tag).stream()
+        .filter(holding -> holding.processId() == ProcessHandle.current().pid());
   }
 
   private List<Holding> holdingsOf(String owner) {

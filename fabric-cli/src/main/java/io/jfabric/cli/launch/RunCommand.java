@@ -1,14 +1,13 @@
 package io.jfabric.cli.launch;
 
+import io.jfabric.launch.LocalLauncher;
+import io.jfabric.launch.Program;
 import java.io.File;
 import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-
-import io.jfabric.launch.LocalLauncher;
-import io.jfabric.launch.Program;
-import java.lang.ProcessBuilder.Redirect;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -16,7 +15,11 @@ import picocli.CommandLine.Option;
 /** {@code fabric run}. */
 @Command(name = "run", description = "Runs a program's ranks as processes on this host.")
 public final class RunCommand implements Callable<Integer> {
-  @Option(names = {"-n", "-np", "--ranks"}, required = true, paramLabel = "RANKS", description = "How many ranks to start.")
+  @Option(
+      names = {"-n", "-np", "--ranks"},
+      required = true,
+      paramLabel = "RANKS",
+      description = "How many ranks to start.")
   private int ranks;
 
   @Option(names = "--provider", paramLabel = "P", description = "auto (the default), shm or tcp.")
@@ -28,10 +31,14 @@ public final class RunCommand implements Callable<Integer> {
   @Option(
       names = "--cores-per-rank",
       paramLabel = "K",
-      description = "How many cores to reserve for each rank and pin it to (default: 1). 0 runs unpinned.")
+      description =
+          "How many cores to reserve for each rank and pin it to (default: 1). 0 runs unpinned.")
   private int coresPerRank = 1;
 
-  @Option(names = "--stdin", paramLabel = "FILE", description = "Rank 0's standard input, instead of this command's.")
+  @Option(
+      names = "--stdin",
+      paramLabel = "FILE",
+      description = "Rank 0's standard input, instead of this command's.")
   private @Nullable File input;
 
   @Mixin private ProgramOptions options = new ProgramOptions();

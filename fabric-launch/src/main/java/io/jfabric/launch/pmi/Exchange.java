@@ -1,5 +1,7 @@
 package io.jfabric.launch.pmi;
 
+import java.net.URLDecoder;
+import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -7,9 +9,6 @@ import java.util.Map;
 import java.util.StringJoiner;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
-
-import java.net.URLDecoder;
-import java.net.URLEncoder;
 
 /**
  * The values that ranks publish. Launchers limit keys and differ on a key that is put twice, so a

@@ -1,11 +1,10 @@
 package io.jfabric.launch.pmi;
 
 import java.util.function.IntConsumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-
 import java.util.logging.Level;
 import java.util.logging.LogRecord;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Tells the code that {@link System#exit} was given. A shutdown hook cannot ask for it, but the JDK

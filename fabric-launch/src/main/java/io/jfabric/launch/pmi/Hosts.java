@@ -1,15 +1,14 @@
 package io.jfabric.launch.pmi;
 
+import io.jfabric.launch.text.Ranges;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-
-import io.jfabric.launch.text.Ranges;
-import java.net.InetAddress;
 
 /** Finds which ranks share a host. Rank 0 groups them, so the requests grow only with the size. */
 final class Hosts {

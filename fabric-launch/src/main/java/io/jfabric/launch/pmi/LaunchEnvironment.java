@@ -105,24 +105,39 @@ public final class LaunchEnvironment {
   }
 
   private int firstNumber(int otherwise, String... names) {
-    return Stream.of(names).filter(variables::containsKey).findFirst().map(this::number).orElse(otherwise);
+    return Stream.of(names)
+        .filter(variables::containsKey)
+        .findFirst()
+        .map(this::number)
+        .orElse(otherwise);
   }
 
   private FabricException cannotJoin(int tasks, String program) {
     String why;
     if (variables.containsKey("PMI_FD")) {
       why = "Java cannot take over the descriptor PMI_FD by itself";
-    } else if (variables.containsKey("PMIX_RANK") || variables.containsKey("OMPI_COMM_WORLD_SIZE")) {
+    } else if (variables.containsKey("PMIX_RANK")
+        || variables.containsKey("OMPI_COMM_WORLD_SIZE")) {
       why = "its launcher speaks PMIx, not PMI-1";
     } else {
       why = "its launcher offers no PMI-1";
     }
-    boolean slurm = variables.containsKey("SLURM_JOB_ID") && !variables.containsKey("MPI_LOCALNRANKS");
+    boolean slurm =
+        variables.containsKey("SLURM_JOB_ID") && !variables.containsKey("MPI_LOCALNRANKS");
     return new FabricException(
         ErrorCode.EINVAL,
-        "this process is one of " + (tasks > 1 ? tasks : "several") + " tasks but cannot join the others, because " + why
-            + ". Start them with: " + (slurm ? "srun --mpi=pmi2" : "mpiexec.hydra")
-            + " -n " + (tasks > 1 ? tasks : "RANKS") + " ./fabric exec " + program
-            + " (or set " + OVERRIDE + "=none to run each as a job of its own)");
+        "this process is one of "
+            + (tasks > 1 ? tasks : "several")
+            + " tasks but cannot join the others, because "
+            + why
+            + ". Start them with: "
+            + (slurm ? "srun --mpi=pmi2" : "mpiexec.hydra")
+            + " -n "
+            + (tasks > 1 ? tasks : "RANKS")
+            + " ./fabric exec "
+            + program
+            + " (or set "
+            + OVERRIDE
+            + "=none to run each as a job of its own)");
   }
 }

@@ -1,6 +1,7 @@
 package io.jfabric.launch.pmi;
 
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedSelectorException;
 import java.nio.channels.SelectionKey;
@@ -9,8 +10,6 @@ import java.nio.channels.SocketChannel;
 import java.nio.charset.StandardCharsets;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
-
-import java.io.InterruptedIOException;
 
 /**
  * Lines over a socket. One thread reads; any may write. The socket is non-blocking, because an

@@ -1,19 +1,19 @@
 package io.jfabric.launch.pmi;
 
 import static java.util.Objects.requireNonNull;
+
 import io.jfabric.ErrorCode;
 import io.jfabric.FabricException;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-
-import java.io.InterruptedIOException;
-import java.util.concurrent.CompletionException;
 
 /** A rank's requests to its launcher, one at a time as the protocol demands. Thread-safe. */
 final class PmiClient {
@@ -62,7 +62,9 @@ final class PmiClient {
       return reply.join();
     } catch (CompletionException e) {
       throw new FabricException(
-          ErrorCode.ECONNRESET, "cannot reach the launcher: " + requireNonNull(e.getCause()).getMessage(), e);
+          ErrorCode.ECONNRESET,
+          "cannot reach the launcher: " + requireNonNull(e.getCause()).getMessage(),
+          e);
     }
   }
 

@@ -1,10 +1,13 @@
 package io.jfabric.launch.pmi;
 
 import static java.util.Objects.requireNonNull;
+
 import io.jfabric.Hints;
 import io.jfabric.Job;
 import io.jfabric.ProgressSet;
 import io.jfabric.Setting;
+import io.jfabric.internal.Quantities;
+import io.jfabric.internal.RankLocals;
 import java.io.IOException;
 import java.security.SecureRandom;
 import java.time.Duration;
@@ -14,15 +17,12 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
-
-import io.jfabric.internal.Quantities;
-import io.jfabric.internal.RankLocals;
-import java.util.concurrent.TimeoutException;
 
 /** The job of a process that a launcher started. */
 final class PmiJob implements Job {
@@ -169,7 +169,9 @@ final class PmiJob implements Job {
       LoggerFactory.getLogger(PmiJob.class)
           .warn(
               "rank {} has waited {} in a barrier for the others of the job's {} ranks",
-              rank, Quantities.formatNanos(Quantities.toNanos(stallWarning)), size);
+              rank,
+              Quantities.formatNanos(Quantities.toNanos(stallWarning)),
+              size);
       arrives(reply, progress, forever);
     }
     PmiClient.await(reply).expect("barrier_out").expectSuccess();

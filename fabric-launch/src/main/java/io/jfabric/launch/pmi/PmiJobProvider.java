@@ -3,19 +3,18 @@ package io.jfabric.launch.pmi;
 import io.jfabric.ErrorCode;
 import io.jfabric.FabricException;
 import io.jfabric.Job;
+import io.jfabric.launch.pmi.RankExit.Supervisor;
 import io.jfabric.spi.JobProvider;
 import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.net.StandardSocketOptions;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.SocketChannel;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-
-import io.jfabric.launch.pmi.RankExit.Supervisor;
-import java.net.InetSocketAddress;
-import java.net.SocketAddress;
-import java.net.StandardSocketOptions;
 
 /** Joins the job of the launcher that started this process, if one did. */
 public final class PmiJobProvider implements JobProvider {
@@ -36,13 +35,18 @@ public final class PmiJobProvider implements JobProvider {
               SocketChannel.open(UnixDomainSocketAddress.of(launch.text(LaunchEnvironment.SOCKET))),
               launch.number("PMI_ID"),
               Supervisor.LOCAL_LAUNCHER);
-      case PORT -> introduce(dial(launch.text("PMI_PORT")), launch.number("PMI_ID"), Supervisor.NONE);
+      case PORT ->
+          introduce(dial(launch.text("PMI_PORT")), launch.number("PMI_ID"), Supervisor.NONE);
       case STANDARD_INPUT -> {
         if (!(System.inheritedChannel() instanceof SocketChannel socket)) {
           throw new IOException(
               "PMI_FD is 0 but standard input is no socket; in a child of a rank, set FABRIC_LAUNCHER=none");
         }
-        yield enter(new PmiChannel(socket), launch.number("PMI_RANK"), launch.number("PMI_SIZE"), Supervisor.SCRIPT);
+        yield enter(
+            new PmiChannel(socket),
+            launch.number("PMI_RANK"),
+            launch.number("PMI_SIZE"),
+            Supervisor.SCRIPT);
       }
     };
   }
@@ -55,7 +59,10 @@ public final class PmiJobProvider implements JobProvider {
     SocketAddress address = new InetSocketAddress(parts.group(1), Integer.parseInt(parts.group(2)));
     SocketChannel socket = SocketChannel.open();
     try {
-      socket.setOption(StandardSocketOptions.TCP_NODELAY, true).socket().connect(address, CONNECT_TIMEOUT_MILLIS);
+      socket
+          .setOption(StandardSocketOptions.TCP_NODELAY, true)
+          .socket()
+          .connect(address, CONNECT_TIMEOUT_MILLIS);
       return socket;
     } catch (IOException e) {
       socket.close();
@@ -63,7 +70,8 @@ public final class PmiJobProvider implements JobProvider {
     }
   }
 
-  private static Job introduce(SocketChannel socket, int id, Supervisor supervisor) throws IOException {
+  private static Job introduce(SocketChannel socket, int id, Supervisor supervisor)
+      throws IOException {
     PmiChannel channel = new PmiChannel(socket);
     channel.write("cmd=initack pmiid=" + id);
     next(channel).expect("initack");
@@ -80,12 +88,14 @@ public final class PmiJobProvider implements JobProvider {
   private static PmiMessage next(PmiChannel channel) throws IOException {
     PmiMessage message = channel.read();
     if (message == null) {
-      throw new IOException("it closed the connection; in a child of a rank, set FABRIC_LAUNCHER=none");
+      throw new IOException(
+          "it closed the connection; in a child of a rank, set FABRIC_LAUNCHER=none");
     }
     return message;
   }
 
-  private static Job enter(PmiChannel channel, int rank, int size, Supervisor supervisor) throws IOException {
+  private static Job enter(PmiChannel channel, int rank, int size, Supervisor supervisor)
+      throws IOException {
     if (rank < 0 || rank >= size) {
       throw new IOException("it calls this process rank " + rank + " of " + size);
     }
@@ -105,13 +115,16 @@ public final class PmiJobProvider implements JobProvider {
         return new Membership(null, e);
       } catch (IOException | IllegalArgumentException e) {
         return new Membership(
-            null, new FabricException(ErrorCode.EIO, "cannot join the launcher's job: " + e.getMessage(), e));
+            null,
+            new FabricException(
+                ErrorCode.EIO, "cannot join the launcher's job: " + e.getMessage(), e));
       }
     }
 
     @Nullable Job job() {
       if (failure != null) {
-        throw new FabricException(failure.code(), String.valueOf(failure.getMessage()), failure.getCause());
+        throw new FabricException(
+            failure.code(), String.valueOf(failure.getMessage()), failure.getCause());
       }
       return joined;
     }

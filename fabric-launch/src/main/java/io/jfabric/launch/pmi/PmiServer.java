@@ -1,6 +1,7 @@
 package io.jfabric.launch.pmi;
 
 import io.jfabric.FabricException;
+import io.jfabric.launch.text.Ranges;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
@@ -13,8 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-
-import io.jfabric.launch.text.Ranges;
 
 /** The launcher's side of PMI-1, on a Unix socket that only its owner can reach. */
 public final class PmiServer implements AutoCloseable {
@@ -56,7 +55,8 @@ public final class PmiServer implements AutoCloseable {
 
   /** The variables that lead a rank here. */
   public Map<String, String> environment(int rank) {
-    return Map.of(LaunchEnvironment.SOCKET, socketFile.toString(), "PMI_ID", Integer.toString(rank));
+    return Map.of(
+        LaunchEnvironment.SOCKET, socketFile.toString(), "PMI_ID", Integer.toString(rank));
   }
 
   /** Notes that a rank has ended well, which fails any barrier that needs it. */
@@ -85,7 +85,8 @@ public final class PmiServer implements AutoCloseable {
       }
     } catch (IOException e) {
       if (server.isOpen()) {
-        listener.failed(sockets.size(), "or another could not connect to the launcher: " + e.getMessage());
+        listener.failed(
+            sockets.size(), "or another could not connect to the launcher: " + e.getMessage());
       }
     }
   }
@@ -120,7 +121,8 @@ public final class PmiServer implements AutoCloseable {
     if (rank < 0 || rank >= size || ranks.putIfAbsent(rank, channel) != null) {
       return false;
     }
-    channel.write("cmd=initack\ncmd=set size=" + size + "\ncmd=set rank=" + rank + "\ncmd=set debug=0");
+    channel.write(
+        "cmd=initack\ncmd=set size=" + size + "\ncmd=set rank=" + rank + "\ncmd=set debug=0");
     if (ranks.size() == size) {
       listener.allConnected();
     }
@@ -173,7 +175,9 @@ public final class PmiServer implements AutoCloseable {
       listener.failed(
           deserters.nextSetBit(0),
           "exited without entering the barrier in which "
-              + (waiting.cardinality() == 1 ? "rank " : "ranks ") + Ranges.format(waiting) + " waited");
+              + (waiting.cardinality() == 1 ? "rank " : "ranks ")
+              + Ranges.format(waiting)
+              + " waited");
     }
   }
 }

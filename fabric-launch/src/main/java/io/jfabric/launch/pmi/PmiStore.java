@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 final class PmiStore {
   /** Slurm takes a whole request in one read of 1,024 bytes. */
   private static final int MAX_PIECE_CHARS = 512;
+
   private static final int MIN_VALUE_CHARS = 16;
   private static final char MORE = '+';
   private static final char LAST = '.';
@@ -28,13 +29,17 @@ final class PmiStore {
     space = client.call("cmd=get_my_kvsname", "my_kvsname").expectSuccess().text("kvsname");
   }
 
-  /** Each key may be put once. The first piece goes last, so that a value shows whole or not at all. */
+  /**
+   * Each key may be put once. The first piece goes last, so that a value shows whole or not at all.
+   */
   void put(String key, String value) {
     int lastPiece = Math.max(0, value.length() - 1) / pieceChars;
     for (int piece = lastPiece; piece >= 0; piece--) {
       int start = piece * pieceChars;
       String text =
-          piece == lastPiece ? LAST + value.substring(start) : MORE + value.substring(start, start + pieceChars);
+          piece == lastPiece
+              ? LAST + value.substring(start)
+              : MORE + value.substring(start, start + pieceChars);
       client.call("cmd=put " + fields(key, piece) + " value=" + text, "put_result").expectSuccess();
     }
   }
@@ -62,7 +67,9 @@ final class PmiStore {
     if (value == null) {
       throw new FabricException(
           ErrorCode.EPROTO,
-          "the launcher has no value for " + key + ": every rank must run the same version of jfabric");
+          "the launcher has no value for "
+              + key
+              + ": every rank must run the same version of jfabric");
     }
     return value;
   }

@@ -1,12 +1,11 @@
 package io.jfabric.launch.pmi;
 
+import io.jfabric.internal.Exits;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-
-import io.jfabric.internal.Exits;
 
 /** How a rank ends, and what its end does to the job. */
 final class RankExit {
@@ -17,6 +16,7 @@ final class RankExit {
 
   /** The program may leave the job in a shutdown hook of its own, which runs beside ours. */
   private static final long HOOK_GRACE_NANOS = 500_000_000;
+
   private static final long HOOK_BARRIER_GRACE_NANOS = 5_000_000_000L;
   private static final long POLL_NANOS = 10_000_000;
 

@@ -42,6 +42,10 @@ public final class Ranges {
 
   private static IllegalArgumentException malformed(String text, int limit) {
     return new IllegalArgumentException(
-        "\"" + text + "\" is no list of numbers from 0 to " + (limit - 1) + ": write it as in 0-3,8");
+        "\""
+            + text
+            + "\" is no list of numbers from 0 to "
+            + (limit - 1)
+            + ": write it as in 0-3,8");
   }
 }
