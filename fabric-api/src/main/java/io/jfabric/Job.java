@@ -31,6 +31,11 @@ public interface Job {
   /** The ranks on this host, ascending, this one included. */
   List<Integer> localRanks();
 
+  /** The name of this rank's host, for people to read; in a simulation, its node's. */
+  default String hostName() {
+    return Jobs.hostName();
+  }
+
   /**
    * A random secret that every rank of a launched job shares, and by which its endpoints know each
    * other on a network. Empty where no launcher started the ranks.

@@ -3,6 +3,7 @@ package io.jfabric.launch;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.function.Consumer;
@@ -14,6 +15,9 @@ final class LinePump implements Runnable {
    * A longer line is passed on in pieces, so that binary output cannot fill the launcher's heap.
    */
   static final int MAX_LINE_BYTES = 16 << 20;
+
+  /** One lock for both streams, which often share a pipe that keeps only short writes whole. */
+  private static final Object WRITING = new Object();
 
   private final InputStream from;
   private final Sink to;
@@ -35,14 +39,13 @@ final class LinePump implements Runnable {
   }
 
   /** Writes to a stream. A line that one rank left open is ended before another's begins. */
-  static Sink into(java.io.PrintStream stream) {
+  static Sink into(PrintStream stream) {
     return new Sink() {
       private @Nullable Object lineOpenBy;
 
       @Override
       public void write(Object writer, byte[] bytes) throws IOException {
-        // One lock for both streams, which often share a pipe that keeps only short writes whole.
-        synchronized (LinePump.class) {
+        synchronized (WRITING) {
           if (lineOpenBy != null && lineOpenBy != writer) {
             stream.write('\n');
           }
@@ -58,7 +61,7 @@ final class LinePump implements Runnable {
 
   static Sink into(Consumer<String> lines) {
     return (_, bytes) -> {
-      synchronized (LinePump.class) {
+      synchronized (WRITING) {
         new String(bytes, StandardCharsets.UTF_8).lines().forEach(lines);
       }
     };

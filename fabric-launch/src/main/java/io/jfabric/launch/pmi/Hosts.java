@@ -1,8 +1,8 @@
 package io.jfabric.launch.pmi;
 
+import io.jfabric.Job;
 import io.jfabric.launch.text.Ranges;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.BitSet;
@@ -14,8 +14,8 @@ import java.util.Map;
 final class Hosts {
   private Hosts() {}
 
-  static void announce(PmiStore store, int rank) throws IOException {
-    store.put("host-" + rank, Exchange.encode(identity()));
+  static void announce(PmiStore store, Job job) throws IOException {
+    store.put("host-" + job.rank(), Exchange.encode(identity(job)));
   }
 
   /** For rank 0, a barrier after {@link #announce}. */
@@ -35,12 +35,12 @@ final class Hosts {
     return Ranges.parse(store.get("near-" + rank), size).stream().boxed().toList();
   }
 
-  /** Ranks share a host if they share a loopback interface; a host's name does not tell that. */
-  private static String identity() throws IOException {
+  /** Ranks share a host if they share a loopback interface; a name alone does not tell that. */
+  private static String identity(Job job) throws IOException {
     Path boot = Path.of("/proc/sys/kernel/random/boot_id");
     Path network = Path.of("/proc/self/ns/net");
     return Files.isReadable(boot) && Files.isSymbolicLink(network)
-        ? Files.readAllLines(boot).getFirst() + Files.readSymbolicLink(network)
-        : InetAddress.getLocalHost().getHostName();
+        ? Files.readAllLines(boot).getFirst() + Files.readSymbolicLink(network) + job.hostName()
+        : job.hostName();
   }
 }

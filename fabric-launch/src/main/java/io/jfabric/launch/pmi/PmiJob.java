@@ -51,7 +51,7 @@ final class PmiJob implements Job {
     this.exit = exit;
     PmiStore store = new PmiStore(client);
     exchange = new Exchange(store, rank);
-    Hosts.announce(store, rank);
+    Hosts.announce(store, this);
     joiningBarrier();
     if (rank == 0) {
       Hosts.group(store, size);
