@@ -116,8 +116,7 @@ final class DomainFolder implements AutoCloseable {
 
   private static boolean isLeftOver(Path folder, Path ours) {
     try {
-      if (!Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS)
-          || !Files.getOwner(folder).equals(Files.getOwner(ours))) {
+      if (!haveOneOwner(folder, ours)) {
         return false;
       }
       boolean beingSetUp =
@@ -130,6 +129,11 @@ final class DomainFolder implements AutoCloseable {
     } catch (IOException removedMeanwhile) {
       return false;
     }
+  }
+
+  /** Root could use another user's folder, but that user could not read what root put there. */
+  static boolean haveOneOwner(Path folder, Path ours) throws IOException {
+    return Files.getOwner(folder, LinkOption.NOFOLLOW_LINKS).equals(Files.getOwner(ours));
   }
 
   static String nameOf(Path path) {

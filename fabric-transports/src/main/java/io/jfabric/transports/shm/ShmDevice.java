@@ -107,8 +107,13 @@ public final class ShmDevice implements Device {
   /** Whether the files of the NIC at this address can be opened from here. */
   public boolean reaches(Address shmAddress) {
     ShmAddress peer = ShmAddress.of(shmAddress);
-    return Files.isWritable(
-        new PeerDomain(folder.base, peer.domain()).nicFolder(peer.nic()).resolve(ControlPage.FILE));
+    Path nicFolder = new PeerDomain(folder.base, peer.domain()).nicFolder(peer.nic());
+    try {
+      return DomainFolder.haveOneOwner(nicFolder, folder.path)
+          && Files.isWritable(nicFolder.resolve(ControlPage.FILE));
+    } catch (IOException e) {
+      return false;
+    }
   }
 
   @Override

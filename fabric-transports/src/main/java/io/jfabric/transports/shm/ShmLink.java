@@ -69,11 +69,14 @@ final class ShmLink implements Link {
   }
 
   /** Makes a link file at the peer. A failure shows in the next poll. */
-  void dial(ShmAddress self, long number, long ringBytes) {
+  void dial(Path ownFolder, ShmAddress self, long number, long ringBytes) {
     Path folder = peerDomain.nicFolder(peer.nic());
     try {
       if (Liveness.isDead(peerDomain.folder)) {
         throw new NoSuchFileException(folder.toString());
+      }
+      if (!DomainFolder.haveOneOwner(folder, ownFolder)) {
+        throw new IOException("it belongs to another user");
       }
       ControlPage control = ControlPage.open(folder);
       peerControl = control;

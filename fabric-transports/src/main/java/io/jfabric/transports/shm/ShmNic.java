@@ -85,6 +85,7 @@ final class ShmNic implements Nic {
     } else {
       int links = byPeer.size();
       link.dial(
+          folder,
           self,
           dials++,
           device.ringBytes / (links <= WHOLE_RINGS ? 1 : links <= QUARTER_RINGS ? 4 : 8));

@@ -1,0 +1,308 @@
+package io.jfabric.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.jfabric.Capability;
+import io.jfabric.Completion;
+import io.jfabric.CompletionFlag;
+import io.jfabric.CompletionLevel;
+import io.jfabric.CompletionQueue;
+import io.jfabric.EndpointType;
+import io.jfabric.ErrorCode;
+import io.jfabric.Operation;
+import io.jfabric.Peer;
+import io.jfabric.Setting;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+
+class MessagingTest {
+  private static final int[] SIZES = {
+    0, 1, 8, 255, 4096, 4097, 16_383, 16_384, 16_385, 70_000, Bytes.LARGE
+  };
+
+  private record Wanted(int sender, long tag, long ignore) {
+    boolean takes(Sent message) {
+      return (sender < 0 || sender == message.sender()) && ((tag ^ message.tag()) & ~ignore) == 0;
+    }
+  }
+
+  private record Sent(int sender, long tag, MemorySegment bytes) {}
+
+  /** Each message arrives before the next step, so a plain pair of lists says who must get what. */
+  @OnEveryProvider
+  void matchingAgreesWithTwoPlainLists(String provider) throws Exception {
+    for (long seed = 1; seed <= 3; seed++) {
+      try (Rig rig = new Rig(provider)) {
+        SplittableRandom random = new SplittableRandom(seed);
+        Node receiver = rig.node();
+        List<Node> senders = List.of(rig.node(), rig.node(), receiver);
+        Map<Integer, Wanted> posted = new LinkedHashMap<>();
+        Map<Integer, MemorySegment> buffers = new HashMap<>();
+        List<Sent> waiting = new ArrayList<>();
+        for (int step = 0; step < 300; step++) {
+          if (random.nextBoolean()) {
+            Sent sent =
+                new Sent(
+                    random.nextInt(3),
+                    random.nextInt(6),
+                    Bytes.random(step, SIZES[random.nextInt(SIZES.length)]));
+            Node sender = senders.get(sent.sender());
+            sender.post(
+                Operation.create()
+                    .send(sender.peer(receiver))
+                    .tag(sent.tag())
+                    .buffer(sent.bytes())
+                    .noCompletion());
+            waiting.add(sent);
+          } else {
+            Wanted wanted =
+                new Wanted(
+                    random.nextInt(-2, 3),
+                    random.nextInt(6),
+                    random.nextBoolean() ? 0 : random.nextInt(8));
+            Peer source =
+                wanted.sender() < 0 ? Peer.ANY : receiver.peer(senders.get(wanted.sender()));
+            buffers.put(step, Bytes.zeros(Bytes.LARGE));
+            receiver.post(
+                Operation.create()
+                    .receive(source)
+                    .tag(wanted.tag())
+                    .ignore(wanted.ignore())
+                    .buffer(buffers.get(step))
+                    .context(step));
+            posted.put(step, wanted);
+          }
+          for (Integer context : List.copyOf(posted.keySet())) {
+            Sent match =
+                waiting.stream().filter(posted.get(context)::takes).findFirst().orElse(null);
+            if (match != null) {
+              Completion entry = receiver.done(context);
+              assertThat(entry.tag()).as("seed %d", seed).isEqualTo(match.tag());
+              assertThat(entry.peerAddress())
+                  .isEqualTo(senders.get(match.sender()).endpoint.address());
+              Bytes.assertSame(buffers.remove(context).asSlice(0, entry.length()), match.bytes());
+              posted.remove(context);
+              waiting.remove(match);
+            }
+          }
+          receiver.holds(waiting.size());
+        }
+        receiver.assertQuiet();
+      }
+    }
+  }
+
+  @OnEveryProvider
+  void messagesOfEverySizeAndShapeMatchInSendingOrder(String provider) throws Exception {
+    try (Rig rig = new Rig(provider, hints -> hints.set(Setting.UNEXPECTED_BYTES, 64L << 10))) {
+      Node alice = rig.node();
+      Node bob = rig.node();
+      SplittableRandom random = new SplittableRandom(7);
+      List<MemorySegment> sent = new ArrayList<>();
+      List<MemorySegment> received = new ArrayList<>();
+      for (int i = 0; i < 200; i++) {
+        sent.add(Bytes.random(i, SIZES[random.nextInt(SIZES.length)]));
+        CompletionLevel level = CompletionLevel.values()[random.nextInt(4)];
+        alice.post(
+            inParts(Operation.create().send(alice.peer(bob)).level(level), sent.get(i), random));
+      }
+      for (MemorySegment message : sent) {
+        received.add(Arena.ofAuto().allocate(message.byteSize()));
+        bob.post(inParts(Operation.create().receive(Peer.ANY), received.getLast(), random));
+      }
+      alice.done(200, "sends");
+      bob.done(200, "receives");
+      for (int i = 0; i < 200; i++) {
+        Bytes.assertSame(received.get(i), sent.get(i));
+      }
+    }
+  }
+
+  private static Operation inParts(
+      Operation operation, MemorySegment whole, SplittableRandom random) {
+    long start = 0;
+    for (int cuts = random.nextInt(4); cuts > 0; cuts--) {
+      long length = random.nextLong(whole.byteSize() - start + 1);
+      operation.buffer(whole, start, length);
+      start += length;
+    }
+    return operation.buffer(whole, start, whole.byteSize() - start);
+  }
+
+  @OnEveryProvider
+  void deliveryNeedsThePeerAndMatchNeedsItsReceive(String provider) throws Exception {
+    try (Rig rig = new Rig(provider)) {
+      Node alice = rig.node();
+      Node bob = rig.node();
+      alice.send(bob, 0, Bytes.zeros(1), "first contact");
+      alice.done("first contact");
+      Operation send = Operation.create();
+      assertThat(
+              alice.endpoint.tryPost(
+                  send.send(alice.peer(bob))
+                      .tag(1)
+                      .level(CompletionLevel.DELIVERY)
+                      .context("delivery")))
+          .isTrue();
+      assertThat(
+              alice.endpoint.tryPost(
+                  send.send(alice.peer(bob)).tag(2).level(CompletionLevel.MATCH).context("match")))
+          .isTrue();
+      assertThat(alice.endpoint.tryPost(send.send(alice.peer(bob)).tag(3).context("transmit")))
+          .isTrue();
+
+      Completion entry = Completion.create();
+      assertThat(alice.queue.await(entry, Rig.PATIENCE))
+          .isEqualTo(CompletionQueue.Result.COMPLETED);
+      assertThat(entry.context()).isEqualTo("transmit");
+      assertThat(alice.queue.await(entry, Duration.ofMillis(20)))
+          .isEqualTo(CompletionQueue.Result.EMPTY);
+      alice.done("delivery");
+      alice.assertQuiet();
+      bob.receive(2, 0, "r");
+      alice.done("match");
+    }
+  }
+
+  @OnEveryProvider
+  void aSenderThatIsInsertedAfterItsMessageArrivedIsStillNamedAndMatched(String provider)
+      throws Exception {
+    try (Rig rig = new Rig(provider)) {
+      Node alice = rig.node();
+      Node bob = rig.node();
+      alice.send(bob, 5, Bytes.zeros(3), "s");
+      bob.holds(1);
+      bob.post(
+          Operation.create().receive(bob.peer(alice)).tag(5).buffer(Bytes.zeros(3)).context("r"));
+      assertThat(bob.done("r").peer()).isSameAs(bob.peer(alice));
+    }
+  }
+
+  @OnEveryProvider
+  void anUnknownSenderCanBeAnswered(String provider) throws Exception {
+    try (Rig rig = new Rig(provider, hints -> hints.capabilities(Capability.SOURCE_ERROR))) {
+      Node client = rig.node();
+      Node server = rig.node();
+      MemorySegment request = server.receive(1, 4, "request");
+      client.send(server, 1, Bytes.random(1, 4), "s");
+      Completion entry = server.failed("request", ErrorCode.EADDRNOTAVAIL);
+      assertThat(entry.length()).isEqualTo(4);
+      Bytes.assertSame(request, Bytes.random(1, 4));
+
+      client.receive(2, 0, "answer");
+      server.post(Operation.create().send(server.peers.insert(entry.peerAddress())).tag(2));
+      client.done("answer");
+    }
+  }
+
+  @OnEveryProvider
+  void truncationReportsBothLengthsAndLeavesLaterTrafficWhole(String provider) throws Exception {
+    try (Rig rig = new Rig(provider)) {
+      Node alice = rig.node();
+      Node bob = rig.node();
+      for (int length : new int[] {100, Bytes.LARGE}) {
+        for (int kept : new int[] {0, 1, length - 1}) {
+          MemorySegment buffer = Bytes.zeros(length);
+          bob.post(
+              Operation.create().receive(Peer.ANY).tag(1).buffer(buffer, 0, kept).context("short"));
+          MemorySegment next = bob.receive(1, length, "next");
+          alice.send(bob, 1, Bytes.random(1, length), "s");
+          alice.send(bob, 1, Bytes.random(2, length), "s");
+
+          Completion entry = bob.failed("short", ErrorCode.ETRUNC);
+          assertThat(List.of(entry.length(), entry.overflowLength()))
+              .containsExactly((long) kept, (long) length - kept);
+          Bytes.assertSame(buffer.asSlice(0, kept), Bytes.random(1, length).asSlice(0, kept));
+          Bytes.assertSame(buffer.asSlice(kept), Bytes.zeros(length - kept));
+          bob.done("next");
+          Bytes.assertSame(next, Bytes.random(2, length));
+          alice.done(2, "sends");
+        }
+      }
+    }
+  }
+
+  @OnEveryProvider
+  void aMultiReceiveBufferIsReleasedOnlyAfterEverySliceHasLanded(String provider) throws Exception {
+    try (Rig rig = new Rig(provider)) {
+      Node bob = rig.node();
+      List<Node> senders = List.of(rig.node(), rig.node(), rig.node());
+      MemorySegment buffer = Bytes.zeros(3 * (Bytes.LARGE + 100));
+      bob.post(
+          Operation.create()
+              .receive(Peer.ANY)
+              .tag(0)
+              .ignore(-1)
+              .buffer(buffer)
+              .multiReceive()
+              .context("buffer"));
+      for (int i = 0; i < 3; i++) {
+        senders.get(i).send(bob, 2L * i, Bytes.random(2L * i, Bytes.LARGE), "s");
+        senders.get(i).send(bob, 2L * i + 1, Bytes.random(2L * i + 1, 100), "s");
+      }
+
+      List<Completion> entries = bob.done(7, "six slices and the release");
+      assertThat(entries.getLast().has(CompletionFlag.MULTI_RECEIVE)).isTrue();
+      for (Completion slice : entries.subList(0, 6)) {
+        assertThat(slice.has(CompletionFlag.MULTI_RECEIVE)).isFalse();
+        Bytes.assertSame(
+            buffer.asSlice(slice.offset(), slice.length()),
+            Bytes.random(slice.tag(), slice.tag() % 2 == 0 ? Bytes.LARGE : 100));
+      }
+    }
+  }
+
+  @OnEveryProvider
+  void aPeekCanWaitForItsMessageAndClaimIt(String provider) throws Exception {
+    try (Rig rig = new Rig(provider)) {
+      Node alice = rig.node();
+      Node bob = rig.node();
+      bob.post(
+          Operation.create()
+              .receive(Peer.ANY)
+              .tag(4)
+              .peek()
+              .untilMatched()
+              .claim()
+              .context("claim"));
+      bob.assertQuiet();
+      alice.send(bob, 4, Bytes.random(4, Bytes.LARGE), "s");
+      assertThat(bob.done("claim").length()).isEqualTo(Bytes.LARGE);
+
+      MemorySegment buffer = Bytes.zeros(Bytes.LARGE);
+      bob.post(Operation.create().receive(Peer.ANY).tag(4).claim().buffer(buffer).context("claim"));
+      bob.done("claim");
+      Bytes.assertSame(buffer, Bytes.random(4, Bytes.LARGE));
+      alice.done("s");
+    }
+  }
+
+  @OnEveryProvider
+  void aDatagramIsDroppedUnlessAReceiveIsPosted(String provider) throws Exception {
+    try (Rig rig = new Rig(provider, hints -> hints.endpointType(EndpointType.DATAGRAM))) {
+      Node alice = rig.node();
+      Node bob = rig.node();
+      int most = rig.fabric.info().maxDatagramBytes();
+      bob.receive(2, 0, "marker");
+      alice.send(bob, 1, Bytes.random(1, most), "lost");
+      alice.send(bob, 2, Bytes.zeros(0), "marker");
+      bob.done("marker");
+
+      MemorySegment buffer = bob.receive(1, most, "r");
+      alice.send(bob, 1, Bytes.random(2, most), "kept");
+      bob.done("r");
+      Bytes.assertSame(buffer, Bytes.random(2, most));
+      alice.done(3, "sends");
+      assertThatThrownBy(() -> alice.send(bob, 1, Bytes.zeros(most + 1), "long"))
+          .hasMessageContainingAll("4097", "4096");
+    }
+  }
+}
