@@ -9,6 +9,7 @@ import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The listener's side of one handshake, on the attendant's thread. */
@@ -30,7 +31,7 @@ final class Caller {
     long patienceNanos =
         Math.max(LEAST_PATIENCE_NANOS, switchboard.settings().connectTimeoutNanos());
     // A peer that was merely paused dials again when it finds this connection closed.
-    deadline = switchboard.attendant().after(patienceNanos, () -> drop("it sent no hello in time"));
+    deadline = switchboard.attendant().after(patienceNanos, this::onLate);
     try {
       Sockets.prepare(socket);
       Sockets.writeWhole(socket, challenge);
@@ -47,7 +48,7 @@ final class Caller {
         Handshake.checkPreamble(received.array());
       }
       if (whole) {
-        answer(Handshake.readHello(received.array(), switchboard.settings().key(), challenge));
+        onHello(Handshake.readHello(received.array(), switchboard.settings().key(), challenge));
       }
     } catch (ProtocolException e) {
       drop(Sockets.describe(e));
@@ -57,12 +58,39 @@ final class Caller {
     }
   }
 
-  private void answer(@Nullable Hello hello) throws IOException {
+  private void onLate() {
+    // This JVM may have been the one that paused, so look once more.
+    onReadable();
+    if (received.hasRemaining() && socket.isOpen()) {
+      drop("it sent no hello in time");
+    }
+  }
+
+  private void onHello(@Nullable Hello hello) throws IOException {
     if (hello == null) {
       send(new Answer(Verdict.WRONG_KEY, Place.ANY_INCARNATION));
       drop("it does not know this job's key");
-      return;
+    } else {
+      switchboard.attendant().cancel(deadline);
+      switchboard.attendant().watch(socket, 0, () -> {});
+      answerInTurn(hello);
     }
+  }
+
+  private void answerInTurn(Hello hello) {
+    Optional<Dial> crossing = switchboard.dialThatYieldsTo(hello);
+    try {
+      if (crossing.isPresent()) {
+        crossing.get().afterAnswer(() -> answerInTurn(hello));
+      } else {
+        answer(hello);
+      }
+    } catch (IOException e) {
+      hangUp();
+    }
+  }
+
+  private void answer(Hello hello) throws IOException {
     Answer answer = switchboard.admit(hello, socket);
     send(answer);
     if (answer.verdict() != Verdict.ACCEPTED) {

@@ -19,6 +19,8 @@ import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
@@ -57,6 +59,7 @@ final class Dial {
   private final BiConsumer<ErrorCode, String> onFailure;
   private final ByteBuffer challenge = ByteBuffer.allocate(Handshake.CHALLENGE_BYTES);
   private final ByteBuffer answer = ByteBuffer.allocate(Handshake.ANSWER_BYTES);
+  private final List<Runnable> waitingForAnswer = new ArrayList<>();
   private byte[] hello = {};
   private Stage stage = Stage.PAUSED;
   private @Nullable SocketChannel socket;
@@ -95,6 +98,11 @@ final class Dial {
 
   boolean awaitsAnswer() {
     return stage == Stage.AWAITING_ANSWER;
+  }
+
+  /** Has the attendant run a task once the hello that is out has been answered or given up. */
+  void afterAnswer(Runnable task) {
+    waitingForAnswer.add(task);
   }
 
   void cancel() {
@@ -346,5 +354,7 @@ final class Dial {
     attendant.cancel(timer);
     Sockets.close(socket);
     socket = null;
+    waitingForAnswer.forEach(attendant::post);
+    waitingForAnswer.clear();
   }
 }

@@ -12,8 +12,9 @@ import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
+import org.jspecify.annotations.Nullable;
 
-/** The secret that the endpoints of one job share. It never leaves the process. Immutable. */
+/** The secret that the endpoints of one job share. It never leaves the process. */
 final class JobKey {
   static final int PROOF_BYTES = 32;
   static final int MAX_FILE_BYTES = 4096;
@@ -22,6 +23,7 @@ final class JobKey {
   private static final String BYTE_ORDER_MARK = "\u00ef\u00bb\u00bf";
 
   private final byte[] secret;
+  private @Nullable Mac mac;
 
   JobKey(byte[] secret) {
     this.secret = secret.clone();
@@ -70,16 +72,24 @@ final class JobKey {
     return secret.length == 0;
   }
 
-  /** Proof that whoever wrote these parts knows the key. */
+  /** Proof that whoever wrote these parts knows the key. For the attendant's thread. */
   byte[] prove(byte[]... parts) {
+    if (mac == null) {
+      mac = newMac();
+    }
+    for (byte[] part : parts) {
+      mac.update(part);
+    }
+    return mac.doFinal();
+  }
+
+  /** Slow the first time, and a job that stays in shared memory never needs it. */
+  private Mac newMac() {
     try {
-      Mac mac = Mac.getInstance(ALGORITHM);
+      Mac made = Mac.getInstance(ALGORITHM);
       // HMAC pads its key with zeros, so this is the empty key, which SecretKeySpec refuses.
-      mac.init(new SecretKeySpec(isEmpty() ? new byte[1] : secret, ALGORITHM));
-      for (byte[] part : parts) {
-        mac.update(part);
-      }
-      return mac.doFinal();
+      made.init(new SecretKeySpec(isEmpty() ? new byte[1] : secret, ALGORITHM));
+      return made;
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException("this JVM lacks " + ALGORITHM, e);
     }

@@ -63,7 +63,7 @@ public record Place(String host, int port, long incarnation) {
   /** The host without its scope, or null if it is a name. */
   @Nullable InetAddress literal() {
     try {
-      return InetAddress.ofLiteral(host.replaceFirst("%.*", ""));
+      return InetAddress.ofLiteral(host.split("%", 2)[0]);
     } catch (IllegalArgumentException e) {
       return null;
     }
@@ -80,7 +80,7 @@ public record Place(String host, int port, long incarnation) {
   }
 
   static String withoutBrackets(String host) {
-    return host.replaceAll("^\\[|]$", "");
+    return host.startsWith("[") ? host.substring(1, host.length() - 1) : host;
   }
 
   /** Writes an IP address as people do (RFC 5952), with its scope only where it needs one. */

@@ -33,9 +33,9 @@ import org.slf4j.event.Level;
  * Sets up one NIC's connections, on the attendant's thread, and sees that there is one for each
  * peer.
  *
- * <p>A side never accepts a peer's hello while its own hello to that peer is unanswered. So when
- * both dial at once, at most one is accepted; if neither is, both try again after a random pause.
- * No frame moves before that is settled.
+ * <p>A side never accepts a peer's hello while its own hello to that peer is unanswered. When two
+ * cross, the side with the greater incarnation turns the other's away, and the other side accepts
+ * once it has heard so. No frame moves before that is settled.
  */
 final class Switchboard {
   /** The most connections that may wait to prove themselves; one more drops the oldest. */
@@ -174,6 +174,12 @@ final class Switchboard {
       watchListener(0);
       attendant.after(ACCEPT_PAUSE_NANOS, this::startAccepting);
     }
+  }
+
+  /** The dial whose answer must come before this hello can have one, if there is such a dial. */
+  Optional<Dial> dialThatYieldsTo(Hello hello) {
+    return Optional.ofNullable(dials.get(hello.address()))
+        .filter(dial -> dial.awaitsAnswer() && incarnation < hello.incarnation());
   }
 
   /** Decides on a caller that knows the key, and keeps its socket if it is accepted. */

@@ -19,9 +19,11 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.NetworkInterface;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -69,6 +71,20 @@ class TcpConnectionsTest {
       assertThat(bob.accepted).isEmpty();
       stations.closeAll();
     }
+  }
+
+  @Test
+  void everyoneDiallingEveryoneAtOnceSettles() {
+    List<Station> all = Stream.generate(stations::open).limit(24).toList();
+    List<Contact> contacts = new ArrayList<>();
+    for (int step = 1; step < all.size(); step++) {
+      for (int i = 0; i < all.size(); i++) {
+        contacts.add(all.get(i).dial(all.get((i + step) % all.size()).address()));
+      }
+    }
+    contacts.forEach(contact -> stations.send(contact, 8));
+    stations.until(() -> contacts.stream().noneMatch(contact -> contact.received.isEmpty()));
+    contacts.forEach(contact -> contact.assertReceivedInOrder(1));
   }
 
   @Test
