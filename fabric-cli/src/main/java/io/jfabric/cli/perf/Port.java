@@ -18,6 +18,7 @@ final class Port {
   /** Empty reads before a wait may sleep: longer than any message takes between running ranks. */
   private static final int SPINS = 1 << 20;
 
+  private static final int SPINS_A_YIELD = 1 << 11;
   private static final Duration PATIENCE = Duration.ofMinutes(5);
 
   private final Endpoint endpoint;
@@ -81,12 +82,16 @@ final class Port {
   }
 
   /** Returns once everything posted has completed. */
+  @SuppressWarnings("ThreadPriorityCheck") // The yield is for speed alone.
   void drain() throws InterruptedException {
     for (int spinsLeft = spins; pending > 0; spinsLeft--) {
-      if (spinsLeft > 0) {
-        poll();
-      } else {
+      if (spinsLeft <= 0) {
         await();
+      } else if (spinsLeft % SPINS_A_YIELD == 1) {
+        // On a busy host the peer may be waiting for this very core.
+        Thread.yield();
+      } else {
+        poll();
       }
     }
   }

@@ -1,6 +1,8 @@
 package io.jfabric.cli.perf;
 
 import io.jfabric.cli.machine.MachineOptions;
+import io.jfabric.launch.LocalLauncher;
+import io.jfabric.launch.Program;
 import io.jfabric.sim.Simulation;
 import java.io.IOException;
 import picocli.CommandLine;
@@ -34,6 +36,12 @@ final class Ranks {
               + MAX_PROCESSES
               + " processes on one host: use gni-sim for more");
     }
-    throw new UnsupportedOperationException("this build cannot start processes");
+    int exitCode =
+        LocalLauncher.of(Program.ofClass(Rank.class), plan.ranks())
+            .arguments(plan.toArguments())
+            .provider(plan.provider())
+            .output(command.getOut()::println, command.getErr()::println)
+            .run();
+    return exitCode == 0 ? ExitCode.OK : ExitCode.SOFTWARE;
   }
 }

@@ -118,6 +118,7 @@ final class Stopwatch {
     workload.prepare(phase);
     team.max(0);
     workload.round();
+    workload.drain();
     return phase;
   }
 }
