@@ -1,0 +1,162 @@
+package io.jfabric.cli.launch;
+
+import static io.jfabric.cli.launch.Shell.FABRIC;
+import static io.jfabric.cli.launch.Shell.NEIGHBOURS;
+import static io.jfabric.cli.launch.Shell.RANKS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Real Hydra and real Slurm. */
+class ClusterTest extends ShellFixture {
+  private static final Path SCRIPTS = Path.of("src/test/scripts").toAbsolutePath();
+
+  @Test
+  void twoHostsUseSharedMemoryWithinAndTcpBetween() throws Exception {
+    Shell.needs("mpiexec.hydra");
+    Shell.needsNamespaces();
+    var result =
+        shell.run(
+            "unshare",
+            "--net",
+            "--mount",
+            SCRIPTS.resolve("on-two-hosts").toString(),
+            FABRIC,
+            "exec",
+            NEIGHBOURS);
+    assertThat(result.succeeded().lines())
+        .containsExactlyInAnyOrder(
+            "rank 0 reaches 1 by shm, 2 by tcp, 3 by tcp",
+            "rank 1 reaches 0 by shm, 2 by tcp, 3 by tcp",
+            "rank 2 reaches 0 by tcp, 1 by tcp, 3 by shm",
+            "rank 3 reaches 0 by tcp, 1 by tcp, 2 by shm");
+    assertThat(shell.leftovers()).isEmpty();
+  }
+
+  @Test
+  void slurmRunsJobsEndsFailedOnesAndRefusesUnjoinableOnes() throws Exception {
+    Shell.needs("slurmctld", "slurmd", "srun", "munged");
+    Shell.needsNamespaces();
+    String steps =
+        """
+        step() { srun --overcommit -n 2 "$@"; [ $? = 0 ] && echo "step ended well" || echo "step failed"; }
+        step --mpi=pmi2 "$0" exec "$1"
+        step --mpi=pmi2 "$0" exec "$2" exchange
+        step --mpi=pmi2 "$0" exec "$2" exit
+        step "$0" exec "$2" exchange
+        """;
+    String state = Files.createDirectory(folder.resolve("slurm")).toString();
+    var result =
+        shell.run(
+            "unshare",
+            "--net",
+            "--uts",
+            SCRIPTS.resolve("in-slurm").toString(),
+            state,
+            "bash",
+            "-c",
+            steps,
+            FABRIC,
+            NEIGHBOURS,
+            RANKS);
+    assertThat(result.succeeded().lines())
+        .as(result.err())
+        .contains(
+            "rank 0 reaches 1 by shm",
+            "rank 1 reaches 0 by shm",
+            "rank 0 of 2 near [0, 1]",
+            "rank 1 of 2 near [0, 1]")
+        .filteredOn(line -> line.startsWith("step"))
+        .containsExactly("step ended well", "step ended well", "step failed", "step failed");
+    assertThat(result.err())
+        .contains(
+            "rank 1 exited with code 7",
+            "srun --mpi=pmi2 -n 2 ./fabric exec " + RANKS + " exchange");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"script", "plain"})
+  void hydraRanksExchangeValues(String start) throws Exception {
+    assertThat(hydra(start, "exchange").succeeded().lines())
+        .containsExactlyInAnyOrder("rank 0 of 2 near [0, 1]", "rank 1 of 2 near [0, 1]");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "script, halt, rank 1 exited with code 9",
+    "script, abort, rank 1 aborted the job: the mesh is inverted",
+    "plain, throw, the matrix is singular",
+    "plain, exit, rank 1 aborted the job: it exited with code 7",
+    "plain, unfinished, rank 1 aborted the job: it never said goodbye"
+  })
+  void oneFailureEndsHydrasJob(String start, String ending, String cause) throws Exception {
+    assertThat(hydra(start, ending).failed().err()).contains(cause);
+  }
+
+  @Test
+  void rankZeroReadsAFileOrTheLaunchersInput() throws Exception {
+    Shell.needs("mpiexec.hydra");
+    shell.write("my input", "filed");
+    var filed =
+        shell.run(
+            "mpiexec.hydra",
+            "-n",
+            "2",
+            FABRIC,
+            "exec",
+            "--stdin",
+            "my input",
+            "-J-Dcolour=red",
+            RANKS,
+            "describe",
+            "",
+            "a b");
+    assertThat(filed.succeeded().lines())
+        .containsExactlyInAnyOrder(
+            "0 read filed with [, a b] and red", "1 read  with [, a b] and red");
+    var piped =
+        shell
+            .start("piped", "mpiexec.hydra", "-n", "1", FABRIC, "exec", RANKS, "describe")
+            .finish();
+    assertThat(piped.succeeded().lines()).containsExactly("0 read piped with [] and null");
+  }
+
+  @Test
+  void anUnwrappedDescriptorIsRefusedWithTheCommandThatWorks() throws Exception {
+    Shell.needs("mpiexec.hydra");
+    var result =
+        shell.run(
+            "mpiexec.hydra", "-n", "2", Shell.JAVA, "-cp", Shell.CLASS_PATH, RANKS, "exchange");
+    assertThat(result.failed().err()).contains("mpiexec.hydra -n 2 ./fabric exec PROGRAM");
+  }
+
+  @Test
+  void withNoLauncherExecIsAJobOfOne() throws Exception {
+    assertThat(shell.fabric("exec", NEIGHBOURS).succeeded().lines())
+        .containsExactly("rank 0 is alone");
+    assertThat(shell.leftovers()).isEmpty();
+    assertThat(shell.fabric("exec", "--help").succeeded().out()).startsWith("Usage: fabric exec");
+    assertThat(shell.fabric("exec", "Absent.java").exitCode()).isEqualTo(2);
+  }
+
+  private Shell.Result hydra(String start, String task) throws Exception {
+    Shell.needs("mpiexec.hydra");
+    return start.equals("script")
+        ? shell.run("mpiexec.hydra", "-n", "2", FABRIC, "exec", RANKS, task)
+        : shell.run(
+            "mpiexec.hydra",
+            "-pmi-port",
+            "-n",
+            "2",
+            Shell.JAVA,
+            "-cp",
+            Shell.CLASS_PATH,
+            RANKS,
+            task);
+  }
+}
