@@ -1,11 +1,9 @@
 package io.jfabric.launch;
 
-import io.jfabric.AddressVector;
-import io.jfabric.CompletionQueue;
-import io.jfabric.Domain;
 import io.jfabric.Fabric;
 import io.jfabric.FabricException;
 import io.jfabric.Hints;
+import io.jfabric.Setting;
 import io.jfabric.launch.pmi.LaunchEnvironment;
 import io.jfabric.launch.pmi.PmiServer;
 import java.io.IOException;
@@ -34,6 +32,7 @@ final class LocalJob implements PmiServer.Listener, AutoCloseable {
   /** A rank's own child may keep its pipe open for good. */
   private static final Duration OUTPUT_GRACE = Duration.ofSeconds(1);
 
+  private final RankCommand command;
   private final int size;
   private final LinePump.Sink out;
   private final LinePump.Sink err;
@@ -50,7 +49,9 @@ final class LocalJob implements PmiServer.Listener, AutoCloseable {
   private boolean ended;
   private volatile boolean shuttingDown;
 
-  LocalJob(Program program, int size, LinePump.Sink out, LinePump.Sink err) throws IOException {
+  LocalJob(Program program, RankCommand command, int size, LinePump.Sink out, LinePump.Sink err)
+      throws IOException {
+    this.command = command;
     this.size = size;
     this.out = out;
     this.err = err;
@@ -62,8 +63,7 @@ final class LocalJob implements PmiServer.Listener, AutoCloseable {
     Runtime.getRuntime().addShutdownHook(hook);
   }
 
-  void start(RankCommand command, int coresPerRank, Redirect input, boolean prefixed)
-      throws IOException {
+  void start(int coresPerRank, Redirect input, boolean prefixed) throws IOException {
     PmiServer pmi = new PmiServer(socketFile, size, this);
     Pinning cores;
     synchronized (this) {
@@ -248,13 +248,14 @@ final class LocalJob implements PmiServer.Listener, AutoCloseable {
     }
   }
 
-  /** Opening an endpoint makes the provider remove the files of dead processes. */
-  private static void reclaimSharedMemory() {
-    try (Fabric fabric = Fabric.open(Hints.builder().provider("shm").build());
-        Domain domain = fabric.openDomain();
-        AddressVector peers = domain.openAddressVector();
-        CompletionQueue queue = domain.openCompletionQueue()) {
-      domain.endpoint().addressVector(peers).completionQueue(queue).open().close();
+  /** Opening a domain makes the provider remove the files of dead processes. */
+  private void reclaimSharedMemory() {
+    Hints.Builder hints = Hints.builder().provider("shm");
+    command
+        .property(Setting.SHM_DIRECTORY.property())
+        .ifPresent(folder -> hints.set(Setting.SHM_DIRECTORY, folder));
+    try (Fabric fabric = Fabric.open(hints.build())) {
+      fabric.openDomain().close();
     }
   }
 

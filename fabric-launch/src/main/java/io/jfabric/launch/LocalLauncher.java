@@ -90,8 +90,8 @@ public final class LocalLauncher {
    */
   public int run() throws IOException, InterruptedException {
     RankCommand command = new RankCommand(program, jvmOptions, arguments);
-    try (LocalJob job = new LocalJob(program, ranks, out, err)) {
-      job.start(command, coresPerRank, input, prefixed);
+    try (LocalJob job = new LocalJob(program, command, ranks, out, err)) {
+      job.start(coresPerRank, input, prefixed);
       return job.await() ? 0 : 1;
     }
   }

@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -71,6 +72,15 @@ public final class RankCommand {
             launch.cpusOnHost(Cpu.countOnHost()) / ranks,
             Runtime.getRuntime().availableProcessors());
     return words(ranks, cpus, properties);
+  }
+
+  /** A system property that the JVM options set. */
+  Optional<String> property(String name) {
+    String start = "-D" + name + "=";
+    return jvmOptions.reversed().stream()
+        .filter(option -> option.startsWith(start))
+        .findFirst()
+        .map(option -> option.substring(start.length()));
   }
 
   List<String> words(int ranksOnHost, int cpusPerRank, Map<String, String> properties) {

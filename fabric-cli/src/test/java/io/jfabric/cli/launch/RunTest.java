@@ -91,6 +91,24 @@ class RunTest extends ShellFixture {
     assertThat(shell.leftovers()).isEmpty();
   }
 
+  @Test
+  void anMpiRankThatSkipsFinalizeEndsAWaitOnAnySource() throws Exception {
+    shell.write(
+        "Forgetful.java",
+        """
+        import mpi.*;
+        void main(String[] args) throws Exception {
+          MPI.Init(args);
+          if (MPI.COMM_WORLD.getRank() == 0) {
+            MPI.COMM_WORLD.recv(new int[1], 1, MPI.INT, MPI.ANY_SOURCE, 0);
+          }
+        }
+        """);
+    assertThat(shell.fabric("run", "-n", "2", "Forgetful.java").failed().err())
+        .contains("Finalize", "the job failed: rank 1");
+    assertThat(shell.leftovers()).isEmpty();
+  }
+
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void ranksEndWithTheirLauncher(boolean killed) throws Exception {
