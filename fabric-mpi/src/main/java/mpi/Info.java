@@ -115,7 +115,7 @@ public final class Info implements Freeable, Cloneable {
     facts.put("argv", String.join(" ", rank.arguments));
     facts.put("maxprocs", Integer.toString(rank.world.size()));
     facts.put("soft", Integer.toString(rank.world.size()));
-    facts.put("host", Host.NAME);
+    facts.put("host", rank.engine.job().hostName());
     facts.put("arch", System.getProperty("os.arch"));
     facts.put("wdir", System.getProperty("user.dir"));
     facts.put(

@@ -268,7 +268,7 @@ public final class MPI {
 
   /** The name of this rank's host. */
   public static String getProcessorName() throws MPIException {
-    return Host.NAME;
+    return Job.current().hostName();
   }
 
   public static Version getVersion() {

@@ -71,13 +71,13 @@ final class Ranks {
     return MPI.newIntBuffer(values.length).put(0, values);
   }
 
-  static int[] ints(java.nio.IntBuffer buffer) {
+  static int[] contentOf(java.nio.IntBuffer buffer) {
     int[] values = new int[buffer.capacity()];
     buffer.get(0, values);
     return values;
   }
 
-  static int[] of(int... values) {
+  static int[] ints(int... values) {
     return values;
   }
 }

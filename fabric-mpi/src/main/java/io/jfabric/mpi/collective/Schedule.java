@@ -294,10 +294,11 @@ public abstract class Schedule extends Task {
   final void completed(Step step, Completion entry) {
     step.inFlight = false;
     inFlight--;
+    if (step.kind == Step.Kind.SEND) {
+      engine.sent(step.worldRank, entry);
+    }
     if (entry.failed()) {
       failed(step, Failure.of(entry));
-    } else if (step.kind == Step.Kind.SEND) {
-      engine.reached(step.worldRank);
     } else if (step.kind == Step.Kind.RECEIVE && entry.length() != step.bytes) {
       fail(
           new Failure(

@@ -188,7 +188,7 @@ public final class Engine {
     }
   }
 
-  /** Starts the description of a send. Its success is to be told to {@link #reached}. */
+  /** Starts the description of a send. Its end is to be told to {@link #sent}. */
   public void describeSend(Operation send, int destination, long bits, int source) {
     Contacts.Contact contact = contacts.of(destination);
     send.send(contact.peer).tag(bits);
@@ -212,9 +212,9 @@ public final class Engine {
     }
   }
 
-  /** Notes that a send to a world rank has succeeded. Call it under the guard. */
-  public void reached(int destination) {
-    contacts.of(destination).reached = true;
+  /** Notes how a send to a world rank has ended. Call it under the guard. */
+  public void sent(int destination, Completion entry) {
+    contacts.of(destination).reached = !entry.failed();
   }
 
   /** The peer of a world rank. Call it under the guard. */

@@ -127,11 +127,12 @@ public final class Transfer extends Task implements Post {
 
   @Override
   public void completed(Completion entry) {
+    if (mode.sends()) {
+      engine.sent(channel.remote().worldRank(peer), entry);
+    }
     if (entry.failed()) {
       failed(entry);
-    } else if (mode.sends()) {
-      engine.reached(channel.remote().worldRank(peer));
-    } else {
+    } else if (!mode.sends()) {
       matched(entry);
     }
     end();
