@@ -101,7 +101,7 @@ public final class Engine {
   }
 
   void cancel(Event event) {
-    if (event.queueIndex != Event.NOT_QUEUED) {
+    if (event.slot != Event.NOT_QUEUED) {
       pendingByRole[event.role.ordinal()]--;
       queue.remove(event);
     }
@@ -115,7 +115,7 @@ public final class Engine {
 
   /** When an event will fire; {@link Picos#NEVER} if it is not pending. */
   long duePicos(Event event) {
-    return event.queueIndex == Event.NOT_QUEUED ? Picos.NEVER : queue.picosOf(event);
+    return event.slot == Event.NOT_QUEUED ? Picos.NEVER : queue.picosOf(event);
   }
 
   @Nullable Role nextRole() {

@@ -18,7 +18,7 @@ public abstract class Event {
 
   static final int NOT_QUEUED = -1;
 
-  int queueIndex = NOT_QUEUED;
+  int slot = NOT_QUEUED;
   Role role = Role.TRAFFIC;
 
   protected Event() {}

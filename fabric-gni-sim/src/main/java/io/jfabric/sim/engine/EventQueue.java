@@ -6,14 +6,22 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Events by time, and by order of addition among equals. A four-way heap with its keys side by side
- * in one array, so that a level costs one cache line.
+ * Events by time, and by order of addition among equals. A four-way heap of numbers: an event stays
+ * in one slot of a table while it is queued, so that reordering touches neither the events nor the
+ * collector's barriers.
  */
 final class EventQueue {
   private static final int WAYS = 4;
 
-  private @Nullable Event[] events = new Event[16];
-  private long[] keys = new long[2 * 16];
+  private @Nullable Event[] eventsBySlot = new Event[0];
+  private int[] placesBySlot = new int[0];
+
+  /** The heap's slots by place, and after them the free ones. */
+  private int[] slots = new int[0];
+
+  /** For each place its time and its order, side by side. */
+  private long[] keys = new long[0];
+
   private int size;
   private long additions;
 
@@ -26,31 +34,32 @@ final class EventQueue {
   }
 
   Event first() {
-    return at(0);
+    return requireNonNull(eventsBySlot[slots[0]]);
   }
 
   long picosOf(Event queued) {
-    return keys[2 * queued.queueIndex];
+    return keys[2 * placesBySlot[queued.slot]];
   }
 
   void add(Event event, long picos) {
-    if (size == events.length) {
-      events = Arrays.copyOf(events, 2 * size);
-      keys = Arrays.copyOf(keys, 4 * size);
+    if (size == slots.length) {
+      grow();
     }
-    raise(size++, event, picos, additions++);
+    event.slot = slots[size];
+    eventsBySlot[event.slot] = event;
+    raise(size++, event.slot, picos, additions++);
   }
 
   void remove(Event queued) {
-    int hole = queued.queueIndex;
-    Event last = at(--size);
-    events[size] = null;
-    if (last != queued) {
+    int hole = placesBySlot[queued.slot];
+    if (hole != --size) {
       long picos = keys[2 * size];
       long order = keys[2 * size + 1];
-      raise(lower(hole, picos, order), last, picos, order);
+      raise(lower(hole, picos, order), slots[size], picos, order);
     }
-    queued.queueIndex = Event.NOT_QUEUED;
+    slots[size] = queued.slot;
+    eventsBySlot[queued.slot] = null;
+    queued.slot = Event.NOT_QUEUED;
   }
 
   /** Moves a hole down until nothing below it comes before the key. */
@@ -73,31 +82,38 @@ final class EventQueue {
   }
 
   /** Moves a hole up as far as the key belongs, and fills it. */
-  private void raise(int start, Event event, long picos, long order) {
+  private void raise(int start, int slot, long picos, long order) {
     int hole = start;
     while (hole > 0 && !precedes((hole - 1) / WAYS, picos, order)) {
       move((hole - 1) / WAYS, hole);
       hole = (hole - 1) / WAYS;
     }
-    place(hole, event, picos, order);
+    fill(hole, slot, picos, order);
   }
 
-  private boolean precedes(int index, long picos, long order) {
-    return keys[2 * index] < picos || (keys[2 * index] == picos && keys[2 * index + 1] < order);
+  private boolean precedes(int place, long picos, long order) {
+    return keys[2 * place] < picos || (keys[2 * place] == picos && keys[2 * place + 1] < order);
   }
 
   private void move(int from, int to) {
-    place(to, at(from), keys[2 * from], keys[2 * from + 1]);
+    fill(to, slots[from], keys[2 * from], keys[2 * from + 1]);
   }
 
-  private void place(int index, Event event, long picos, long order) {
-    events[index] = event;
-    keys[2 * index] = picos;
-    keys[2 * index + 1] = order;
-    event.queueIndex = index;
+  private void fill(int place, int slot, long picos, long order) {
+    slots[place] = slot;
+    keys[2 * place] = picos;
+    keys[2 * place + 1] = order;
+    placesBySlot[slot] = place;
   }
 
-  private Event at(int index) {
-    return requireNonNull(events[index]);
+  private void grow() {
+    int capacity = Math.max(16, 2 * size);
+    eventsBySlot = Arrays.copyOf(eventsBySlot, capacity);
+    placesBySlot = Arrays.copyOf(placesBySlot, capacity);
+    keys = Arrays.copyOf(keys, 2 * capacity);
+    slots = Arrays.copyOf(slots, capacity);
+    for (int slot = size; slot < capacity; slot++) {
+      slots[slot] = slot;
+    }
   }
 }

@@ -153,7 +153,7 @@ public final class Lifecycle {
         calls = threads.calls;
         sinceNanos = System.nanoTime();
       } else if (System.nanoTime() - sinceNanos > patienceNanos) {
-        boolean outside = turns.strands.stream().anyMatch(Strand::isOutside);
+        boolean outside = turns.inForce || turns.strands.stream().anyMatch(Strand::isOutside);
         return outside ? Stall.BLOCKED_OUTSIDE : Stall.DEADLOCK;
       }
     }
@@ -212,7 +212,10 @@ public final class Lifecycle {
   /** Whether every thread is blocked with no time-out, in the simulation or outside it. */
   private boolean standsStill() {
     if (turns.inForce) {
-      return turns.running != null && isBlocked(turns.running.thread());
+      // A turn that is not taken up means that waits in class initialisers have pinned every
+      // carrier.
+      Strand running = turns.running;
+      return running != null && (running.hasTurn || isBlocked(running.thread()));
     }
     return !threads.real.hasDeadlines()
         && threads.strandsByThread.entrySet().stream()

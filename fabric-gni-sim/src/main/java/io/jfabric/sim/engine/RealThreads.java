@@ -86,7 +86,7 @@ final class RealThreads {
     } else {
       followRealClock();
     }
-    if (self.queueIndex != Event.NOT_QUEUED) {
+    if (self.slot != Event.NOT_QUEUED) {
       deadlines.remove(self);
     }
   }

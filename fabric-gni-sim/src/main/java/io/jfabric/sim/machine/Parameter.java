@@ -25,20 +25,23 @@ public enum Parameter {
   LINK_GREEN_GBPS(Range.RATE, Value.ABSENT, 5.25),
   LINK_BLACK_GBPS(Range.RATE, Value.ABSENT, 5.25),
   LINK_BLUE_GBPS(Range.RATE, Value.ABSENT, 4.7),
-  OPTICAL_NS(Range.TIME, Value.ABSENT, 250),
+  OPTICAL_NS(Range.TIME, Value.ABSENT, 300),
   ROUTING_ADAPTIVE(Range.SWITCH, Value.ABSENT, 1),
 
   NODES(new Range(1, 1 << 25, true), Value.FITS_JOB, Value.FITS_JOB),
   HOP_NS(Range.TIME, 105, 100),
   PACKET_OVERHEAD_BYTES(new Range(0, 4096, true), 41, 26),
   ROUTER_BUFFER_BYTES(Range.SIZE, 2048, 2048),
+  ROUTER_BLOCKING(Range.FACTOR, 0, 0.35),
 
   NIC_NS(Range.TIME, 150, 150),
   NIC_GBPS(Range.RATE, 8.3, 10.2),
   NIC_TRANSACTION_NS(Range.TIME, 10, 8.3),
   HOST_NS(Range.TIME, 190, 235),
-  HOST_READ_NS(Range.TIME, 480, 500),
+  HOST_READ_NS(Range.TIME, 440, 500),
   HOST_GBPS(Range.RATE, 8.6, 13.2),
+  TRANSLATION_RANKS(new Range(1, 1024, true), 4, 4),
+  TRANSLATION_PENALTY(Range.FACTOR, 0.5, 0.95),
   ATOMIC_NS(Range.TIME, 100, 100),
 
   FMA_PUT_GBPS(Range.RATE, 5.0, 4.6),
@@ -59,8 +62,8 @@ public enum Parameter {
   CPU_RECEIVE_NS(Range.TIME, 340, 380),
   CPU_MISS_NS(Range.TIME, 110, 110),
   CPU_COPY_GBPS(Range.RATE, 5, 9),
-  CPU_FMA_NS(Range.TIME, 150, 200),
-  CPU_BOOKKEEPING_NS(Range.TIME, 170, 320),
+  CPU_FMA_NS(Range.TIME, 150, 280),
+  CPU_BOOKKEEPING_NS(Range.TIME, 170, 265),
   CPU_BTE_NS(Range.TIME, 500, 500),
   CPU_COMPLETION_NS(Range.TIME, 100, 100),
   CPU_RENDEZVOUS_NS(Range.TIME, 800, 3300),
@@ -88,6 +91,7 @@ public enum Parameter {
     static final Range RATE = new Range(0.001, 1e6, false);
     static final Range TIME = new Range(0, 1e10, false);
     static final Range SIZE = new Range(0, 1L << 40, true);
+    static final Range FACTOR = new Range(0, 100, false);
     static final Range SWITCH = new Range(0, 1, true);
   }
 

@@ -35,6 +35,8 @@ public final class Network {
   private final int packetOverheadBytes;
   private final long hopPicos;
   private final List<Channel> damaged = new ArrayList<>();
+  private final Crowding crowding = new Crowding();
+  private final double blocking;
   private Route best = new Route();
   private Route candidate = new Route();
 
@@ -45,6 +47,7 @@ public final class Network {
     this.nodes = machine.maxNodes();
     this.packetOverheadBytes = machine.whole(Parameter.PACKET_OVERHEAD_BYTES);
     this.hopPicos = machine.picos(Parameter.HOP_NS);
+    this.blocking = machine.get(Parameter.ROUTER_BLOCKING);
   }
 
   /**
@@ -75,7 +78,19 @@ public final class Network {
       arrivalPicos = Math.max(arrivalPicos, cleared + best.latencyPicos());
     }
     passage.latencyPicos = arrivalPicos - passage.clearedPicos;
+    if (bulk && blocking > 0) {
+      crowding.occupy(usualRoute(from, to), pair(fromNode, toNode), arrivalPicos);
+    }
     return true;
+  }
+
+  /** How many times longer a long transfer holds up its two NICs, for the crowd on its way. */
+  public double backPressure(int fromNode, int toNode, long nowPicos) {
+    if (blocking == 0) {
+      return 1;
+    }
+    Route route = usualRoute(routerOf(fromNode), routerOf(toNode));
+    return 1 + blocking * crowding.crowdedHops(route, pair(fromNode, toNode), nowPicos);
   }
 
   /** The links on the usual route between two nodes. */
@@ -179,6 +194,10 @@ public final class Network {
     best.clear();
     topology.addMinimal(from, to, Engine.mix(((long) from << 32) + to), best);
     return best;
+  }
+
+  private static long pair(int node, int otherNode) {
+    return ((long) Math.min(node, otherNode) << 32) + Math.max(node, otherNode);
   }
 
   private int routerOf(int node) {

@@ -51,8 +51,9 @@ final class Accesses {
     link.start(transfer, device.spend(picos) + (byBte ? costs.bteStartPicos : 0));
     long storedBytes = kind == TransferKind.PUT && !byBte ? bytes : 0;
     device.spend(
-        costs.bookkeepingPicos
-            + costs.fmaStorePicos(storedBytes, costs.fmaPostPicos + costs.bookkeepingPicos));
+        Math.max(
+            costs.bookkeepingPicos + costs.copyPicos(storedBytes),
+            costs.fmaStorePicos(storedBytes, costs.fmaPostPicos)));
     return true;
   }
 

@@ -15,6 +15,7 @@ public final class Host {
   final int rank;
   final Set<SimDevice> devices = LinkedHashSet.newLinkedHashSet(1);
   boolean killed;
+  long streamsUntilPicos;
   private final int life;
   private long openedNics;
 

@@ -4,6 +4,8 @@ import io.jfabric.sim.NicStatistics;
 import io.jfabric.sim.machine.MachineSpec;
 import io.jfabric.sim.machine.Parameter;
 import io.jfabric.sim.network.Channel;
+import java.util.ArrayList;
+import java.util.List;
 
 /** The hardware that a node's ranks share: the stages of its NIC, and its memory. */
 final class Node {
@@ -27,12 +29,18 @@ final class Node {
   final Channel ejection;
 
   /** HyperTransport or PCIe and the memory behind it, which both directions share. */
-  final Channel hostBus;
+  private final Channel hostBus;
 
   final Channel fmaPut;
   final Channel fmaGet;
   final Channel bte;
   final Channel memory;
+
+  /** The ranks with a long transfer in the NIC, whose pages compete for its translation cache. */
+  private final List<Host> streaming = new ArrayList<>();
+
+  private final int translationRanks;
+  private final double translationPenalty;
 
   long bytesSent;
   long bytesReceived;
@@ -55,6 +63,22 @@ final class Node {
     fmaGet = stage(machine, Parameter.FMA_GET_GBPS);
     bte = stage(machine, Parameter.BTE_GBPS);
     memory = stage(machine, Parameter.MEMORY_GBPS);
+    translationRanks = machine.whole(Parameter.TRANSLATION_RANKS);
+    translationPenalty = machine.get(Parameter.TRANSLATION_PENALTY);
+  }
+
+  /** Queues a piece between a rank's memory and the NIC, and returns when it will have passed. */
+  long crossHostBus(Host host, long nowPicos, long bytes, boolean bulk, double backPressure) {
+    if (!bulk) {
+      return hostBus.carry(nowPicos, bytes, 0, false);
+    }
+    streaming.removeIf(other -> other == host || other.streamsUntilPicos < nowPicos);
+    streaming.add(host);
+    double missRate = Math.max(0, 1 - (double) translationRanks / streaming.size());
+    double stretch = backPressure * (1 + translationPenalty * missRate);
+    host.streamsUntilPicos =
+        hostBus.carry(nowPicos, bytes, (long) (stretch * hostBus.servicePicos(bytes)), true);
+    return host.streamsUntilPicos;
   }
 
   NicStatistics snapshot() {

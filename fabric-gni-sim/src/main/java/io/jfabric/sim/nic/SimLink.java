@@ -63,9 +63,6 @@ final class SimLink implements Link {
     return peerAddress;
   }
 
-  /**
-   * Frames are taken during set-up as they are afterwards, so the core need not tell the two apart.
-   */
   @Override
   public boolean isReady() {
     hardware.threads.enter();

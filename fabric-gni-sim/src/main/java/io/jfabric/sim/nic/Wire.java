@@ -95,10 +95,11 @@ final class Wire {
     }
     long cleared =
         mover == null ? now : mover.carry(now, bytes, setUpPicos + mover.servicePicos(bytes), bulk);
-    cleared = Math.max(cleared, source.hostBus.carry(now, bytes, 0, bulk));
+    double backPressure = bulk ? network.backPressure(source.number, sink.number, now) : 1;
+    cleared = Math.max(cleared, source.crossHostBus(from, now, bytes, bulk, backPressure));
     cleared = Math.max(cleared, source.injection.carry(now, bytes, costs.transactionPicos, bulk));
     cleared = Math.max(cleared, sink.ejection.carry(now, bytes, costs.transactionPicos, bulk));
-    passage.clearedPicos = Math.max(cleared, sink.hostBus.carry(now, bytes, 0, bulk));
+    passage.clearedPicos = Math.max(cleared, sink.crossHostBus(to, now, bytes, bulk, backPressure));
     if (!network.carry(source.number, sink.number, bytes, bulk, now, passage)) {
       fail(transfer, from, to, true);
       return false;

@@ -20,6 +20,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
@@ -64,6 +65,12 @@ final class SimJob implements Job {
   @Override
   public List<Integer> localRanks() {
     return world.placement.neighboursOf(rank());
+  }
+
+  /** As Cray names its nodes. */
+  @Override
+  public String hostName() {
+    return String.format(Locale.ROOT, "nid%05d", world.nodeOf(rank()));
   }
 
   @Override

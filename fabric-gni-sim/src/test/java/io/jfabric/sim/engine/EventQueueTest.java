@@ -1,0 +1,31 @@
+package io.jfabric.sim.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+class EventQueueTest {
+  private record Entry(long picos, Event event) {}
+
+  @Test
+  void agreesWithAStablySortedList() {
+    Random random = new Random(1);
+    EventQueue queue = new EventQueue();
+    List<Entry> model = new ArrayList<>();
+    for (int step = 0; step < 5_000; step++) {
+      if (model.isEmpty() || random.nextInt(5) < 3) {
+        model.add(new Entry(random.nextInt(50), Event.of(0, () -> {})));
+        queue.add(model.getLast().event(), model.getLast().picos());
+        model.sort(Comparator.comparingLong(Entry::picos));
+      } else {
+        assertThat(queue.first()).isSameAs(model.getFirst().event());
+        queue.remove(model.remove(random.nextBoolean() ? 0 : random.nextInt(model.size())).event());
+      }
+      assertThat(queue.size()).isEqualTo(model.size());
+    }
+  }
+}
