@@ -1,10 +1,11 @@
 package io.jfabric.cli;
 
+import io.jfabric.cli.calibrate.CalibrateCommand;
 import java.util.List;
 
 /** The commands that only the simulator has. */
 final class SimulatorCommands {
-  static final List<Class<?>> ALL = List.of();
+  static final List<Class<?>> ALL = List.of(CalibrateCommand.class);
 
   private SimulatorCommands() {}
 }
