@@ -11,7 +11,8 @@ import java.util.Locale;
 
 /** What each rank does. Rank 0 writes the results. */
 public final class Rank {
-  private static final Duration WARM_UP = Duration.ofSeconds(4);
+  private static final double MAX_WARM_UP_SECONDS = 4;
+private static final double MAX_WARM_UP_SHARE = 20;
   private static final Duration SWEEP_WARM_UP = Duration.ofMillis(600);
   private static final long[] SWEEP_WARM_UP_BYTES = {8, 4 << 10, 256 << 10};
 
@@ -65,7 +66,7 @@ public final class Rank {
         plan.simulated()
             ? simulate(workload, plan.bytes())
             : stopwatch.measure(
-                workload, stopwatch.warmUp(workload, WARM_UP), plan.seconds() * 1e9);
+                workload, stopwatch.warmUp(workload, warmUpLimit()), plan.seconds() * 1e9);
     long[] samples = plan.percentiles() ? stopwatch.sample(workload, timing.rounds()) : new long[0];
     long allocatedBytes = team.max(timing.allocatedBytes());
     team.leave();
@@ -100,7 +101,11 @@ public final class Rank {
     print("%.0f", test.figure(timing.nanosPerRound(), plan.bytes(), job.size()));
   }
 
-  private void sweep() throws InterruptedException {
+  private Duration warmUpLimit() {
+return Duration.ofMillis((long) (1e3 * Math.min(MAX_WARM_UP_SECONDS, MAX_WARM_UP_SHARE * plan.seconds())));
+}
+
+private void sweep() throws InterruptedException {
     print("# ping-pong on %s%s", plan.provider(), plan.simulated() ? ", in virtual time" : "");
     print("%10s %14s %12s", "bytes", "one-way us", "MB/s");
     for (long bytes : plan.simulated() ? new long[0] : SWEEP_WARM_UP_BYTES) {
