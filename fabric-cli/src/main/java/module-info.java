@@ -13,6 +13,8 @@ module io.jfabric.cli {
 
   opens io.jfabric.cli to
       info.picocli;
+  opens io.jfabric.cli.calibrate to
+      info.picocli;
   opens io.jfabric.cli.launch to
       info.picocli;
   opens io.jfabric.cli.machine to

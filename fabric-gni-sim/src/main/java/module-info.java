@@ -4,6 +4,7 @@
 module io.jfabric.gnisim {
   requires transitive io.jfabric.api;
   requires transitive io.jfabric.core;
+  requires jdk.management;
 
   exports io.jfabric.sim;
   exports io.jfabric.sim.observe to

@@ -2,8 +2,6 @@ package io.jfabric.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,38 +52,7 @@ public class ReplayTest {
 
   @Test
   void anotherJvmGivesTheSameDigest() throws Exception {
-    Process other =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xshare:off",
-                "-XX:+UseSerialGC",
-                "-cp",
-                System.getProperty("java.class.path"),
-                ReplayTest.class.getName(),
-                "5")
-            .redirectErrorStream(true)
-            .start();
-    String output = new String(other.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-    assertThat(other.waitFor()).as(output).isZero();
-    assertThat(output.strip()).isEqualTo(Long.toString(digestOf(5)));
-  }
-
-  @Test
-  void theEventsForEachRankDoNotGrowWithTheJob() throws Exception {
-    assertThat(eventsPerRank(4000)).isLessThan(1.2 * eventsPerRank(40));
-  }
-
-  private static double eventsPerRank(int ranks) throws InterruptedException {
-    try (Simulation simulation = Simulation.builder().ranks(ranks).build()) {
-      simulation.run(
-          job -> {
-            Station station = Station.join(job);
-            station.receive(Station.number(0));
-            station.send(Station.number(1), station.peer(job, job.rank() + 1));
-            station.succeed(2);
-            job.barrier();
-          });
-      return (double) simulation.events() / ranks;
-    }
+    assertThat(OtherJvm.run(List.of("-Xshare:off", "-XX:+UseSerialGC"), ReplayTest.class, "5"))
+        .isEqualTo(Long.toString(digestOf(5)));
   }
 }

@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.Test;
@@ -341,6 +342,58 @@ class RunTest {
     SimulationException failure = failureOf(builder, _ -> new CountDownLatch(1).await());
     assertThat(failure.kind()).isEqualTo(Kind.BLOCKED_OUTSIDE);
     assertThat(failure.blockedThreads().getFirst().stack().toString()).contains("CountDownLatch");
+  }
+
+  @Test
+  void soIsOneThatWaitsThereWithALongTimeOut() {
+    Simulation.Builder builder = Simulation.builder();
+    Tooling.of(builder).patience(Duration.ofMillis(100));
+    SimulationException failure =
+        failureOf(
+            builder, _ -> assertThat(new CountDownLatch(1).await(1, TimeUnit.HOURS)).isTrue());
+    assertThat(failure.kind()).isEqualTo(Kind.BLOCKED_OUTSIDE);
+  }
+
+  @Test
+  void aSleepThatOutlastsTheClockIsADeadlock() {
+    assertThat(failureOf(Simulation.builder(), job -> job.sleep(FOREVER)).kind())
+        .isEqualTo(Kind.DEADLOCK);
+  }
+
+  /** Waits while its class is initialised, which pins the thread to its carrier. */
+  public static final class WaitsToInitialise {
+    static {
+      try {
+        Job.current().barrier();
+      } catch (InterruptedException e) {
+        throw new IllegalStateException(e);
+      }
+    }
+
+    private WaitsToInitialise() {}
+  }
+
+  @Test
+  void moreRanksThanCarriersMayWaitInClassInitialisers() throws Exception {
+    byte[] code;
+    try (var in = RunTest.class.getResourceAsStream("RunTest$WaitsToInitialise.class")) {
+      code = in.readAllBytes();
+    }
+    int ranks = Runtime.getRuntime().availableProcessors() + 3;
+    try (Simulation simulation = Simulation.builder().ranks(ranks).build()) {
+      List<Class<?>> copies =
+          simulation.call(
+              _ ->
+                  Class.forName(
+                      WaitsToInitialise.class.getName(),
+                      true,
+                      new ClassLoader(RunTest.class.getClassLoader()) {
+                        {
+                          defineClass(null, code, 0, code.length);
+                        }
+                      }));
+      assertThat(copies).hasSize(ranks).doesNotHaveDuplicates();
+    }
   }
 
   @Test

@@ -152,7 +152,9 @@ public final class Lifecycle {
       if (calls != threads.calls || !standsStill()) {
         calls = threads.calls;
         sinceNanos = System.nanoTime();
-      } else if (System.nanoTime() - sinceNanos > patienceNanos) {
+      } else if (System.nanoTime() - sinceNanos <= patienceNanos) {
+        relievePinnedCarriers();
+      } else {
         boolean outside = turns.inForce || turns.strands.stream().anyMatch(Strand::isOutside);
         return outside ? Stall.BLOCKED_OUTSIDE : Stall.DEADLOCK;
       }
@@ -212,15 +214,23 @@ public final class Lifecycle {
   /** Whether every thread is blocked with no time-out, in the simulation or outside it. */
   private boolean standsStill() {
     if (turns.inForce) {
-      // A turn that is not taken up means that waits in class initialisers have pinned every
-      // carrier.
       Strand running = turns.running;
-      return running != null && (running.hasTurn || isBlocked(running.thread()));
+      return running != null
+          && (running.hasTurn
+              || isBlocked(running.thread())
+              || Carriers.waitsWithTimeOut(running.thread()));
     }
     return !threads.real.hasDeadlines()
         && threads.strandsByThread.entrySet().stream()
             .filter(known -> known.getValue().process != null && known.getKey().isAlive())
             .allMatch(known -> isBlocked(known.getKey()));
+  }
+
+  private void relievePinnedCarriers() {
+    Strand running = turns.running;
+    if (running != null && running.hasTurn) {
+      Carriers.outnumber(turns.strands.stream().map(Strand::thread));
+    }
   }
 
   private boolean isBlocked(Thread thread) {

@@ -202,7 +202,9 @@ public final class Threads {
       if (Thread.interrupted()) {
         throw new InterruptedException();
       }
-      if (turns.inForce) {
+      if (until == Picos.NEVER) {
+        await(new Bell(), Picos.NEVER, "the end of a sleep that outlasts the clock");
+      } else if (turns.inForce) {
         engine.schedule(self, until, Role.THREAD);
         turns.block(self, State.WAITING, "the end of its sleep");
         checkAlive(self);

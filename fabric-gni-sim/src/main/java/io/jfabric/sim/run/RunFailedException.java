@@ -69,7 +69,7 @@ final class RunFailedException extends SimulationException {
           case ENDLESS_POLLING -> "threads poll again and again, and nothing is on its way";
           case BLOCKED_OUTSIDE ->
               "a thread is blocked outside the library while it has the turn; use Job.startThread,"
-                  + " Job.join and Job.barrier, and do not wait while holding a lock or initialising a class";
+                  + " Job.join and Job.barrier, and hold no lock across a wait";
         };
     Kind kind = Kind.valueOf(stall.name());
     StringJoiner message = new StringJoiner("\n  ");
