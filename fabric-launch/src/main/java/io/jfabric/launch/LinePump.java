@@ -93,7 +93,7 @@ final class LinePump implements Runnable {
     }
   }
 
-  private void hold(byte[] chunk, int start, int end) {
+  private synchronized void hold(byte[] chunk, int start, int end) {
     int lineStart = start;
     for (int i = start; i < end; i++) {
       if (chunk[i] == '\n' || i == end - 1) {
@@ -107,7 +107,8 @@ final class LinePump implements Runnable {
     }
   }
 
-  private void flush() {
+  /** Passes on what is held, even if it is no whole line. */
+  synchronized void flush() {
     try {
       if (held.size() > 0) {
         to.write(this, held.toByteArray());

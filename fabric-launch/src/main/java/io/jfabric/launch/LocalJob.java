@@ -14,11 +14,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -40,7 +40,7 @@ final class LocalJob implements PmiServer.Listener, AutoCloseable {
   private final Path socketFile;
   private final List<Path> files = new ArrayList<>();
   private final List<Process> processes = new ArrayList<>();
-  private final List<Thread> pumps = new CopyOnWriteArrayList<>();
+  private final Map<Thread, LinePump> pumps = new LinkedHashMap<>();
   private final AtomicInteger writesUnderWay = new AtomicInteger();
   private final AtomicLong writesDone = new AtomicLong();
   private final Thread hook = new Thread(this::interrupted, "fabric-end-job");
@@ -165,21 +165,24 @@ final class LocalJob implements PmiServer.Listener, AutoCloseable {
             writesUnderWay.decrementAndGet();
           }
         };
-    pumps.add(
+    LinePump pump = new LinePump(from, counted, prefix);
+    Thread thread =
         Thread.ofPlatform()
             .daemon()
             .name("fabric-output-" + rank)
             .uncaughtExceptionHandler(
                 (_, e) ->
                     failed(rank, "wrote output that could not be passed on: " + e.getMessage()))
-            .start(new LinePump(from, counted, prefix)));
+            .start(pump);
+    pumps.put(thread, pump);
   }
 
   /** Waits for as long as output moves, or a slow reader holds it up. */
   private void awaitOutput() throws InterruptedException {
-    for (Thread pump : pumps) {
+    for (Thread pump : pumps.keySet()) {
       for (long seen = writesDone.get(); !pump.join(OUTPUT_GRACE); seen = writesDone.get()) {
         if (writesUnderWay.get() == 0 && writesDone.get() == seen) {
+          pumps.values().forEach(LinePump::flush);
           return;
         }
       }

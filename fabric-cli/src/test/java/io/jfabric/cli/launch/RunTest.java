@@ -65,6 +65,17 @@ class RunTest extends ShellFixture {
   }
 
   @Test
+  void aChildThatKeepsTheOutputOpenLosesNothingAndHoldsNobodyUp() throws Exception {
+    shell.write(
+        "Parent.java",
+        """
+        void main() throws Exception { IO.print(new ProcessBuilder("sleep", "300").inheritIO().start().pid()); }
+        """);
+    long child = Long.parseLong(shell.fabric("run", "-n", "1", "Parent.java").succeeded().out());
+    assertThat(ProcessHandle.of(child).orElseThrow().destroy()).isTrue();
+  }
+
+  @Test
   void linesStayWhole() throws Exception {
     List<String> lines =
         shell.fabric("run", "-n", "2", "--prefix", RANKS, "chatter").succeeded().lines();
