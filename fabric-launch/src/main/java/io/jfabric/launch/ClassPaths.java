@@ -2,6 +2,7 @@ package io.jfabric.launch;
 
 import java.io.File;
 import java.io.IOException;
+import java.lang.module.ResolvedModule;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -48,11 +49,17 @@ public final class ClassPaths {
   /** Where this JVM has the library, less its logger if the user's entries bring one. */
   static List<Path> library(List<Path> userEntries) throws IOException {
     List<Path> entries = new ArrayList<>();
-    for (String property : List.of("java.class.path", "jdk.module.path")) {
-      String text = System.getProperty(property, "");
-      if (!text.isEmpty()) {
-        entries.addAll(parse(text));
-      }
+    String classPath = System.getProperty("java.class.path", "");
+    if (!classPath.isEmpty()) {
+      entries.addAll(parse(classPath));
+    }
+    for (ResolvedModule module : ModuleLayer.boot().configuration().modules()) {
+      module
+          .reference()
+          .location()
+          .filter(place -> "file".equals(place.getScheme()))
+          .map(Path::of)
+          .ifPresent(entries::add);
     }
     if (!hasAny(userEntries, LOGGER_RESOURCES)) {
       return entries;

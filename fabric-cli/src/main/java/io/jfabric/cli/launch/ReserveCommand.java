@@ -50,8 +50,13 @@ public final class ReserveCommand implements Callable<Integer> {
   @Option(
       names = "--tag",
       paramLabel = "TAG",
-      description = "The owner (default: the user and the process id).")
-  private String tag = System.getProperty("user.name") + " " + ProcessHandle.current().pid();
+      description =
+          "The owner (default: that of the enclosing reservation, else the user and the process id).")
+  private String tag =
+      System.getenv()
+          .getOrDefault(
+              Cores.TAG_VARIABLE,
+              System.getProperty("user.name") + " " + ProcessHandle.current().pid());
 
   @Option(names = "--no-wait", description = "Fails if they are busy, instead of waiting.")
   private boolean noWait;

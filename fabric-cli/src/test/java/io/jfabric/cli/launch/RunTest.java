@@ -191,6 +191,13 @@ class RunTest extends ShellFixture {
   }
 
   @Test
+  void aReservationInsideAnotherDoesNotWaitForIt() throws Exception {
+    shell
+        .fabric("reserve", "--card", "3", FABRIC, "reserve", "--no-wait", "--card", "3:1", "true")
+        .succeeded();
+  }
+
+  @Test
   void theUsersLogConfigurationWins() throws Exception {
     shell.write(
         "Log.java", "void main() { org.slf4j.LoggerFactory.getLogger(\"app\").warn(\"hot\"); }");
