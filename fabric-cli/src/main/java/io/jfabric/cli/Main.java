@@ -44,6 +44,10 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
+    if (args.length > 0 && args[0].matches("(?i)sim|perf|pingpong|calibrate")) {
+      // Simulated ranks take turns, and hand over faster on one carrier thread.
+      System.getProperties().putIfAbsent("jdk.virtualThreadScheduler.parallelism", "1");
+    }
     System.exit(commandLine().execute(args));
   }
 

@@ -65,7 +65,7 @@ public final class ProgramOptions {
   }
 
   /** The options given by {@code -J}, and one that selects the provider if it is not null. */
-  List<String> jvmOptions(@Nullable String provider) {
+  public List<String> jvmOptions(@Nullable String provider) {
     List<String> options = new ArrayList<>(jvmOptions);
     if (!options.isEmpty() && !options.getFirst().matches("[-@].*")) {
       throw new IllegalArgumentException(
