@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.jfabric.ErrorCode;
 import io.jfabric.core.collect.Chain;
+import io.jfabric.core.flight.Flight;
 import io.jfabric.core.spi.BulkPiece;
 import io.jfabric.core.spi.Link;
 import io.jfabric.core.spi.LinkHandler;
@@ -59,6 +60,7 @@ final class Channel implements LinkHandler {
     link = linker.apply(this);
     outbox = new Outbox(endpoint, link, order, framesTaken);
     endpoint.peers.attach(this);
+    Flight.connection(endpoint.port.address, remote.address, "started");
   }
 
   static Channel dial(CoreEndpoint endpoint, Remote remote) {
@@ -225,6 +227,7 @@ final class Channel implements LinkHandler {
   /** Fails everything that is tied to the peer. Messages that have arrived whole stay. */
   private void end(Failure cause) {
     failure = cause;
+    Flight.connection(endpoint.port.address, remote.address, "ended: " + cause.reason());
     outbox.close();
     failTransfers(cause, operation -> true);
     endpoint.receives.failPosted(receive -> receive.source == remote, cause);

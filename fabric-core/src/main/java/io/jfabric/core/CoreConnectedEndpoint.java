@@ -10,6 +10,7 @@ import io.jfabric.Event;
 import io.jfabric.Peer;
 import io.jfabric.core.connect.ConnectionMachine;
 import io.jfabric.core.connect.ConnectionMessage;
+import io.jfabric.core.flight.Flight;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -213,6 +214,7 @@ final class CoreConnectedEndpoint extends CoreEndpoint implements ConnectedEndpo
 
   private void report(
       Event.Kind kind, byte[] privateData, @Nullable ErrorCode code, String message) {
+    Flight.connection(address(), requireNonNull(remoteAddress), message);
     if (!closed) {
       eventQueue.add(
           new CoreEvent(kind, this, requireNonNull(remoteAddress), privateData, code, message));

@@ -3,6 +3,7 @@ package io.jfabric.core;
 import static java.util.Objects.requireNonNull;
 
 import io.jfabric.core.collect.Pool;
+import io.jfabric.core.flight.Flight;
 import io.jfabric.internal.Buffers;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,9 @@ abstract class Flow extends Pool.Item {
 
   /** The local operation that the bytes belong to, if any. */
   @Nullable Transmit transmit;
+
+  /** Null unless Flight Recorder wants this flow. */
+  Flight.@Nullable Transfer event;
 
   final Channel channel() {
     return requireNonNull(channel);
@@ -44,6 +48,10 @@ abstract class Flow extends Pool.Item {
   }
 
   void clear() {
+    if (event != null) {
+      event.commit();
+      event = null;
+    }
     buffers.clear();
     channel = null;
     region = null;

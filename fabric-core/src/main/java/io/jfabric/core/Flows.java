@@ -3,6 +3,7 @@ package io.jfabric.core;
 import static java.util.Objects.requireNonNull;
 
 import io.jfabric.core.collect.Pool;
+import io.jfabric.core.flight.Flight;
 import io.jfabric.core.memory.Copies;
 import io.jfabric.core.spi.BulkPiece;
 import io.jfabric.core.spi.Link;
@@ -315,6 +316,12 @@ final class Flows {
     flow.channel = channel;
     flow.position = position;
     flow.end = end;
+    flow.event =
+        Flight.transfer(
+            channel.endpoint.port.address,
+            channel.remote.address,
+            flow instanceof Outflow,
+            end - position);
     return flow;
   }
 }

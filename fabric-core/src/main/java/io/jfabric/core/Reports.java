@@ -2,6 +2,7 @@ package io.jfabric.core;
 
 import io.jfabric.CompletionFlag;
 import io.jfabric.ErrorCode;
+import io.jfabric.core.flight.Flight;
 import io.jfabric.core.observe.Observer;
 import io.jfabric.internal.CompletionEntry;
 import io.jfabric.internal.OperationDescriptor;
@@ -67,6 +68,9 @@ abstract class Reports {
   /** As {@link #entryFor}, for a failure, which is logged if it has nowhere else to go. */
   final @Nullable CompletionEntry errorEntryFor(PostedOperation operation, Failure failure) {
     errors++;
+    if (!owner.closed) {
+      Flight.failure(owner, operation, failure.code(), failure.reason());
+    }
     CompletionEntry entry = entryFor(operation, true);
     if (entry == null && !owner.closed) {
       LOG.warn(

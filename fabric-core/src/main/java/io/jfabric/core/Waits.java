@@ -2,6 +2,7 @@ package io.jfabric.core;
 
 import io.jfabric.Setting;
 import io.jfabric.core.collect.Chain;
+import io.jfabric.core.flight.Flight;
 import io.jfabric.core.observe.Observer;
 import io.jfabric.core.spi.Device;
 import io.jfabric.internal.Quantities;
@@ -266,6 +267,7 @@ final class Waits {
             .limit(ENDPOINTS_DESCRIBED)
             .map(PendingReport::of)
             .collect(Collectors.joining("\n"));
+    Flight.stall(waiter.subject(), stallNanos, pending);
     LOG.warn(
         "No progress for {} while waiting for {}{}; still waiting. {} sets when this is said.\n{}",
         Quantities.formatNanos(stallNanos),

@@ -1,0 +1,5 @@
+/** JDK Flight Recorder events. While none is being recorded, each costs one test of a constant. */
+@NullMarked
+package io.jfabric.core.flight;
+
+import org.jspecify.annotations.NullMarked;

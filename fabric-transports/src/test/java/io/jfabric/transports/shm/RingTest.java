@@ -1,0 +1,102 @@
+package io.jfabric.transports.shm;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.jfabric.ErrorCode;
+import io.jfabric.core.spi.BulkPiece;
+import io.jfabric.core.spi.LinkHandler;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.SplittableRandom;
+import org.junit.jupiter.api.Test;
+
+class RingTest {
+  private static final int RING_BYTES = 4096;
+
+  private final MemorySegment control = Arena.ofAuto().allocate(Ring.CONTROL_BYTES, 64);
+  private final MemorySegment frames = Arena.ofAuto().allocate(RING_BYTES, 64);
+  private final RingWriter writer = new RingWriter(control, frames);
+  private final RingReader reader = new RingReader(control, frames);
+  private final ArrayDeque<String> delivered = new ArrayDeque<>();
+
+  private final LinkHandler handler =
+      new LinkHandler() {
+        @Override
+        public void onFrame(
+            long[] header, int headerWords, MemorySegment payload, long offset, int bytes) {
+          delivered.add(describe(header, headerWords, payload.asSlice(offset, bytes)));
+        }
+
+        @Override
+        public void onBulk(long transferId, BulkPiece piece) {}
+
+        @Override
+        public void onTransmitted(long count) {}
+
+        @Override
+        public void onDown(ErrorCode code, String reason) {}
+      };
+
+  private static String describe(long[] header, int words, MemorySegment payload) {
+    return Arrays.toString(Arrays.copyOf(header, words))
+        + HexFormat.of().formatHex(payload.toArray(JAVA_BYTE));
+  }
+
+  private void drain() {
+    for (long marker = reader.nextMarker(); marker != 0; marker = reader.nextMarker()) {
+      assertThat(reader.deliver(marker, handler)).isTrue();
+      if (reader.owesRoom()) {
+        reader.publishConsumed();
+      }
+    }
+  }
+
+  @Test
+  void framesComeOutAsTheyWentInAndAnEmptyRingTakesAnyFrame() {
+    SplittableRandom random = new SplittableRandom(5);
+    List<String> written = new ArrayList<>();
+    for (int i = 0; i < 5_000; i++) {
+      long[] header = random.longs(8).toArray();
+      int words = random.nextInt(1, 9);
+      byte[] bytes = new byte[random.nextInt(random.nextBoolean() ? 50 : RING_BYTES / 4 + 1)];
+      random.nextBytes(bytes);
+      MemorySegment payload = MemorySegment.ofArray(bytes);
+      if (!writer.tryWrite(header, words, payload, 0, bytes.length)) {
+        drain();
+        assertThat(writer.tryWrite(header, words, payload, 0, bytes.length)).isTrue();
+      }
+      written.add(describe(header, words, payload));
+    }
+    drain();
+    assertThat(delivered).containsExactlyElementsOf(written);
+  }
+
+  @Test
+  void aPayloadThatLooksLikeNextLapsMarkerIsNotTakenForAFrame() {
+    long[] forged = new long[120];
+    forged[0] = Ring.marker(RING_BYTES + Ring.LINE_BYTES, 1, 0);
+    assertThat(writer.tryWrite(new long[1], 1, MemorySegment.ofArray(forged), 0, 960)).isTrue();
+    assertThat(frames.get(JAVA_LONG, Ring.LINE_BYTES)).isEqualTo(forged[0]);
+    int written = 1;
+    for (; writer.position < RING_BYTES + Ring.LINE_BYTES; written++) {
+      drain();
+      assertThat(writer.tryWrite(new long[1], 1, MemorySegment.NULL, 0, 0)).isTrue();
+    }
+    drain();
+    assertThat(delivered).hasSize(written);
+  }
+
+  @Test
+  void aMarkerThatLeavesTheRingIsRefused() {
+    assertThat(reader.deliver(Ring.marker(0, 1, RING_BYTES), handler)).isFalse();
+    assertThat(reader.deliver(Ring.marker(0, 9, 0), handler)).isFalse();
+    assertThat(delivered).isEmpty();
+  }
+}
