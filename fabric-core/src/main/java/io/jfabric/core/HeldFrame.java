@@ -1,5 +1,7 @@
 package io.jfabric.core;
 
+import io.jfabric.internal.FastCopy;
+
 import io.jfabric.core.memory.BlockPool;
 import io.jfabric.core.spi.Link;
 import java.lang.foreign.MemorySegment;
@@ -25,7 +27,7 @@ final class HeldFrame {
     wordCount = headerWords;
     if (bytes > 0) {
       payload = blocks.acquire(bytes);
-      MemorySegment.copy(source, offset, payload, 0, bytes);
+      FastCopy.copy(source, offset, payload, 0, bytes);
     }
     payloadBytes = bytes;
   }

@@ -1,5 +1,7 @@
 package io.jfabric.core;
 
+import io.jfabric.internal.FastCopy;
+
 import static java.util.Objects.requireNonNull;
 
 import io.jfabric.core.memory.BlockPool;
@@ -26,7 +28,7 @@ final class MessageStore {
     message.copyFrom(envelope);
     if (holdsBytes(message)) {
       message.block = blocks.acquire((int) message.lengthBytes);
-      MemorySegment.copy(payload, offset, message.block, 0, message.lengthBytes);
+      FastCopy.copy(payload, offset, message.block, 0, message.lengthBytes);
     }
     message.channel.remote.messages.addLast(message.ofSender);
     message.channel.endpoint.credits.stored(message);

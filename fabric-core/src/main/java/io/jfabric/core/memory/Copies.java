@@ -1,5 +1,7 @@
 package io.jfabric.core.memory;
 
+import io.jfabric.internal.FastCopy;
+
 import io.jfabric.internal.Buffers;
 import java.lang.foreign.MemorySegment;
 
@@ -13,7 +15,7 @@ public final class Copies {
     for (int part = 0; bytes > 0; part++) {
       long taken = Math.min(bytes, source.length(part) - position);
       if (taken > 0) {
-        MemorySegment.copy(
+        FastCopy.copy(
             source.segment(part), source.offset(part) + position, target, offset, taken);
         offset += taken;
         bytes -= taken;
@@ -26,7 +28,7 @@ public final class Copies {
   public static void scatter(
       MemorySegment source, long offset, Buffers target, long position, long bytes) {
     if (target.parts() == 1) {
-      MemorySegment.copy(source, offset, target.segment(0), target.offset(0) + position, bytes);
+      FastCopy.copy(source, offset, target.segment(0), target.offset(0) + position, bytes);
     } else {
       scatterOverParts(source, offset, target, position, bytes);
     }
@@ -37,7 +39,7 @@ public final class Copies {
     for (int part = 0; bytes > 0; part++) {
       long taken = Math.min(bytes, target.length(part) - position);
       if (taken > 0) {
-        MemorySegment.copy(
+        FastCopy.copy(
             source, offset, target.segment(part), target.offset(part) + position, taken);
         offset += taken;
         bytes -= taken;

@@ -1,5 +1,7 @@
 package io.jfabric.transports.shm;
 
+import io.jfabric.internal.FastCopy;
+
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.MemorySegment;
@@ -11,6 +13,9 @@ final class RingWriter extends Ring {
 
   /** Whether the last frame offered did not fit. */
   private boolean full;
+
+  /** The stream position from which on no line starts with old payload bytes. */
+  private long cleanFrom;
 
   RingWriter(MemorySegment control, MemorySegment frames) {
     super(control, frames);
@@ -27,8 +32,8 @@ final class RingWriter extends Ring {
     }
     int start = offsetOf(position);
     // The reader polls the first line, so that is written last, and in one burst.
-    MemorySegment.copy(payload, offset, frames, start + payloadOffset, bytes);
-    disarm(position + frameBytes);
+    FastCopy.copy(payload, offset, frames, start + payloadOffset, bytes);
+    disarm(frameBytes);
     for (int word = 0; word < headerWords; word++) {
       frames.set(JAVA_LONG, start + Long.BYTES * (1L + word), header[word]);
     }
@@ -48,19 +53,22 @@ final class RingWriter extends Ring {
     }
     full = position + paddingBytes + frameBytes > limit;
     if (!full && paddingBytes > 0) {
-      disarm(position + paddingBytes);
+      disarm(paddingBytes);
       publish(marker(position, 0, 0), paddingBytes);
     }
     return !full;
   }
 
   /**
-   * Old payload bytes where the next marker will go could, once in a blue moon, look like that
-   * marker.
+   * Old payload bytes where the next marker will go could look like that marker. Looking costs a cache miss, which is spared after a whole lap of one-line frames: every line then starts with an old marker.
    */
-  private void disarm(long nextPosition) {
-    if (marks(frames.get(JAVA_LONG, offsetOf(nextPosition)), nextPosition)) {
+  private void disarm(int frameBytes) {
+    long nextPosition = position + frameBytes;
+    if (nextPosition < cleanFrom && marks(frames.get(JAVA_LONG, offsetOf(nextPosition)), nextPosition)) {
       frames.set(JAVA_LONG, offsetOf(nextPosition), 0);
+    }
+    if (frameBytes > LINE_BYTES) {
+      cleanFrom = nextPosition + capacityBytes;
     }
   }
 

@@ -53,6 +53,9 @@ final class ShmLink implements Link {
   private int maxPayloadBytes = MIN_PAYLOAD_BYTES;
   private boolean closed;
 
+  /** A frame that ends a quiet spell goes up alone: looking for a second would delay it by a cache miss. */
+  private int framesWanted = 1;
+
   /** Why the link goes down once its reader is empty. */
   private @Nullable FabricException ending;
 
@@ -180,7 +183,11 @@ final class ShmLink implements Link {
   int poll() {
     RingReader ring = reader;
     long marker = ring == null ? 0 : ring.nextMarker();
-    return marker == 0 || ring == null ? 0 : drain(ring, marker);
+    if (marker == 0 || ring == null) {
+      framesWanted = 1;
+      return 0;
+    }
+    return drain(ring, marker);
   }
 
   private int drain(RingReader ring, long firstMarker) {
@@ -194,11 +201,12 @@ final class ShmLink implements Link {
       if (ring.owesRoom() && ring.publishConsumed()) {
         wakePeer();
       }
-      if (++frames == FRAMES_PER_POLL) {
+      if (++frames == framesWanted) {
         break;
-      }
-    }
-    return frames;
+ }
+ }
+ framesWanted = FRAMES_PER_POLL;
+ return frames;
   }
 
   /** Whether {@link #checkEnd} has something to report. */
