@@ -8,7 +8,9 @@ import io.jfabric.Peer;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
-/** Rank 0 sends three numbers to rank 1. Run it with {@code ./fabric run -n 2 examples/Hello.java}. */
+/**
+ * Rank 0 sends three numbers to rank 1. Run it with {@code ./fabric run -n 2 examples/Hello.java}.
+ */
 public final class Hello {
   private static final long TAG = 7;
 

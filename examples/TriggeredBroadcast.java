@@ -17,8 +17,9 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /**
- * A broadcast down a binary tree, and the acknowledgements back up, with no application code between the steps: each rank arms all its
- * operations first, and then only waits. Run it with {@code ./fabric run -n 7 examples/TriggeredBroadcast.java}.
+ * A broadcast down a binary tree, and the acknowledgements back up, with no application code
+ * between the steps: each rank arms all its operations first, and then only waits. Run it with
+ * {@code ./fabric run -n 7 examples/TriggeredBroadcast.java}.
  */
 public final class TriggeredBroadcast {
   private static final long DOWN = 1;
@@ -29,29 +30,46 @@ public final class TriggeredBroadcast {
 
   public static void main(String[] args) throws InterruptedException {
     Job job = Job.current();
-    try (Fabric fabric = Fabric.open(Hints.builder().capabilities(Capability.TAGGED, Capability.TRIGGER).build());
+    try (Fabric fabric =
+            Fabric.open(
+                Hints.builder().capabilities(Capability.TAGGED, Capability.TRIGGER).build());
         Domain domain = fabric.openDomain();
         AddressVector peers = domain.openAddressVector();
         Counter received = domain.openCounter();
         Counter sent = domain.openCounter();
-        Endpoint endpoint = domain.endpoint().addressVector(peers).counter(received, Counted.RECEIVE).counter(sent, Counted.SEND).open()) {
+        Endpoint endpoint =
+            domain
+                .endpoint()
+                .addressVector(peers)
+                .counter(received, Counted.RECEIVE)
+                .counter(sent, Counted.SEND)
+                .open()) {
       job.put("address", endpoint.address().toString());
       job.barrier();
       IntFunction<Peer> peerOf = rank -> peers.insert(Address.parse(job.get(rank, "address")));
       int rank = job.rank();
-      int[] children = IntStream.of(2 * rank + 1, 2 * rank + 2).filter(child -> child < job.size()).toArray();
+      int[] children =
+          IntStream.of(2 * rank + 1, 2 * rank + 2).filter(child -> child < job.size()).toArray();
       int parents = rank == 0 ? 0 : 1;
       long[] values = rank == 0 ? new long[] {3, 1, 4} : new long[3];
       MemorySegment buffer = MemorySegment.ofArray(values);
 
-      // A child answers only after it has the values, so the parent's message is always counted first.
+      // A child answers only after it has the values, so the parent's message is always counted
+      // first.
       Operation operation = Operation.create();
       for (int child : children) {
-        post(endpoint, operation.send(peerOf.apply(child)).tag(DOWN).buffer(buffer).after(received, parents));
+        post(
+            endpoint,
+            operation.send(peerOf.apply(child)).tag(DOWN).buffer(buffer).after(received, parents));
         post(endpoint, operation.receive(Peer.ANY).tag(UP));
       }
       if (rank > 0) {
-        post(endpoint, operation.send(peerOf.apply((rank - 1) / 2)).tag(UP).after(received, 1L + children.length));
+        post(
+            endpoint,
+            operation
+                .send(peerOf.apply((rank - 1) / 2))
+                .tag(UP)
+                .after(received, 1L + children.length));
         post(endpoint, operation.receive(Peer.ANY).tag(DOWN).buffer(buffer));
       }
 

@@ -77,7 +77,14 @@ public interface Domain extends AutoCloseable {
   boolean isObserved();
 
   /**
-   * Reports misuse that a layer has found: to the checking tool if one watches, else to the log.
+   * Whether a small send may complete before it is matched. False only where a checking tool
+   * forbids it; a layer must then not inject, since that would hide the wait.
+   */
+  boolean buffersSends();
+
+  /**
+   * Reports misuse that a layer has found: to the checking tool if one watches, else to the log. A
+   * finding that starts with {@code "warning: "} is legal but untidy.
    */
   void report(String finding);
 

@@ -1,7 +1,8 @@
 package io.jfabric;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.jfabric.internal.FastCopy;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -11,8 +12,13 @@ import org.junit.jupiter.api.Test;
 
 class FastCopyTest {
   private static List<MemorySegment> everyKind() {
-    return List.of(Arena.ofAuto().allocate(96), MemorySegment.ofArray(new byte[96]), MemorySegment.ofArray(new short[48]),
-        MemorySegment.ofArray(new int[24]), MemorySegment.ofArray(new long[12]), MemorySegment.ofArray(new double[12]));
+    return List.of(
+        Arena.ofAuto().allocate(96),
+        MemorySegment.ofArray(new byte[96]),
+        MemorySegment.ofArray(new short[48]),
+        MemorySegment.ofArray(new int[24]),
+        MemorySegment.ofArray(new long[12]),
+        MemorySegment.ofArray(new double[12]));
   }
 
   @Test

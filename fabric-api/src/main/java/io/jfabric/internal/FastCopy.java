@@ -1,11 +1,13 @@
 package io.jfabric.internal;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
 import java.lang.foreign.MemorySegment;
 
 /**
- * Copies between segments without the cliff that small {@link MemorySegment#copy} calls fall off once a JVM
- * has used several kinds of segment: a short copy goes word by word, through a call site for each kind.
+ * Copies between segments without the cliff that small {@link MemorySegment#copy} calls fall off
+ * once a JVM has used several kinds of segment: a short copy goes word by word, through a call site
+ * for each kind.
  */
 public final class FastCopy {
   private static final int MAX_WORDWISE_BYTES = 48;
@@ -18,11 +20,19 @@ public final class FastCopy {
 
   private FastCopy() {}
 
-  /** As {@link MemorySegment#copy}, but the ranges must not overlap, and one that fails may have copied a part. */
-  public static void copy(MemorySegment source, long sourceOffset, MemorySegment target, long targetOffset, long bytes) {
+  /**
+   * As {@link MemorySegment#copy}, but the ranges must not overlap, and one that fails may have
+   * copied a part.
+   */
+  public static void copy(
+      MemorySegment source,
+      long sourceOffset,
+      MemorySegment target,
+      long targetOffset,
+      long bytes) {
     if (bytes == Long.BYTES) {
       putWord(target, targetOffset, word(source, sourceOffset));
-    } else if (bytes > Long.BYTES && bytes <= MAX_WORDWISE_BYTES ) {
+    } else if (bytes > Long.BYTES && bytes <= MAX_WORDWISE_BYTES) {
       copyWords(source, sourceOffset, target, targetOffset, (int) bytes);
     } else if (bytes != 0) {
       MemorySegment.copy(source, sourceOffset, target, targetOffset, bytes);
@@ -30,7 +40,8 @@ public final class FastCopy {
   }
 
   /** The last word overlaps the one before it, where the length is no multiple of 8. */
-  private static void copyWords(MemorySegment source, long sourceOffset, MemorySegment target, long targetOffset, int bytes) {
+  private static void copyWords(
+      MemorySegment source, long sourceOffset, MemorySegment target, long targetOffset, int bytes) {
     for (int done = 0; done < bytes; done += Long.BYTES) {
       int at = Math.min(done, bytes - Long.BYTES);
       putWord(target, targetOffset + at, word(source, sourceOffset + at));

@@ -307,6 +307,11 @@ final class CoreDomain implements Domain {
   }
 
   @Override
+  public boolean buffersSends() {
+    return policy == null || policy.eagerLimitBytes(0) >= 0;
+  }
+
+  @Override
   public void report(String finding) {
     requireNonNull(finding, "finding");
     Observer watching = observer;

@@ -1,9 +1,8 @@
 package io.jfabric.core;
 
-import io.jfabric.internal.FastCopy;
-
 import io.jfabric.core.memory.BlockPool;
 import io.jfabric.core.spi.Link;
+import io.jfabric.internal.FastCopy;
 import java.lang.foreign.MemorySegment;
 
 /** A reusable copy of a frame that cannot go on yet. */

@@ -1,10 +1,9 @@
 package io.jfabric.core;
 
-import io.jfabric.internal.FastCopy;
-
 import static java.util.Objects.requireNonNull;
 
 import io.jfabric.core.memory.BlockPool;
+import io.jfabric.internal.FastCopy;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.IdentityHashMap;

@@ -51,6 +51,16 @@ abstract class PostedOperation extends Pool.Item implements OperationView {
   }
 
   @Override
+  public final Buffers payload() {
+    return buffers;
+  }
+
+  @Override
+  public final boolean isDeferred() {
+    return has(OperationDescriptor.TRIGGER | OperationDescriptor.FENCE);
+  }
+
+  @Override
   public final long tag() {
     return tag;
   }

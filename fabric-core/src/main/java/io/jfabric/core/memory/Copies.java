@@ -1,8 +1,7 @@
 package io.jfabric.core.memory;
 
-import io.jfabric.internal.FastCopy;
-
 import io.jfabric.internal.Buffers;
+import io.jfabric.internal.FastCopy;
 import java.lang.foreign.MemorySegment;
 
 /** Copies between one segment and a run of buffers. Each throws if an arena has been closed. */
@@ -15,8 +14,7 @@ public final class Copies {
     for (int part = 0; bytes > 0; part++) {
       long taken = Math.min(bytes, source.length(part) - position);
       if (taken > 0) {
-        FastCopy.copy(
-            source.segment(part), source.offset(part) + position, target, offset, taken);
+        FastCopy.copy(source.segment(part), source.offset(part) + position, target, offset, taken);
         offset += taken;
         bytes -= taken;
       }
@@ -39,8 +37,7 @@ public final class Copies {
     for (int part = 0; bytes > 0; part++) {
       long taken = Math.min(bytes, target.length(part) - position);
       if (taken > 0) {
-        FastCopy.copy(
-            source, offset, target.segment(part), target.offset(part) + position, taken);
+        FastCopy.copy(source, offset, target.segment(part), target.offset(part) + position, taken);
         offset += taken;
         bytes -= taken;
       }

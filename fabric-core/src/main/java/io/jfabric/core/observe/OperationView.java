@@ -25,6 +25,12 @@ public interface OperationView {
   /** The application's buffers; empty for an inject. */
   Buffers buffers();
 
+  /** As {@link #buffers()}, but for an inject the private copy. */
+  Buffers payload();
+
+  /** Whether it has a trigger or a fence, so that its buffers may rightly change after the post. */
+  boolean isDeferred();
+
   long lengthBytes();
 
   /**

@@ -1,9 +1,8 @@
 package io.jfabric.transports.shm;
 
-import io.jfabric.internal.FastCopy;
-
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import io.jfabric.internal.FastCopy;
 import java.lang.foreign.MemorySegment;
 
 /** The writing end of a {@link Ring}. */
@@ -60,11 +59,14 @@ final class RingWriter extends Ring {
   }
 
   /**
-   * Old payload bytes where the next marker will go could look like that marker. Looking costs a cache miss, which is spared after a whole lap of one-line frames: every line then starts with an old marker.
+   * Old payload bytes where the next marker will go could look like that marker. Looking costs a
+   * cache miss, which is spared after a whole lap of one-line frames: every line then starts with
+   * an old marker.
    */
   private void disarm(int frameBytes) {
     long nextPosition = position + frameBytes;
-    if (nextPosition < cleanFrom && marks(frames.get(JAVA_LONG, offsetOf(nextPosition)), nextPosition)) {
+    if (nextPosition < cleanFrom
+        && marks(frames.get(JAVA_LONG, offsetOf(nextPosition)), nextPosition)) {
       frames.set(JAVA_LONG, offsetOf(nextPosition), 0);
     }
     if (frameBytes > LINE_BYTES) {

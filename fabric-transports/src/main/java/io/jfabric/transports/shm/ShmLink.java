@@ -53,7 +53,10 @@ final class ShmLink implements Link {
   private int maxPayloadBytes = MIN_PAYLOAD_BYTES;
   private boolean closed;
 
-  /** A frame that ends a quiet spell goes up alone: looking for a second would delay it by a cache miss. */
+  /**
+   * A frame that ends a quiet spell goes up alone: looking for a second would delay it by a cache
+   * miss.
+   */
   private int framesWanted = 1;
 
   /** Why the link goes down once its reader is empty. */
@@ -203,10 +206,10 @@ final class ShmLink implements Link {
       }
       if (++frames == framesWanted) {
         break;
- }
- }
- framesWanted = FRAMES_PER_POLL;
- return frames;
+      }
+    }
+    framesWanted = FRAMES_PER_POLL;
+    return frames;
   }
 
   /** Whether {@link #checkEnd} has something to report. */
