@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,8 +17,11 @@ final class Checks {
 
   private record Opened(Object description, Throwable stack) {}
 
+  private record Sending(SendWatch watch, Throwable stack) {}
+
   private final Engine engine;
   private final Map<Object, Opened> open = Collections.synchronizedMap(new LinkedHashMap<>());
+  private final Map<Request, Sending> sends = new ConcurrentHashMap<>(0);
   private @Nullable CollectiveLedger ledger;
 
   Checks(Engine engine) {
@@ -34,6 +38,28 @@ final class Checks {
 
   void closed(Object thing) {
     open.remove(thing);
+  }
+
+  void sending(Request request, SendWatch watch) {
+    sends.put(request, new Sending(watch, new Throwable()));
+  }
+
+  /** Stops watching a request's send buffer, which must be unchanged if this is its completion. */
+  void sent(Request request, boolean completes) {
+    Sending send = sends.remove(request);
+    if (send != null && completes && send.watch.hasChanged()) {
+      engine
+          .domain()
+          .report(
+              "on rank "
+                  + engine.worldRank()
+                  + ", the send buffer of "
+                  + send.watch.label()
+                  + " from "
+                  + Errors.callerIn(send.stack)
+                  + " was changed before its request completed at "
+                  + Errors.callerIn(new Throwable()));
+    }
   }
 
   /** Compares a collective with what the other ranks have called in its place. */
@@ -61,8 +87,13 @@ final class Checks {
 
   void reportLeftovers(List<String> unreceived) {
     String prefix = "left over at MPI_Finalize on rank " + engine.worldRank() + ": ";
-    for (Opened thing : List.copyOf(open.values())) {
-      engine.domain().report(prefix + thing.description + ", from " + Errors.callerIn(thing.stack));
+    for (Map.Entry<Object, Opened> left : new LinkedHashMap<>(open).entrySet()) {
+      // The standard lets a program leave communicators and windows unfreed.
+      String gravity = left.getKey() instanceof Communicator ? "warning: " : "";
+      Opened thing = left.getValue();
+      engine
+          .domain()
+          .report(gravity + prefix + thing.description + ", from " + Errors.callerIn(thing.stack));
     }
     for (String message : unreceived) {
       engine.domain().report(prefix + message + " that was never received");

@@ -49,7 +49,9 @@ final class PointToPoint {
     Request request =
         new Request(c, startSend(c, call, mode, buffer, count, c.layout(type), dest, tag));
     if (c.engine.isObserved()) {
-      request.track(new Label(call, Label.Role.DEST, dest, tag, c.channel));
+      Label label = new Label(call, Label.Role.DEST, dest, tag, c.channel);
+      request.track(label);
+      watch(c, request, label, buffer, count, c.layout(type));
     }
     return request;
   }
@@ -68,7 +70,29 @@ final class PointToPoint {
     checkDestination(c, dest, tag);
     c.view(buffer, 0, dest == MPI.PROC_NULL ? Math.min(count, 0) : count, layout, false);
     Label label = new Label(call, Label.Role.DEST, dest, tag, c.channel);
-    return new Prequest(c, label, () -> startSend(c, call, mode, buffer, count, layout, dest, tag));
+    return new Prequest(
+        c,
+        label,
+        request -> {
+          Transfer send = startSend(c, call, mode, buffer, count, layout, dest, tag);
+          watch(c, request, label, buffer, count, layout);
+          return send;
+        });
+  }
+
+  private static void watch(
+      Communicator c,
+      Request request,
+      Label label,
+      @Nullable Object buffer,
+      int count,
+      TypeMap type)
+      throws MPIException {
+    Checks checks = c.owner.checks;
+    if (checks != null && label.peer() != MPI.PROC_NULL) {
+      checks.sending(
+          request, new SendWatch(label, c.view(buffer, 0, count, type, false), count, type));
+    }
   }
 
   /** Returns null if the send is over already. */
@@ -143,7 +167,7 @@ final class PointToPoint {
     TypeMap layout = c.layout(type);
     bindReceive(c, buffer, count, layout, source, tag).recycle();
     Label label = new Label(call, Label.Role.SOURCE, source, tag, c.channel);
-    return new Prequest(c, label, () -> startReceive(c, call, buffer, count, layout, source, tag));
+    return new Prequest(c, label, _ -> startReceive(c, call, buffer, count, layout, source, tag));
   }
 
   private static Transfer startReceive(

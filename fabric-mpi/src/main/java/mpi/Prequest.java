@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 public final class Prequest extends Request {
   /** Starts the operation once more; null if it is over at once. */
   interface Starter {
-    @Nullable Task start() throws MPIException;
+    @Nullable Task start(Request request) throws MPIException;
   }
 
   private final Label label;
@@ -31,7 +31,7 @@ public final class Prequest extends Request {
       throw scope()
           .fail(MPI.ERR_REQUEST, label + " is active; complete it before starting it again");
     }
-    activate(starter.start());
+    activate(starter.start(this));
     if (scope().engine.isObserved()) {
       track(label);
     }

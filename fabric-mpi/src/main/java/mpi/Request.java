@@ -42,6 +42,13 @@ public class Request implements Freeable {
     scope().owner.opened(this, "a request of " + label + " that was never completed");
   }
 
+  private void stopWatching(boolean completes) {
+    Checks checks = scope().owner.checks;
+    if (checks != null) {
+      checks.sent(this, completes);
+    }
+  }
+
   final void activate(@Nullable Task started) {
     task = started;
     active = true;
@@ -82,11 +89,12 @@ public class Request implements Freeable {
   /** Ends an active request that is done, and returns its error for the caller to raise. */
   final @Nullable MPIException collect(@Nullable Status status) {
     MPIException error = task == null ? null : ErrorScope.collect(task, status);
-    deactivate();
+    deactivate(true);
     return error;
   }
 
-  private void deactivate() {
+  private void deactivate(boolean completes) {
+    stopWatching(completes);
     scope().owner.closed(this);
     task = null;
     active = false;
@@ -113,7 +121,7 @@ public class Request implements Freeable {
       task.abandon();
     }
     if (active) {
-      deactivate();
+      deactivate(false);
     }
     scope = null;
   }
@@ -169,6 +177,9 @@ public class Request implements Freeable {
   public final @Nullable Status getStatus() throws MPIException {
     if (!poll()) {
       return null;
+    }
+    if (active) {
+      stopWatching(true);
     }
     Status status = new Status();
     if (task != null) {

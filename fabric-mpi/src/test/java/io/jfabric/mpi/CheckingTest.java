@@ -123,6 +123,19 @@ class CheckingTest {
   }
 
   @Test
+  void withoutBufferingEvenATinySendWaitsForItsReceive() {
+    hostile = true;
+    Ranks.Program sendsFirst =
+        (world, rank) -> {
+          world.barrier();
+          world.send(ints(1), 1, MPI.INT, 1 - rank, 0);
+          world.recv(ints(0), 1, MPI.INT, 1 - rank, 0);
+        };
+    assertThatThrownBy(() -> watch(2, sendsFirst)).isInstanceOf(SimulationException.class);
+    assertThat(labels).contains("blocked in MPI_Send(dest 1, tag 0, MPI_COMM_WORLD)");
+  }
+
+  @Test
   void collectivesThatDifferAreReportedWithBothCalls() throws Exception {
     watch(2, (world, rank) -> world.allReduce(ints(1), 1, MPI.INT, rank == 0 ? MPI.SUM : MPI.MAX));
     assertThat(findings)
@@ -180,6 +193,7 @@ class CheckingTest {
         .satisfiesExactlyInAnyOrder(
             finding ->
                 assertThat(finding)
+                    .startsWith("warning: ")
                     .contains("rank 0: a communicator of MPI_Comm_dup", "CheckingTest.java"),
             finding ->
                 assertThat(finding)
@@ -189,6 +203,25 @@ class CheckingTest {
             finding ->
                 assertThat(finding)
                     .contains("rank 1: a message of 4 bytes (source 0, tag 5, MPI_COMM_WORLD)"));
+  }
+
+  @Test
+  void aSendBufferChangedInFlightIsReportedEvenIfTheBytesHadLeft() throws Exception {
+    watch(
+        1,
+        (world, rank) -> {
+          int[] data = {1, 2};
+          for (int changed : ints(1, 0)) {
+            Request send = world.iSend(data, 1, MPI.INT, 0, changed);
+            world.recv(ints(0), 1, MPI.INT, 0, changed);
+            data[changed]++;
+            send.waitFor();
+          }
+        });
+    assertThat(findings)
+        .singleElement()
+        .asString()
+        .contains("send buffer of MPI_Isend(dest 0, tag 0,", "was changed", "CheckingTest.java");
   }
 
   @Test

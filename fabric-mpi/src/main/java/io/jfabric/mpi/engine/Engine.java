@@ -70,8 +70,8 @@ public final class Engine {
               + job.size()
               + "; use a provider with directed receives");
     }
-    maxInjectBytes = fabric.info().maxInjectBytes();
     domain = fabric.openDomain();
+    maxInjectBytes = domain.buffersSends() ? fabric.info().maxInjectBytes() : -1;
     observed = domain.isObserved();
     addresses = domain.openAddressVector();
     queue = domain.openCompletionQueue();
