@@ -1,5 +1,8 @@
 package io.jfabric.cli.perf;
 
+import java.util.ArrayList;
+import java.util.List;
+
 import io.jfabric.FabricException;
 import io.jfabric.Job;
 import java.io.IOException;
@@ -13,8 +16,8 @@ import java.util.Locale;
 public final class Rank {
   private static final double MAX_WARM_UP_SECONDS = 4;
 private static final double MAX_WARM_UP_SHARE = 20;
-  private static final Duration SWEEP_WARM_UP = Duration.ofMillis(600);
-  private static final long[] SWEEP_WARM_UP_BYTES = {8, 4 << 10, 256 << 10};
+  private static final Duration SWEEP_WARM_UP = Duration.ofSeconds(4);
+  private static final long[] SWEEP_WARM_UP_BYTES = {0, 1, 2, 4, 8, 16, 32, 64, 256, 1 << 10, 4 << 10, 16 << 10, 32 << 10, 128 << 10};
 
   /** Virtual time has no noise, and a simulated round costs real time, so few are run. */
   private static final long MAX_SIMULATED_MESSAGES = 4096;
@@ -108,9 +111,13 @@ return Duration.ofMillis((long) (1e3 * Math.min(MAX_WARM_UP_SECONDS, MAX_WARM_UP
 private void sweep() throws InterruptedException {
     print("# ping-pong on %s%s", plan.provider(), plan.simulated() ? ", in virtual time" : "");
     print("%10s %14s %12s", "bytes", "one-way us", "MB/s");
-    for (long bytes : plan.simulated() ? new long[0] : SWEEP_WARM_UP_BYTES) {
-      stopwatch.warmUp(team.workload(bytes), SWEEP_WARM_UP);
-    }
+    if (!plan.simulated()) {
+List<Workload> sizes = new ArrayList<>();
+for (long bytes : SWEEP_WARM_UP_BYTES) {
+sizes.add(team.workload(bytes));
+}
+stopwatch.warmUp(new Medley(sizes), SWEEP_WARM_UP);
+}
     for (long bytes = 0; bytes <= plan.bytes(); bytes = Math.max(1, 2 * bytes)) {
       Workload workload = team.workload(bytes);
       Stopwatch.Timing timing =
