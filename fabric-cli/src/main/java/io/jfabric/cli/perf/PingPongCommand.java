@@ -22,7 +22,7 @@ import picocli.CommandLine.Spec;
         "Bounces verified messages of 0 B to 4 MiB between two ranks, and shows latency and bandwidth.")
 public final class PingPongCommand implements Callable<Integer> {
   private static final long LARGEST_BYTES = 4 << 20;
-  private static final double SECONDS_A_SIZE = 0.04;
+  private static final double SECONDS_A_PHASE = 0.015;
 
   @Spec private @Nullable CommandSpec spec;
 
@@ -48,7 +48,7 @@ public final class PingPongCommand implements Callable<Integer> {
             Plan.Api.FABRIC,
             LARGEST_BYTES,
             true,
-            SECONDS_A_SIZE,
+            SECONDS_A_PHASE,
             Threading.DOMAIN,
             Plan.Buffers.NATIVE,
             false,

@@ -1,8 +1,5 @@
 package io.jfabric.cli.perf;
 
-import java.util.ArrayList;
-import java.util.List;
-
 import io.jfabric.FabricException;
 import io.jfabric.Job;
 import java.io.IOException;
@@ -10,14 +7,18 @@ import java.io.PrintWriter;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 
 /** What each rank does. Rank 0 writes the results. */
 public final class Rank {
   private static final double MAX_WARM_UP_SECONDS = 4;
-private static final double MAX_WARM_UP_SHARE = 20;
-  private static final Duration SWEEP_WARM_UP = Duration.ofSeconds(4);
-  private static final long[] SWEEP_WARM_UP_BYTES = {0, 1, 2, 4, 8, 16, 32, 64, 256, 1 << 10, 4 << 10, 16 << 10, 32 << 10, 128 << 10};
+  private static final double MAX_WARM_UP_SHARE = 20;
+  private static final Duration SWEEP_WARM_UP = Duration.ofSeconds(3);
+  private static final long[] SWEEP_WARM_UP_BYTES = {
+    0, 1, 2, 4, 8, 16, 32, 64, 256, 1 << 10, 4 << 10, 16 << 10, 32 << 10, 128 << 10
+  };
 
   /** Virtual time has no noise, and a simulated round costs real time, so few are run. */
   private static final long MAX_SIMULATED_MESSAGES = 4096;
@@ -105,25 +106,26 @@ private static final double MAX_WARM_UP_SHARE = 20;
   }
 
   private Duration warmUpLimit() {
-return Duration.ofMillis((long) (1e3 * Math.min(MAX_WARM_UP_SECONDS, MAX_WARM_UP_SHARE * plan.seconds())));
-}
+    return Duration.ofMillis(
+        (long) (1e3 * Math.min(MAX_WARM_UP_SECONDS, MAX_WARM_UP_SHARE * plan.seconds())));
+  }
 
-private void sweep() throws InterruptedException {
+  private void sweep() throws InterruptedException {
     print("# ping-pong on %s%s", plan.provider(), plan.simulated() ? ", in virtual time" : "");
     print("%10s %14s %12s", "bytes", "one-way us", "MB/s");
     if (!plan.simulated()) {
-List<Workload> sizes = new ArrayList<>();
-for (long bytes : SWEEP_WARM_UP_BYTES) {
-sizes.add(team.workload(bytes));
-}
-stopwatch.warmUp(new Medley(sizes), SWEEP_WARM_UP);
-}
+      List<Workload> sizes = new ArrayList<>();
+      for (long bytes : SWEEP_WARM_UP_BYTES) {
+        sizes.add(team.workload(bytes));
+      }
+      stopwatch.warmUp(new Medley(sizes), SWEEP_WARM_UP);
+    }
     for (long bytes = 0; bytes <= plan.bytes(); bytes = Math.max(1, 2 * bytes)) {
       Workload workload = team.workload(bytes);
       Stopwatch.Timing timing =
           plan.simulated()
               ? simulate(workload, bytes)
-              : stopwatch.measure(workload, stopwatch.time(workload, 4), plan.seconds() * 1e9);
+              : stopwatch.measureMedian(workload, plan.seconds() * 1e9);
       double nanos = plan.test().figure(timing.nanosPerRound(), bytes, job.size());
       print("%10d %14.3f %12.1f", bytes, nanos / 1e3, bytes * 1e3 / nanos);
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.jfabric.Job;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Stopwatch {
   private static final long WARM_UP_PHASE_NANOS = 60_000_000;
-  private static final int QUIET_PHASES = 3;
+  private static final int QUIET_PHASES = 4;
+  private static final double STEADY = 0.9;
   private static final int MAX_GROWTH = 16;
   private static final int MAX_SAMPLES = 1 << 21;
 
@@ -40,15 +42,20 @@ final class Stopwatch {
     this.jvm = jvm;
   }
 
-  /** Runs until no rank's compiler has had work for some phases, or the time is up. */
+  /**
+   * Runs until some phases in a row gave no compiler work and were no faster, or the time is up.
+   */
   Timing warmUp(Workload workload, Duration limit) throws InterruptedException {
     long start = job.nanoTime();
     Timing last = time(workload, 1);
+    double best = last.nanosPerRound();
     int quiet = 0;
     while (quiet < QUIET_PHASES && team.max(job.nanoTime() - start) < limit.toNanos()) {
       last = next(workload, last, WARM_UP_PHASE_NANOS);
       boolean compiled = team.max(requireNonNull(jvm).yieldToCompiler() ? 1 : 0) > 0;
-      quiet = compiled || last.nanos < WARM_UP_PHASE_NANOS / 2 ? 0 : quiet + 1;
+      boolean faster = last.nanosPerRound() < STEADY * best;
+      best = Math.min(best, last.nanosPerRound());
+      quiet = compiled || faster || last.nanos < WARM_UP_PHASE_NANOS / 2 ? 0 : quiet + 1;
     }
     return last;
   }
@@ -62,6 +69,15 @@ final class Stopwatch {
       last = next(workload, last, nanos);
     } while (last.nanos < nanos / 2 && last.roundsIn(nanos) > last.rounds);
     return last;
+  }
+
+  /** The middle one of three such phases, for those so short that one pause would spoil them. */
+  Timing measureMedian(Workload workload, double nanos) throws InterruptedException {
+    Timing first = measure(workload, time(workload, 1), nanos);
+    requireNonNull(jvm).yieldToCompiler();
+    Timing[] timings = {first, time(workload, first.rounds), time(workload, first.rounds)};
+    Arrays.sort(timings, Comparator.comparingLong(Timing::nanos));
+    return timings[1];
   }
 
   private Timing next(Workload workload, Timing last, double nanos) throws InterruptedException {

@@ -3,11 +3,14 @@ package io.jfabric.cli.perf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jfabric.cli.provider.Invocation;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The ranks are processes, and check the data themselves. No figure is judged. */
+@Timeout(value = 10, unit = TimeUnit.MINUTES) // Ranks that spin crawl on a busy host.
 class PerfOnProcessesTest {
   @ParameterizedTest
   @ValueSource(
@@ -20,7 +23,7 @@ class PerfOnProcessesTest {
     Invocation run = Invocation.of(("perf --seconds 0.01 " + options).split(" ", -1));
 
     // Whether cores are free to pin the ranks to depends on the host.
-assertThat(run.err().lines()).allMatch(line -> line.contains("unpinned"));
+    assertThat(run.err().lines()).allMatch(line -> line.contains("unpinned"));
     assertThat(run.exitCode()).isZero();
     assertThat(run.out()).anyMatch(line -> line.endsWith("data verified"));
     assertThat(run.out().getLast()).matches("[1-9]\\d*");
