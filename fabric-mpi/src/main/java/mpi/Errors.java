@@ -6,6 +6,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.lang.reflect.Field;
 import java.util.Arrays;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes errors, and raises those that belong to no communicator or window. */
@@ -73,7 +74,8 @@ final class Errors {
   /** The innermost frame of the application's in a stack. */
   static String callerIn(Throwable stack) {
     return Arrays.stream(stack.getStackTrace())
-        .filter(frame -> !frame.getClassName().startsWith("mpi."))
+        .filter(
+            frame -> Stream.of("mpi.", "java.", "jdk.").noneMatch(frame.getClassName()::startsWith))
         .findFirst()
         .map(
             frame ->

@@ -144,7 +144,8 @@ class CheckingTest {
         .contains(
             "rank 0 called MPI_Allreduce(4 bytes of INT, MPI_SUM)",
             "rank 1 called MPI_Allreduce(4 bytes of INT, MPI_MAX)",
-            "CheckingTest.java");
+            "CheckingTest.java")
+        .doesNotContain(" at java.");
   }
 
   @Test

@@ -89,7 +89,7 @@ public final class Exposure {
       data == null ? 0 : data.key(),
       memory.byteSize(),
       unitBytes,
-      memory.maxByteAlignment()
+      alignmentOf(memory)
     };
   }
 
@@ -106,7 +106,7 @@ public final class Exposure {
     attachments[slot] = region;
     setWord(slot, 0, nextStart);
     setWord(slot, 2, region.key());
-    setWord(slot, 3, segment.maxByteAlignment());
+    setWord(slot, 3, alignmentOf(segment));
     setWord(slot, 1, segment.byteSize());
     nextStart += Math.ceilDiv(segment.byteSize(), Long.BYTES) * Long.BYTES;
     return true;
@@ -124,6 +124,11 @@ public final class Exposure {
       }
     }
     return false;
+  }
+
+  // No element needs more, and more would depend on the allocator and so differ between runs.
+  private static long alignmentOf(MemorySegment segment) {
+    return Math.min(segment.maxByteAlignment(), Long.BYTES);
   }
 
   private void setWord(int slot, int word, long value) {
