@@ -27,7 +27,26 @@
     </dependency>
     <dependency>
       <groupId>io.jfabric</groupId>
+      <artifactId>fabric-launch</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.jfabric</groupId>
       <artifactId>fabric-transports</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.jfabric</groupId>
+      <artifactId>fabric-mpi</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -1,8 +1,25 @@
-/** Checks a provider against the conformance scenarios. */
+/**
+ * Tests on many ranks, which start at {@link io.jfabric.testkit.RankTest}, and the conformance
+ * runner.
+ */
 module io.jfabric.testkit {
   requires transitive io.jfabric.api;
   requires transitive io.jfabric.gnisim;
+  requires io.jfabric.launch;
   requires org.slf4j;
+  requires static org.junit.jupiter.api;
 
+  exports io.jfabric.testkit;
   exports io.jfabric.testkit.conformance;
+  exports io.jfabric.testkit.check to
+      io.jfabric.cli;
+  exports io.jfabric.testkit.load to
+      io.jfabric.cli;
+  exports io.jfabric.testkit.picture to
+      io.jfabric.cli;
+  exports io.jfabric.testkit.watch to
+      io.jfabric.cli;
+
+  opens io.jfabric.testkit.junit to
+      org.junit.platform.commons;
 }

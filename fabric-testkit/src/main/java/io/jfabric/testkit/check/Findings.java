@@ -1,0 +1,53 @@
+package io.jfabric.testkit.check;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+
+/** The misuse of one run. Errors fail it; warnings are of what is legal but untidy. */
+final class Findings {
+  private static final int MAX_PER_RANK = 16;
+
+  private final int ranks;
+  private final boolean strict;
+  private final Map<Integer, Set<String>> errors = new TreeMap<>();
+  private final Map<Integer, Set<String>> warnings = new TreeMap<>();
+
+  /** If it is strict, warnings count as errors. */
+  Findings(int ranks, boolean strict) {
+    this.ranks = ranks;
+    this.strict = strict;
+  }
+
+  void error(int rank, Supplier<String> text) {
+    add(errors, rank, text);
+  }
+
+  void warning(int rank, Supplier<String> text) {
+    add(strict ? errors : warnings, rank, text);
+  }
+
+  List<String> errors() {
+    return folded(errors);
+  }
+
+  List<String> warnings() {
+    return folded(warnings);
+  }
+
+  private static void add(Map<Integer, Set<String>> all, int rank, Supplier<String> text) {
+    Set<String> texts = all.computeIfAbsent(rank, _ -> new LinkedHashSet<>());
+    if (texts.size() < MAX_PER_RANK) {
+      texts.add(text.get());
+    }
+  }
+
+  private List<String> folded(Map<Integer, Set<String>> all) {
+    Folding folding = new Folding(ranks);
+    all.forEach((rank, texts) -> texts.forEach(text -> folding.add(rank, text)));
+    return folding.lines();
+  }
+}

@@ -1,0 +1,104 @@
+package io.jfabric.testkit.check;
+
+import io.jfabric.Endpoint;
+import io.jfabric.core.observe.OperationView;
+import io.jfabric.testkit.watch.Ledger;
+import io.jfabric.testkit.watch.Listener;
+import io.jfabric.testkit.watch.Post;
+import io.jfabric.testkit.watch.Site;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/** Finds what is left at the end, and passes on what the layers above have found. */
+final class Leftovers implements Listener {
+  private static final String WARNING = "warning: ";
+
+  /** The label under which MPI drops the messages that nobody received. */
+  private static final String SWEEP = "MPI_Finalize";
+
+  private record Opened(int rank, Site site) {}
+
+  private final Findings findings;
+  private final Supplier<Site> here;
+  private final Map<Endpoint, Opened> open = new LinkedHashMap<>();
+  private final Set<Integer> closingRanks = new HashSet<>();
+  private final Set<Integer> ranksWithFindings = new HashSet<>();
+  private final List<Post> abandoned = new ArrayList<>();
+
+  Leftovers(Findings findings, Supplier<Site> here) {
+    this.findings = findings;
+    this.here = here;
+  }
+
+  @Override
+  public void opened(int rank, Endpoint endpoint) {
+    open.put(endpoint, new Opened(rank, here.get()));
+  }
+
+  @Override
+  public void closing(int rank, Endpoint endpoint) {
+    open.remove(endpoint);
+    closingRanks.add(rank);
+  }
+
+  @Override
+  public void posted(Post post, OperationView view) {
+    closingRanks.remove(post.rank); // A post that is dropped at once was only refused.
+  }
+
+  @Override
+  public void dropped(Post post) {
+    if (closingRanks.contains(post.rank)) {
+      abandoned.add(post);
+    }
+  }
+
+  @Override
+  public void matched(Post send, Post receive, long nanos) {
+    if (SWEEP.equals(receive.label)) {
+      findings.error(send.rank, () -> neverReceived(send));
+    }
+  }
+
+  @Override
+  public void found(int rank, String finding) {
+    ranksWithFindings.add(rank);
+    if (finding.startsWith(WARNING)) {
+      findings.warning(rank, () -> finding.substring(WARNING.length()));
+    } else {
+      findings.error(rank, () -> finding);
+    }
+  }
+
+  /** After a run that ended well. A rank that was killed had no chance to tidy up. */
+  void report(Ledger ledger, int ranks, Set<Integer> killed) {
+    IntStream.range(0, ranks).forEach(rank -> abandoned.addAll(ledger.pending(rank)));
+    for (Post post : abandoned) {
+      boolean reported = post.label != null && ranksWithFindings.contains(post.rank);
+      if (!reported && !killed.contains(post.rank) && !killed.contains(post.peer)) {
+        findings.warning(post.rank, () -> post + " never completed");
+      }
+    }
+    for (Post send : ledger.unmatched()) {
+      if (send.wasKept() && !killed.contains(send.rank) && !killed.contains(send.peer)) {
+        findings.warning(send.rank, () -> neverReceived(send));
+      }
+    }
+    for (Opened endpoint : open.values()) {
+      if (!killed.contains(endpoint.rank)) {
+        findings.warning(
+            endpoint.rank, () -> "the endpoint opened at " + endpoint.site + " was never closed");
+      }
+    }
+  }
+
+  private static String neverReceived(Post send) {
+    return "the message of " + send + " was never received";
+  }
+}

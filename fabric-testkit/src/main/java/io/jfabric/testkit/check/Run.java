@@ -1,0 +1,290 @@
+package io.jfabric.testkit.check;
+
+import io.jfabric.core.observe.Observer;
+import io.jfabric.core.observe.Policy;
+import io.jfabric.sim.Fault;
+import io.jfabric.sim.Simulation;
+import io.jfabric.sim.SimulationException;
+import io.jfabric.sim.observe.Instruments;
+import io.jfabric.sim.observe.Interference;
+import io.jfabric.sim.observe.TransferKind;
+import io.jfabric.sim.tools.Tooling;
+import io.jfabric.testkit.load.RankCalls;
+import io.jfabric.testkit.picture.Recording;
+import io.jfabric.testkit.watch.Ledger;
+import io.jfabric.testkit.watch.Listener;
+import io.jfabric.testkit.watch.Site;
+import io.jfabric.testkit.watch.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One simulation of a program, with its instruments, and then its outcome. */
+public final class Run {
+  private static final Pattern SOURCE_LINE = Pattern.compile("\\([^():]+:\\d+\\)");
+
+  /** Why a run is made. All but the first repeat it, without the program's output. */
+  enum Purpose {
+    FIRST,
+    EXPLAIN,
+    COMPARE,
+    SHRINK
+  }
+
+  final Schedule schedule;
+  final PostLog posts = new PostLog();
+  private final Trial trial;
+  private final Purpose purpose;
+  private final Predicate<StackTraceElement> isUsers;
+  private final Findings findings;
+  private final Leftovers leftovers;
+  private final Ledger ledger;
+  private final boolean checks;
+  private final boolean observed;
+  private final @Nullable Recording recording;
+  private final Simulation simulation;
+  private final SimulatedSystem system;
+  private final Set<Integer> killed = ConcurrentHashMap.newKeySet();
+  private final AtomicLong transfers = new AtomicLong();
+  private final AtomicLong bytes = new AtomicLong();
+  private volatile long endNanos;
+  private SimulationException.@Nullable Kind kind;
+  private @Nullable Failure failure;
+
+  Run(Trial trial, long seed, Purpose purpose, @Nullable Predicate<Schedule.Choice> allowed) {
+    this.trial = trial;
+    this.purpose = purpose;
+    isUsers = trial.classes::isUsers;
+    checks = trial.checks;
+    boolean findsLines = checks || trial.twice || purpose != Purpose.FIRST;
+    Supplier<Site> here = findsLines ? () -> Site.of(new Throwable(), isUsers) : () -> Site.UNKNOWN;
+    schedule = new Schedule(seed, trial.weather, allowed, here);
+    findings = new Findings(trial.ranks, trial.strict);
+    leftovers = new Leftovers(findings, here);
+    recording = purpose == Purpose.FIRST ? trial.recordings.get() : null;
+    observed = findsLines || recording != null;
+
+    List<Listener> listeners = new ArrayList<>(List.of(schedule));
+    if (checks) {
+      listeners.addAll(List.of(new BufferMisuse(findings, here), leftovers));
+    }
+    if (trial.twice) {
+      listeners.add(posts);
+    }
+    if (recording != null) {
+      listeners.add(recording);
+    }
+    ledger = new Ledger(() -> simulation().now().toNanos(), here, listeners);
+    system = new SimulatedSystem(trial.everyExitFails, transfers::get);
+    Tooling.of(trial.machine)
+        .instruments(new Probes())
+        .interference(trial.weather == Weather.CALM ? Interference.NONE : schedule);
+    simulation = trial.machine.seed(seed).faults(schedule.filter(trial.faults)).build();
+  }
+
+  /** Its counters can be read during the run and after it. */
+  public Simulation simulation() {
+    return simulation;
+  }
+
+  public Optional<Failure> failure() {
+    return Optional.ofNullable(failure);
+  }
+
+  /** What is legal but untidy, a line each. */
+  public List<String> warnings() {
+    return findings.warnings();
+  }
+
+  /** The virtual time at which the last rank ended, or the run failed. */
+  public long endNanos() {
+    return endNanos;
+  }
+
+  /** What has crossed the network so far, the library's own messages included. */
+  public long transfers() {
+    return transfers.get();
+  }
+
+  public long bytes() {
+    return bytes.get();
+  }
+
+  public Optional<Recording> recording() {
+    return Optional.ofNullable(recording);
+  }
+
+  /** Whether it stalled with no record of the operations, which a second run could make. */
+  boolean needsExplaining() {
+    return !observed
+        && (kind == SimulationException.Kind.DEADLOCK
+            || kind == SimulationException.Kind.ENDLESS_POLLING);
+  }
+
+  /** A thread that blocks outside the library takes real time to find, every time. */
+  boolean isCheapToRepeat() {
+    return kind != SimulationException.Kind.BLOCKED_OUTSIDE;
+  }
+
+  void fail(Failure why) {
+    failure = why;
+  }
+
+  Run execute() throws InterruptedException {
+    boolean repeats = purpose != Purpose.FIRST;
+    ClassLoader shared = trial.sharedStatics ? trial.classes.newLoader(system) : null;
+    Failure ending = null;
+    try (simulation;
+        RankOutput output = repeats || trial.wholeLines ? new RankOutput(repeats) : null) {
+      simulation.run(
+          _ -> runRank(shared == null ? trial.classes.newLoader(system) : shared, output));
+      if (checks) {
+        leftovers.report(ledger, trial.ranks, killed);
+      }
+    } catch (SimulationException e) {
+      kind = e.kind();
+      ending = e.rank().isPresent() ? ofRank(e) : ofStall(e);
+    }
+    failure = withMisuse(ending);
+    return this;
+  }
+
+  private void runRank(ClassLoader loader, @Nullable RankOutput output) throws Throwable {
+    if (output != null) {
+      output.adopt(loader);
+    }
+    Thread.currentThread().setContextClassLoader(loader);
+    system.enter();
+    trial.program.run(loader);
+    RankCalls.enterLibrary();
+  }
+
+  private Failure ofRank(SimulationException e) {
+    String report = String.valueOf(e.getMessage());
+    Throwable cause = e.getCause() != null ? e.getCause() : system.failedExit();
+    if (cause == null) {
+      return new Failure(report, null, e.kind() + sourceLines(report));
+    }
+    Stacks.trim(cause, isUsers);
+    Site site = Site.of(cause, isUsers);
+    return new Failure(report + "\n  at " + site, cause, cause.getClass().getName() + site);
+  }
+
+  private Failure ofStall(SimulationException e) {
+    Set<String> sites =
+        e.blockedThreads().stream()
+            .map(thread -> Site.of(thread.stack(), isUsers).toString())
+            .collect(Collectors.toCollection(TreeSet::new));
+    String report =
+        observed || e.kind() == SimulationException.Kind.BLOCKED_OUTSIDE
+            ? new StallReport(e, ledger, trial.ranks, killed, isUsers).text()
+            : String.valueOf(e.getMessage());
+    return new Failure(report, null, e.kind().toString() + sites);
+  }
+
+  /** Misuse comes first, since it tends to be the cause of whatever ended the run. */
+  private @Nullable Failure withMisuse(@Nullable Failure ending) {
+    List<String> errors = findings.errors();
+    if (errors.isEmpty()) {
+      return ending;
+    }
+    String report =
+        "misuse in the run that ended at %s (seed %s):\n  %s"
+            .formatted(Words.time(endNanos), simulation.seed(), String.join("\n  ", errors));
+    String signature = "misuse" + sourceLines(errors.getFirst());
+    return ending == null
+        ? new Failure(report, null, signature)
+        : new Failure(report + "\n" + ending.report(), ending.cause(), signature);
+  }
+
+  private static String sourceLines(String text) {
+    return SOURCE_LINE
+        .matcher(text)
+        .results()
+        .map(MatchResult::group)
+        .sorted()
+        .distinct()
+        .toList()
+        .toString();
+  }
+
+  private final class Probes implements Instruments {
+    @Override
+    public @Nullable Observer observer(int rank) {
+      return observed ? ledger.observer(rank) : null;
+    }
+
+    @Override
+    public @Nullable Policy policy(int rank) {
+      return schedule.policy(rank);
+    }
+
+    @Override
+    public void threadBlocked(int rank, String waitingFor, long nanos) {
+      if (trial.timed) {
+        RankCalls.stopClock();
+      }
+      if (recording != null) {
+        recording.threadBlocked(rank, waitingFor, nanos);
+      }
+    }
+
+    @Override
+    public void threadResumed(int rank, long nanos) {
+      if (recording != null) {
+        recording.threadResumed(nanos);
+      }
+    }
+
+    @Override
+    public void threadEnded(int rank, long nanos) {
+      if (recording != null) {
+        recording.threadEnded(rank, nanos);
+      }
+    }
+
+    @Override
+    public void computed(int rank, long startNanos, long endNanos) {
+      if (recording != null) {
+        recording.computed(rank, startNanos, endNanos);
+      }
+    }
+
+    @Override
+    public void transferred(
+        TransferKind kind, int fromRank, int toRank, long size, long startNanos, long endNanos) {
+      transfers.incrementAndGet();
+      bytes.addAndGet(size);
+    }
+
+    @Override
+    public void faulted(String text, long nanos) {
+      Fault fault = Fault.parse(text);
+      if (fault.kind() == Fault.Kind.KILL || fault.kind() == Fault.Kind.RESTART) {
+        killed.addAll(fault.ranks());
+      }
+      if (recording != null) {
+        recording.faulted(text, nanos);
+      }
+    }
+
+    @Override
+    public void ended(long nanos) {
+      endNanos = nanos;
+      ledger.freeze();
+      if (recording != null) {
+        recording.ended(nanos);
+      }
+    }
+  }
+}

@@ -1,0 +1,95 @@
+package io.jfabric.testkit.check;
+
+import io.jfabric.testkit.watch.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/** Leaves disturbances out of a failing schedule for as long as it fails in the same way. */
+final class Shrinker {
+  private static final int MAX_RUNS = 200;
+
+  /** Counted in events and not in seconds, so that a seed always gives the same report. */
+  private static final long MAX_EVENTS = 2_000_000;
+
+  private static final int EVENTS_TO_START_A_RANK = 200;
+  private static final int MAX_LISTED = 12;
+
+  /** Repeats the run with only some of its disturbances. */
+  interface Rerun {
+    Run with(Predicate<Schedule.Choice> allowed) throws InterruptedException;
+  }
+
+  private final Rerun rerun;
+  private final Failure failure;
+  private Map<Schedule.Choice, Supplier<String>> needed = Map.of();
+  private int runs;
+  private long events;
+
+  Shrinker(Failure failure, Rerun rerun) {
+    this.failure = failure;
+    this.rerun = rerun;
+  }
+
+  /** Says which disturbances matter. */
+  String explain() throws InterruptedException {
+    if (!failsWith(_ -> true)) {
+      return "The same seed did not fail in the same way again: the program is not deterministic.";
+    }
+    int before = needed.size();
+    if (before == 0 || failsWith(_ -> false)) {
+      return "It fails without any delay or fault too.";
+    }
+    boolean minimal = shrink();
+    StringJoiner text = new StringJoiner("\n  ");
+    text.add(
+        "Shrunk from %s to %s%s:"
+            .formatted(
+                Words.count(before, "disturbance"),
+                needed.size(),
+                minimal ? ", which it needs to fail" : ", before the search ran out of runs"));
+    needed.values().stream().limit(MAX_LISTED).map(Supplier::get).forEach(text::add);
+    if (needed.size() > MAX_LISTED) {
+      text.add("and " + (needed.size() - MAX_LISTED) + " more");
+    }
+    return text.toString();
+  }
+
+  /** Drops ever smaller stretches. Returns whether no single one can go any more. */
+  private boolean shrink() throws InterruptedException {
+    int stretch = Math.ceilDiv(needed.size(), 2);
+    while (needed.size() > 1) {
+      int before = needed.size();
+      for (int start = 0; start < needed.size(); ) {
+        if (runs >= MAX_RUNS || events >= MAX_EVENTS) {
+          return false;
+        }
+        List<Schedule.Choice> kept = new ArrayList<>(needed.keySet());
+        kept.subList(start, Math.min(kept.size(), start + stretch)).clear();
+        if (kept.isEmpty() || !failsWith(Set.copyOf(kept)::contains)) {
+          start += stretch;
+        }
+      }
+      if (stretch == 1 && needed.size() == before) {
+        break;
+      }
+      stretch = Math.ceilDiv(Math.min(stretch, needed.size()), 2);
+    }
+    return true;
+  }
+
+  private boolean failsWith(Predicate<Schedule.Choice> allowed) throws InterruptedException {
+    Run run = rerun.with(allowed);
+    runs++;
+    events += run.simulation().events() + (long) EVENTS_TO_START_A_RANK * run.simulation().ranks();
+    boolean fails = run.failure().filter(failure::isLike).isPresent();
+    if (fails) {
+      needed = run.schedule.made();
+    }
+    return fails;
+  }
+}

@@ -1,0 +1,125 @@
+package io.jfabric.testkit.junit;
+
+import static java.util.Objects.requireNonNull;
+
+import io.jfabric.sim.FaultScript;
+import io.jfabric.sim.Machine;
+import io.jfabric.sim.Simulation;
+import io.jfabric.testkit.RankTest;
+import io.jfabric.testkit.check.Failure;
+import io.jfabric.testkit.check.Run;
+import io.jfabric.testkit.check.Trial;
+import io.jfabric.testkit.check.Weather;
+import io.jfabric.testkit.load.ProgramClasses;
+import io.jfabric.testkit.picture.Page;
+import io.jfabric.testkit.picture.Recording;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.opentest4j.TestAbortedException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs a test's seeds on the simulator. */
+final class SimulatedRanks {
+  private static final Logger LOG = LoggerFactory.getLogger(SimulatedRanks.class);
+  private static final String SEED = "fabric.seed";
+  private static final String SEEDS = "fabric.seeds";
+  private static final String REPORT = "fabric.report";
+
+  private final RankTest test;
+  private final TestPlan plan;
+  private final ExtensionContext context;
+
+  SimulatedRanks(RankTest test, TestPlan plan, ExtensionContext context) {
+    this.test = test;
+    this.plan = plan;
+    this.context = context;
+  }
+
+  void run() throws IOException, InterruptedException {
+    Optional<Long> replayed = number(SEED);
+    long first = replayed.orElse(0L);
+    long seeds = replayed.isPresent() ? 1 : number(SEEDS).orElse((long) test.seeds());
+    if (seeds < 1) {
+      throw new IllegalArgumentException("a test cannot try " + seeds + " seeds: give 1 or more");
+    }
+    Optional<Path> reports = context.getConfigurationParameter(REPORT, Path::of);
+    Trial trial = trial();
+    if (reports.isPresent()) {
+      trial.recordings = () -> new Recording(test.ranks(), false);
+    }
+    Run run = trial.run(first);
+    for (long done = 1; done < seeds && run.failure().isEmpty(); done++) {
+      run = trial.run(first + done);
+    }
+    run.warnings().forEach(warning -> LOG.warn("{}", warning));
+    if (reports.isPresent()) {
+      writePage(reports.get(), run);
+    }
+    Failure failure = run.failure().orElse(null);
+    if (failure == null) {
+      return;
+    }
+    if (failure.cause() instanceof TestAbortedException assumption) {
+      throw assumption;
+    }
+    throw new AssertionError(
+        failure.report() + "\nReplay it with -D" + SEED + "=" + run.simulation().seed(),
+        failure.cause());
+  }
+
+  private Trial trial() throws IOException {
+    Class<?> type = context.getRequiredTestClass();
+    List<String> isolated = Stream.of(test.isolate()).map(name -> name + ".").toList();
+    List<String> shared = Stream.of(test.share()).map(each -> each.getName() + "$").toList();
+    var classes =
+        new ProgramClasses(
+            requireNonNull(type.getClassLoader()),
+            type.getName(),
+            name -> isolated.stream().anyMatch(name::startsWith),
+            name -> shared.stream().anyMatch((name + "$")::startsWith),
+            false);
+    Simulation.Builder machine =
+        Simulation.builder().machine(machine()).ranksPerNode(test.ranksPerNode());
+    Trial trial = new Trial(machine, test.ranks(), classes, plan::perform);
+    trial.weather = Weather.of(test.hostile(), test.jitter());
+    trial.faults = FaultScript.parse(test.faults());
+    trial.checks = test.checks();
+    trial.strict = test.strict();
+    trial.twice = test.twice();
+    trial.shrinks = test.shrink();
+    trial.everyExitFails = true;
+    return trial;
+  }
+
+  private Machine machine() throws IOException {
+    Path file = Path.of(test.machine());
+    return Files.isRegularFile(file) ? Machine.load(file) : Machine.named(test.machine());
+  }
+
+  private void writePage(Path folder, Run run) throws IOException {
+    String name =
+        context.getRequiredTestClass().getName() + "." + context.getRequiredTestMethod().getName();
+    Page.write(
+        Files.createDirectories(folder).resolve(name + ".html"),
+        name,
+        run.recording().orElseThrow(),
+        run.simulation(),
+        run.failure().map(Failure::report).orElse(null));
+  }
+
+  private Optional<Long> number(String property) {
+    Optional<String> text = context.getConfigurationParameter(property).map(String::strip);
+    try {
+      return text.map(Long::valueOf);
+    } catch (NumberFormatException e) {
+      throw new IllegalArgumentException(
+          property + " cannot be \"" + text.orElseThrow() + "\": give a whole number", e);
+    }
+  }
+}

@@ -1,0 +1,96 @@
+package io.jfabric.testkit.load;
+
+import io.jfabric.sim.Simulation;
+import io.jfabric.sim.tools.Tooling;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** What rewritten classes call. Each stand-in takes the receiver of its original first. */
+public final class RankCalls {
+  private static final StackWalker WALKER =
+      StackWalker.getInstance(
+          Set.of(StackWalker.Option.RETAIN_CLASS_REFERENCE, StackWalker.Option.SHOW_HIDDEN_FRAMES));
+
+  /** When the calling thread last came back from the library; unset while it is in there. */
+  private static final ThreadLocal<@Nullable Long> COMPUTING_SINCE = new ThreadLocal<>();
+
+  private RankCalls() {}
+
+  /** A pool's thread has another context loader, so the caller's class says whose call it is. */
+  public static void exit(int status) {
+    enterLibrary();
+    WALKER
+        .walk(
+            frames ->
+                frames
+                    .map(frame -> frame.getDeclaringClass().getClassLoader())
+                    .filter(RankLoader.class::isInstance)
+                    .map(RankLoader.class::cast)
+                    .findFirst())
+        .orElseThrow()
+        .system
+        .exit(status);
+  }
+
+  public static void exit(Runtime runtime, int status) {
+    exit(status);
+  }
+
+  public static void halt(Runtime runtime, int status) {
+    exit(status);
+  }
+
+  public static void sleep(long millis) throws InterruptedException {
+    sleep(millis, 0);
+  }
+
+  public static void sleep(long millis, int nanos) throws InterruptedException {
+    if (millis < 0 || nanos < 0 || nanos > 999_999) {
+      Thread.sleep(millis, nanos); // It throws, in its own words.
+    }
+    sleep(Duration.ofMillis(millis).plusNanos(nanos));
+  }
+
+  public static void sleep(TimeUnit unit, long amount) throws InterruptedException {
+    sleep(Duration.ofNanos(unit.toNanos(amount)));
+  }
+
+  public static void sleep(Duration time) throws InterruptedException {
+    if (!(Thread.currentThread().getContextClassLoader() instanceof RankLoader loader)) {
+      Thread.sleep(time);
+      return;
+    }
+    boolean timed = COMPUTING_SINCE.get() != null;
+    enterLibrary();
+    loader.system.sleep(time);
+    if (timed) {
+      leaveLibrary();
+    }
+  }
+
+  /** Charges the real time since {@link #leaveLibrary}. */
+  public static void enterLibrary() {
+    Long since = COMPUTING_SINCE.get();
+    if (since != null) {
+      long nanos = System.nanoTime() - since;
+      COMPUTING_SINCE.remove();
+      if (Simulation.current().isPresent()) {
+        Tooling.charge(Duration.ofNanos(nanos));
+      }
+    }
+  }
+
+  public static void leaveLibrary() {
+    // The simulator schedules virtual threads only, and any other that it charged would end that.
+    if (Thread.currentThread().isVirtual()) {
+      COMPUTING_SINCE.set(System.nanoTime());
+    }
+  }
+
+  /** The calling thread gives up its turn, and what others do meanwhile is not its computing. */
+  public static void stopClock() {
+    COMPUTING_SINCE.remove();
+  }
+}

@@ -1,0 +1,255 @@
+package io.jfabric.testkit.watch;
+
+import static java.util.Objects.requireNonNull;
+
+import io.jfabric.Address;
+import io.jfabric.Endpoint;
+import io.jfabric.ErrorCode;
+import io.jfabric.core.observe.MessageView;
+import io.jfabric.core.observe.Observer;
+import io.jfabric.core.observe.OperationView;
+import io.jfabric.internal.Verb;
+import io.jfabric.sim.tools.Tooling;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is pending on every rank of one run: operations, unmatched messages and waits. Thread-safe.
+ * The clock is read outside the monitor, which the simulation enters with its own lock held.
+ */
+public final class Ledger {
+  private record MessageKey(@Nullable Address from, int toRank, long sequence, long tag) {}
+
+  private final LongSupplier clock;
+  private final Supplier<Site> here;
+  private final List<Listener> listeners;
+  private final Map<Address, Integer> ranksByAddress = new HashMap<>();
+  private final Map<Integer, Account> accounts = new HashMap<>();
+  private final Map<MessageKey, Post> unmatched = new LinkedHashMap<>();
+  private final Map<Thread, Wait> waits = new HashMap<>();
+  private boolean frozen;
+
+  private static final class Account {
+    final Map<OperationView, Post> pending = new LinkedHashMap<>();
+
+    /** A send gets its number when it starts, which no notice tells. */
+    final Set<Post> unnumbered = new LinkedHashSet<>();
+
+    @Nullable Post latest;
+  }
+
+  /** The supplier gives the calling thread's place in the user's code. */
+  public Ledger(LongSupplier clock, Supplier<Site> here, List<Listener> listeners) {
+    this.clock = clock;
+    this.here = here;
+    this.listeners = List.copyOf(listeners);
+  }
+
+  public Observer observer(int rank) {
+    return new RankObserver(rank);
+  }
+
+  /** Keeps the present state, which unwinding the ranks would wipe out. */
+  public synchronized void freeze() {
+    frozen = true;
+  }
+
+  /** A rank's operations that have not ended, oldest first. */
+  public synchronized List<Post> pending(int rank) {
+    return List.copyOf(account(rank).pending.values());
+  }
+
+  public synchronized Optional<Post> latest(int rank) {
+    return Optional.ofNullable(account(rank).latest);
+  }
+
+  /** The sends that no receive has taken, whether or not they have completed. */
+  public synchronized List<Post> unmatched() {
+    return Stream.concat(
+            unmatched.values().stream(),
+            accounts.values().stream().flatMap(account -> account.unnumbered.stream()))
+        .sorted(Comparator.<Post>comparingInt(post -> post.rank).thenComparingLong(p -> p.nanos))
+        .toList();
+  }
+
+  public synchronized Optional<Wait> waitOf(Thread thread) {
+    return Optional.ofNullable(waits.get(thread));
+  }
+
+  private Account account(int rank) {
+    return accounts.computeIfAbsent(rank, _ -> new Account());
+  }
+
+  private int rankOf(@Nullable Address address) {
+    if (address == null) {
+      return Post.ANY;
+    }
+    try {
+      return ranksByAddress.computeIfAbsent(address, Tooling::rankOf);
+    } catch (IllegalArgumentException notSimulated) {
+      return Post.ANY;
+    }
+  }
+
+  private @Nullable Post sendOf(MessageView message, int toRank, boolean take) {
+    var key = new MessageKey(message.sender(), toRank, message.sequence(), message.tag());
+    Iterator<Post> sends = account(rankOf(message.sender())).unnumbered.iterator();
+    while (!unmatched.containsKey(key) && sends.hasNext()) {
+      if (number(sends.next())) {
+        sends.remove();
+      }
+    }
+    return take ? unmatched.remove(key) : unmatched.get(key);
+  }
+
+  private boolean number(Post send) {
+    send.sequence = requireNonNull(send.view).sequence();
+    if (send.sequence >= 0) {
+      unmatched.put(keyOf(send), send);
+    }
+    return send.sequence >= 0;
+  }
+
+  private static MessageKey keyOf(Post send) {
+    return new MessageKey(send.from, send.peer, send.sequence, send.tag);
+  }
+
+  private synchronized void record(Runnable change) {
+    if (!frozen) {
+      change.run();
+    }
+  }
+
+  private void tell(Consumer<Listener> notice) {
+    listeners.forEach(notice);
+  }
+
+  private final class RankObserver implements Observer {
+    private final int rank;
+
+    RankObserver(int rank) {
+      this.rank = rank;
+    }
+
+    @Override
+    public void opened(Endpoint endpoint) {
+      record(() -> tell(listener -> listener.opened(rank, endpoint)));
+    }
+
+    @Override
+    public void closing(Endpoint endpoint) {
+      record(() -> tell(listener -> listener.closing(rank, endpoint)));
+    }
+
+    @Override
+    public void posted(OperationView view) {
+      long nanos = clock.getAsLong();
+      Site site = here.get();
+      record(
+          () -> {
+            Post post = new Post(rank, view, rankOf(view.peerAddress()), nanos, site);
+            Account account = account(rank);
+            account.pending.put(view, post);
+            account.latest = post;
+            if (post.verb == Verb.SEND) {
+              account.unnumbered.add(post);
+            }
+            tell(listener -> listener.posted(post, view));
+          });
+    }
+
+    @Override
+    public void unexpected(Endpoint endpoint, MessageView message) {
+      record(
+          () -> {
+            Post send = sendOf(message, rank, false);
+            if (send != null) {
+              send.kept = true;
+            }
+          });
+    }
+
+    @Override
+    public void matched(OperationView view, MessageView message) {
+      long nanos = clock.getAsLong();
+      record(
+          () -> {
+            Post send = sendOf(message, rank, true);
+            Post receive = account(rank).pending.get(view);
+            if (send != null && receive != null) {
+              receive.partner = send.rank;
+              tell(listener -> listener.matched(send, receive, nanos));
+            }
+          });
+    }
+
+    @Override
+    public void completed(OperationView view, @Nullable ErrorCode error) {
+      long nanos = clock.getAsLong();
+      end(view, error == null, (post, each) -> each.completed(post, view, error == null, nanos));
+    }
+
+    @Override
+    public void dropped(OperationView view) {
+      end(view, false, (post, listener) -> listener.dropped(post));
+    }
+
+    private void end(OperationView view, boolean succeeded, BiConsumer<Post, Listener> notice) {
+      record(
+          () -> {
+            Post post = account(rank).pending.remove(view);
+            if (post == null) {
+              return;
+            }
+            if (account(rank).unnumbered.remove(post)) {
+              number(post);
+            }
+            if (!succeeded) {
+              unmatched.remove(keyOf(post), post);
+            }
+            post.view = null;
+            tell(listener -> notice.accept(post, listener));
+          });
+    }
+
+    @Override
+    public void blocked(String subject, @Nullable Object label) {
+      Wait wait = new Wait(rank, subject, label, clock.getAsLong());
+      record(
+          () -> {
+            waits.put(Thread.currentThread(), wait);
+            tell(listener -> listener.waitBegan(wait));
+          });
+    }
+
+    @Override
+    public void unblocked() {
+      long nanos = clock.getAsLong();
+      record(
+          () -> {
+            Wait wait = waits.remove(Thread.currentThread());
+            if (wait != null) {
+              tell(listener -> listener.waitEnded(wait, nanos));
+            }
+          });
+    }
+
+    @Override
+    public void finding(String finding) {
+      record(() -> tell(listener -> listener.found(rank, finding)));
+    }
+  }
+}

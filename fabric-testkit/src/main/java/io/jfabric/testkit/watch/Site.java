@@ -1,0 +1,57 @@
+package io.jfabric.testkit.watch;
+
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/** A place in the user's code. Its line is looked up only when somebody asks. */
+public final class Site {
+  public static final Site UNKNOWN = new Site(List::of, _ -> false);
+
+  private final Supplier<List<StackTraceElement>> stack;
+  private final Predicate<StackTraceElement> isUsers;
+
+  private Site(Supplier<List<StackTraceElement>> stack, Predicate<StackTraceElement> isUsers) {
+    this.stack = stack;
+    this.isUsers = isUsers;
+  }
+
+  /** The innermost of the user's frames where something was thrown. */
+  public static Site of(Throwable thrown, Predicate<StackTraceElement> isUsers) {
+    return new Site(() -> List.of(thrown.getStackTrace()), isUsers);
+  }
+
+  public static Site of(List<StackTraceElement> stack, Predicate<StackTraceElement> isUsers) {
+    return new Site(() -> stack, isUsers);
+  }
+
+  /** What the user's code called there, such as {@code CompletionQueue.await}. */
+  public String call() {
+    return stack.get().stream()
+        .takeWhile(isUsers.negate())
+        .reduce((_, outer) -> outer)
+        .map(
+            frame ->
+                frame.getClassName().replaceFirst(".*\\.(Core|Sim(?=Job)|Rank(?=Calls))?", "")
+                    + "."
+                    + frame.getMethodName())
+        .map(call -> call.replace("Calls.sleep", "Thread.sleep"))
+        .orElse("its own code");
+  }
+
+  /** In the form of a stack trace, which an IDE turns into a link. */
+  @Override
+  public String toString() {
+    return stack.get().stream()
+        .filter(isUsers)
+        .findFirst()
+        .map(Site::textOf)
+        .orElse("an unknown place");
+  }
+
+  public static String textOf(StackTraceElement frame) {
+    return new StackTraceElement(
+            frame.getClassName(), frame.getMethodName(), frame.getFileName(), frame.getLineNumber())
+        .toString();
+  }
+}
