@@ -23,6 +23,8 @@ module io.jfabric.cli {
       info.picocli;
   opens io.jfabric.cli.provider to
       info.picocli;
+  opens io.jfabric.cli.sim to
+      info.picocli;
 
   provides ch.qos.logback.classic.spi.Configurator with
       io.jfabric.cli.StandardErrorLogging;

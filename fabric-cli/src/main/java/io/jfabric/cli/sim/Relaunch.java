@@ -1,0 +1,40 @@
+package io.jfabric.cli.sim;
+
+import io.jfabric.cli.Main;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Runs the command again in a JVM with the user's options, since the ranks live in that JVM. */
+final class Relaunch {
+  private static final String MARK = "jfabric.relaunched";
+
+  private Relaunch() {}
+
+  static boolean hasHappened() {
+    return Boolean.getBoolean(MARK);
+  }
+
+  /** Returns the command's exit code. */
+  static int with(List<String> jvmOptions, List<String> arguments)
+      throws IOException, InterruptedException {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(jvmOptions);
+    command.addAll(
+        List.of(
+            "-D" + MARK + "=true",
+            "-cp",
+            System.getProperty("java.class.path"),
+            Main.class.getName()));
+    command.addAll(arguments);
+    Process jvm = new ProcessBuilder(command).inheritIO().start();
+    Runtime.getRuntime().addShutdownHook(new Thread(jvm::destroy));
+    try {
+      return jvm.waitFor();
+    } finally {
+      jvm.destroy();
+    }
+  }
+}

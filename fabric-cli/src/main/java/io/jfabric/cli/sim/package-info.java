@@ -1,0 +1,5 @@
+/** The command {@code sim}. */
+@NullMarked
+package io.jfabric.cli.sim;
+
+import org.jspecify.annotations.NullMarked;
