@@ -81,7 +81,7 @@ class RankTestTest {
 
   @Nested
   class UnderHostility {
-    @RankTest(ranks = 7, seeds = 20, hostile = true)
+    @RankTest(ranks = 7, seeds = 20, hostile = true, twice = true)
     void aCorrectMpiProgramRaisesNoAlarm() throws MPIException {
       MPI.Init(new String[0]);
       Comm world = MPI.COMM_WORLD;
