@@ -42,7 +42,8 @@ public final class Stencil {
         double[] heat = {mine[0]};
         world.allReduce(heat, 1, MPI.DOUBLE, MPI.SUM);
         if (rank == 0) {
-          System.out.printf(Locale.ROOT, "step %d: %.1f in all, %.1f here%n", step, heat[0], mine[0]);
+          System.out.printf(
+              Locale.ROOT, "step %d: %.1f in all, %.1f here%n", step, heat[0], mine[0]);
         }
       }
     }

@@ -104,6 +104,29 @@ class SimCommandTest {
         .isZero();
   }
 
+  @Test
+  void theFirstRunInAJvmTakesNoThreadOfTheJdkOrTheLibraryForTheProgramsOwn() throws IOException {
+    String body = RING + "Thread.sleep(200); if (job.nanoTime() < 200_000_000) System.exit(3);";
+    simulate(body, "-n", "4", "-J-Djdk.virtualThreadScheduler.parallelism=4").exitsWith(0);
+  }
+
+  @Test
+  void oneMisuseIsReportedOnce() throws IOException {
+    String body =
+        """
+        MPI.Init(args);
+        int[] data = {0};
+        for (int round = 0; round < 3; round++) {
+          Request send = MPI.COMM_WORLD.iSend(data, 1, MPI.INT, 0, round);
+          data[0]++;
+          MPI.COMM_WORLD.recv(new int[1], 1, MPI.INT, 0, round); send.waitFor();
+        }
+        MPI.Finalize();
+        """;
+    assertThat(simulate(body, "-n", "1", "--hostile").exitsWith(1).err())
+        .containsOnlyOnce("was changed");
+  }
+
   @ParameterizedTest
   @CsvSource({
     "--seeds=0,1 or more",

@@ -14,9 +14,10 @@ public final class CurrentRank implements JobProvider {
       new InheritableThreadLocal<>() {
         @Override
         protected @Nullable SimJob childValue(@Nullable SimJob parent) {
-          if (parent != null) {
-            parent.noteNewThread();
+          if (parent == null || isMakingCarrier()) {
+            return null;
           }
+          parent.noteNewThread();
           return parent;
         }
       };
@@ -35,6 +36,22 @@ public final class CurrentRank implements JobProvider {
   /** Ends the calling rank alone, or the run if the status is not 0. Does not return. */
   public static void exit(int status) {
     required("exit").exit(status);
+  }
+
+  /**
+   * Whether any rank of the caller's run has made a thread that the simulation does not schedule.
+   */
+  public static boolean runHasPlainThreads() {
+    return required("ask about threads").run.hasPlainThreads;
+  }
+
+  /** The JDK makes a carrier for virtual threads on whichever of them first needs one more. */
+  private static boolean isMakingCarrier() {
+    return StackWalker.getInstance()
+        .walk(
+            frames ->
+                frames.anyMatch(
+                    frame -> frame.getClassName().equals("jdk.internal.misc.CarrierThread")));
   }
 
   @Override

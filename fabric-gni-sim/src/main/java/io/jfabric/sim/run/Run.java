@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** One execution of a program on every rank, from their start to the outcome. */
 final class Run {
   final Barrier barrier;
+  volatile boolean hasPlainThreads;
   private final World world;
   private final RankMain main;
   private final @Nullable SimJob[] jobs;

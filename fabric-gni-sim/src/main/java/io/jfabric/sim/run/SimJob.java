@@ -195,6 +195,7 @@ final class SimJob implements Job {
   /** The calling thread makes a thread, which inherits this rank. */
   void noteNewThread() {
     if (!run.isOver()) {
+      run.hasPlainThreads = true;
       world.change(world.lifecycle::noteStray);
     }
   }

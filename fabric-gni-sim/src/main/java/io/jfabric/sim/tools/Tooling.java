@@ -56,6 +56,11 @@ public final class Tooling {
     CurrentRank.exit(status);
   }
 
+  /** Whether the calling rank's run has threads that go by real time. */
+  public static boolean hasPlainThreads() {
+    return CurrentRank.runHasPlainThreads();
+  }
+
   /** The rank whose endpoint has the address. */
   public static int rankOf(Address address) {
     return Addresses.rankOf(address);

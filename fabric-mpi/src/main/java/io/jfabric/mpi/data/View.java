@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** An application's array, NIO buffer or segment as bytes from its start. Immutable. */
 public final class View {
-  private static final Thread STRANGER = Thread.ofVirtual().unstarted(() -> {});
+  private static final Thread STRANGER =
+      Thread.ofVirtual().inheritInheritableThreadLocals(false).unstarted(() -> {});
 
   /** What stands for a null buffer. */
   public static final View EMPTY = new View(MemorySegment.NULL, MemorySegment.NULL, null);

@@ -1,5 +1,6 @@
 package io.jfabric.testkit.check;
 
+import io.jfabric.testkit.watch.Site;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +42,12 @@ final class Findings {
   private static void add(Map<Integer, Set<String>> all, int rank, Supplier<String> text) {
     Set<String> texts = all.computeIfAbsent(rank, _ -> new LinkedHashSet<>());
     if (texts.size() < MAX_PER_RANK) {
-      texts.add(text.get());
+      String words = text.get();
+      List<String> lines = Site.linesIn(words);
+      // A loop repeats its misuse, and two layers may each find it.
+      if (lines.isEmpty() || texts.stream().map(Site::linesIn).noneMatch(lines::equals)) {
+        texts.add(words);
+      }
     }
   }
 

@@ -24,14 +24,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One simulation of a program, with its instruments, and then its outcome. */
 public final class Run {
-  private static final Pattern SOURCE_LINE = Pattern.compile("\\([^():]+:\\d+\\)");
 
   /** Why a run is made. All but the first repeat it, without the program's output. */
   enum Purpose {
@@ -164,7 +161,7 @@ public final class Run {
       output.adopt(loader);
     }
     Thread.currentThread().setContextClassLoader(loader);
-    system.enter();
+
     trial.program.run(loader);
     RankCalls.enterLibrary();
   }
@@ -173,7 +170,7 @@ public final class Run {
     String report = String.valueOf(e.getMessage());
     Throwable cause = e.getCause() != null ? e.getCause() : system.failedExit();
     if (cause == null) {
-      return new Failure(report, null, e.kind() + sourceLines(report));
+      return new Failure(report, null, e.kind().toString() + Site.linesIn(report));
     }
     Stacks.trim(cause, isUsers);
     Site site = Site.of(cause, isUsers);
@@ -201,21 +198,10 @@ public final class Run {
     String report =
         "misuse in the run that ended at %s (seed %s):\n  %s"
             .formatted(Words.time(endNanos), simulation.seed(), String.join("\n  ", errors));
-    String signature = "misuse" + sourceLines(errors.getFirst());
+    String signature = "misuse" + Site.linesIn(errors.getFirst());
     return ending == null
         ? new Failure(report, null, signature)
         : new Failure(report + "\n" + ending.report(), ending.cause(), signature);
-  }
-
-  private static String sourceLines(String text) {
-    return SOURCE_LINE
-        .matcher(text)
-        .results()
-        .map(MatchResult::group)
-        .sorted()
-        .distinct()
-        .toList()
-        .toString();
   }
 
   private final class Probes implements Instruments {

@@ -47,11 +47,13 @@ final class Shrinker {
     boolean minimal = shrink();
     StringJoiner text = new StringJoiner("\n  ");
     text.add(
-        "Shrunk from %s to %s%s:"
-            .formatted(
-                Words.count(before, "disturbance"),
-                needed.size(),
-                minimal ? ", which it needs to fail" : ", before the search ran out of runs"));
+        before == 1
+            ? "It needs this to fail:"
+            : "Shrunk from %s to %s%s:"
+                .formatted(
+                    Words.count(before, "disturbance"),
+                    needed.size(),
+                    minimal ? ", which it needs to fail" : ", before the search ran out of runs"));
     needed.values().stream().limit(MAX_LISTED).map(Supplier::get).forEach(text::add);
     if (needed.size() > MAX_LISTED) {
       text.add("and " + (needed.size() - MAX_LISTED) + " more");

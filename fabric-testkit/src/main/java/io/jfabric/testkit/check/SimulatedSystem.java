@@ -27,26 +27,10 @@ final class SimulatedSystem implements RankSystem {
   private final AtomicReference<@Nullable Exit> failedExit = new AtomicReference<>();
   private final AtomicLong transfersAtLastSleep = new AtomicLong();
   private final AtomicLong idleSleeps = new AtomicLong();
-  private volatile boolean hasPlainThreads;
-
-  @SuppressWarnings("ThreadLocalUsage") // Its one use is to learn of this run's new threads.
-  private final ThreadLocal<Boolean> inheritance =
-      new InheritableThreadLocal<>() {
-        @Override
-        protected Boolean childValue(Boolean parent) {
-          hasPlainThreads = true;
-          return parent;
-        }
-      };
 
   SimulatedSystem(boolean everyExitFails, LongSupplier transfers) {
     this.everyExitFails = everyExitFails;
     this.transfers = transfers;
-  }
-
-  /** The calling thread is a rank's main thread. */
-  void enter() {
-    inheritance.set(true);
   }
 
   @Nullable Exit failedExit() {
@@ -71,7 +55,7 @@ final class SimulatedSystem implements RankSystem {
   /** Virtual, unless it may be waiting for a thread that runs in real time. */
   @Override
   public void sleep(Duration time) throws InterruptedException {
-    if (hasPlainThreads || Simulation.current().isEmpty()) {
+    if (Simulation.current().isEmpty() || Tooling.hasPlainThreads()) {
       Thread.sleep(time);
       return;
     }

@@ -122,6 +122,9 @@ final class StallReport {
   private static String stateOf(Stuck one) {
     String at = " at " + one.site;
     String call = one.site.call();
+    if (one.isInBarrier()) {
+      return one.waiting.map(Wait::label).orElse(call) + at;
+    }
     if (one.awaited.isEmpty()) {
       return one.waiting
           .map(

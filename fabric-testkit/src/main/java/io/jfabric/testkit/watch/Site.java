@@ -3,10 +3,14 @@ package io.jfabric.testkit.watch;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 
 /** A place in the user's code. Its line is looked up only when somebody asks. */
 public final class Site {
   public static final Site UNKNOWN = new Site(List::of, _ -> false);
+
+  private static final Pattern SOURCE_LINE = Pattern.compile("\\([^():]+:\\d+\\)");
 
   private final Supplier<List<StackTraceElement>> stack;
   private final Predicate<StackTraceElement> isUsers;
@@ -47,6 +51,11 @@ public final class Site {
         .findFirst()
         .map(Site::textOf)
         .orElse("an unknown place");
+  }
+
+  /** The source lines that a text names, sorted. */
+  public static List<String> linesIn(String text) {
+    return SOURCE_LINE.matcher(text).results().map(MatchResult::group).sorted().distinct().toList();
   }
 
   public static String textOf(StackTraceElement frame) {
