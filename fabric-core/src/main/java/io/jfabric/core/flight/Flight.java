@@ -6,24 +6,27 @@ import jdk.jfr.Category;
 import jdk.jfr.DataAmount;
 import jdk.jfr.Description;
 import jdk.jfr.Event;
+import jdk.jfr.FlightRecorder;
 import jdk.jfr.Label;
 import jdk.jfr.Name;
 import jdk.jfr.StackTrace;
 import jdk.jfr.Timespan;
 import org.jspecify.annotations.Nullable;
 
-/** Records what happens off the data path, and long transfers. */
+/**
+ * Records what happens off the data path, and long transfers. No event class is touched before the recorder has been started, because the first one sets the whole recorder up.
+ */
 public final class Flight {
   /** A shorter stream is not worth an event. */
   private static final long LARGE_BYTES = 64 << 10;
 
-  private static final Transfer TRANSFER_PROBE = new Transfer();
+  
 
   private Flight() {}
 
   public static void connection(Address endpoint, Address peer, String change) {
-    Connection event = new Connection();
-    if (event.isEnabled()) {
+    if (FlightRecorder.isInitialized()) {
+ Connection event = new Connection();
       event.endpoint = endpoint.toString();
       event.peer = peer.toString();
       event.change = change;
@@ -32,17 +35,19 @@ public final class Flight {
   }
 
   public static void stall(String awaited, long quietNanos, String pending) {
-    Stall event = new Stall();
+    if (FlightRecorder.isInitialized()) {
+Stall event = new Stall();
     event.awaited = awaited;
     event.quiet = quietNanos;
     event.pending = pending;
     event.commit();
+}
   }
 
   /** The objects are turned into text only if the event is recorded. */
   public static void failure(Object endpoint, Object operation, ErrorCode code, String reason) {
-    Failure event = new Failure();
-    if (event.isEnabled()) {
+    if (FlightRecorder.isInitialized()) {
+ Failure event = new Failure();
       event.endpoint = endpoint.toString();
       event.operation = operation.toString();
       event.code = code.name();
@@ -56,7 +61,7 @@ public final class Flight {
    */
   public static @Nullable Transfer transfer(
       Address endpoint, Address peer, boolean outgoing, long bytes) {
-    if (bytes < LARGE_BYTES || !TRANSFER_PROBE.isEnabled()) {
+    if (bytes < LARGE_BYTES || !FlightRecorder.isInitialized() || !Transfer.PROBE.isEnabled()) {
       return null;
     }
     Transfer event = new Transfer();
@@ -108,6 +113,8 @@ public final class Flight {
   @Category("jfabric")
   @StackTrace(false)
   public static final class Transfer extends Event {
+ private static final Transfer PROBE = new Transfer();
+
     String endpoint = "";
     String peer = "";
     boolean outgoing;

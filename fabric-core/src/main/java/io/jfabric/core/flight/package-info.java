@@ -1,4 +1,4 @@
-/** JDK Flight Recorder events. While none is being recorded, each costs one test of a constant. */
+/** JDK Flight Recorder events. While none is being recorded, each costs one test of a flag. */
 @NullMarked
 package io.jfabric.core.flight;
 
