@@ -12,11 +12,6 @@
   <artifactId>fabric-cli</artifactId>
   <description>The fabric command</description>
 
-  <properties>
-    <!-- The parent's, but the examples are single files in the default package. -->
-    <errorprone.args>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.* -Xep:ReferenceEquality:OFF -Xep:EnumOrdinal:OFF -Xep:DefaultPackage:OFF</errorprone.args>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>io.jfabric</groupId>

@@ -103,8 +103,8 @@ final class CoreCompletionQueue extends WaitableObject implements CompletionQueu
       for (int i = 0; i < most; i++) {
         requireNonNull(entries[i], "every element of entries must come from Completion.create()");
       }
-      while (taken < most && take((CompletionEntry) entries[taken]) == Result.COMPLETED) {
-        taken++;
+      while (taken < most && !ring[head].failed()) {
+        takeInto((CompletionEntry) entries[taken++]);
       }
       if (taken == 0 && most > 0) {
         return ERROR_AVAILABLE;

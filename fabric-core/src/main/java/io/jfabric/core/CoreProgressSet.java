@@ -18,6 +18,7 @@ import org.slf4j.LoggerFactory;
 final class CoreProgressSet implements ProgressSet {
   private static final Logger LOG = LoggerFactory.getLogger(CoreProgressSet.class);
   private static final Port[] NO_PORTS = {};
+  private static final List<Source> NO_SOURCES = List.of();
 
   private final CoreDomain domain;
   private final @Nullable DomainObject owner;
@@ -25,7 +26,7 @@ final class CoreProgressSet implements ProgressSet {
   private int[] portAdditions = {};
 
   // Replaced and never changed, since a pass walks it without the lock.
-  private List<Source> sources = List.of();
+  private List<Source> sources = NO_SOURCES;
 
   private int domainCovers;
   private int waiterCount;
@@ -73,13 +74,19 @@ final class CoreProgressSet implements ProgressSet {
     if (owner == null) {
       return work + runSources(domain, false);
     }
-    return sources.isEmpty() ? work : work + runOwnSources();
+    return sources == NO_SOURCES ? work : work + runOwnSources();
   }
 
   int pollPorts() {
     int work = 0;
-    for (Port port : domainCovers > 0 ? domain.everything.ports : ports) {
-      work += port.progress();
+    Port[] polled = domainCovers > 0 ? domain.everything.ports : ports;
+    // The usual case, without a loop's set-up.
+    if (polled.length == 1) {
+      work = polled[0].progress();
+    } else {
+      for (Port port : polled) {
+        work += port.progress();
+      }
     }
     work += domain.timers.fireDue() + domain.triggers.startDue();
     if (work > 0) {
@@ -188,7 +195,7 @@ final class CoreProgressSet implements ProgressSet {
     } else if (sources.isEmpty()) {
       domain.setsWithSources.add(this);
     }
-    sources = replacement;
+    sources = replacement.isEmpty() ? NO_SOURCES : replacement;
   }
 
   @Override

@@ -3,10 +3,10 @@ package io.jfabric.core;
 import io.jfabric.core.collect.Chain;
 
 /** The threads that wait for one thing. */
-final class WaitList {
+final class WaitList extends Chain<Waiter> {
   private final Waits waits;
   private final boolean relays;
-  private final Chain<Waiter> waiters = new Chain<>();
+  
 
   WaitList(Waits waits) {
     this(waits, true);
@@ -27,7 +27,7 @@ final class WaitList {
    * @return false if the time ran out
    */
   boolean await(Waiter waiter, long timeoutNanos) throws InterruptedException {
-    waiters.addLast(waiter.inList);
+    addLast(waiter.inList);
     try {
       return waits.await(waiter, timeoutNanos);
     } finally {
@@ -41,19 +41,19 @@ final class WaitList {
 
   /** Wakes one waiter that is ready. When that leaves, it wakes the next. */
   void signalOne() {
-    if (!waiters.isEmpty()) {
+    if (!isEmpty()) {
       signal(1);
     }
   }
 
   void signalAll() {
-    if (!waiters.isEmpty()) {
+    if (!isEmpty()) {
       signal(Integer.MAX_VALUE);
     }
   }
 
   private void signal(int most) {
-    for (Chain.Node<Waiter> node = waiters.firstNode();
+    for (Chain.Node<Waiter> node = firstNode();
         node != null && most > 0;
         node = node.next()) {
       if (node.item().isReady()) {

@@ -13,6 +13,9 @@ public final class KeyedChains<T> {
   private @Nullable Entry<T> spares;
   private int entries;
 
+  /** The entry last found: the same key usually comes many times in a row. */
+  private @Nullable Entry<T> recent;
+
   public KeyedChains() {}
 
   /** The oldest item under a key. */
@@ -27,9 +30,17 @@ public final class KeyedChains<T> {
   }
 
   private @Nullable Entry<T> find(long tag, long source) {
+    Entry<T> entry = recent;
+    return entry != null && entry.tag == tag && entry.source == source ? entry : search(tag, source);
+  }
+
+  private @Nullable Entry<T> search(long tag, long source) {
     Entry<T> entry = buckets[bucketOf(tag, source)];
     while (entry != null && (entry.tag != tag || entry.source != source)) {
       entry = entry.nextEntry;
+    }
+    if (entry != null) {
+      recent = entry;
     }
     return entry;
   }
@@ -48,7 +59,8 @@ public final class KeyedChains<T> {
 
   /** Retires the empty chains, and doubles the table if that frees less than half of it. */
   private void makeRoom() {
-    Entry<T> kept = null;
+    recent = null;
+ Entry<T> kept = null;
     int keptCount = 0;
     for (int i = 0; i < buckets.length; i++) {
       for (Entry<T> entry = buckets[i]; entry != null; entry = buckets[i]) {

@@ -15,13 +15,19 @@ import java.lang.invoke.VarHandle;
  * marker:   bits 0..27 payload bytes | 28..31 header words, 0 for padding | 32..63 stamp
  * </pre>
  *
- * <p>A frame starts a cache line, so a small one is a single line and its marker is its own flag.
+ * <p>A frame's marker is its own flag, so a small frame moves a single cache line.
  * The stamp comes from the frame's position in the endless stream, so the reader never has to clear
  * anything.
  */
 abstract class Ring {
   static final long CONTROL_BYTES = 512;
   static final int LINE_BYTES = 64;
+
+  /** Frames start at multiples of this, so that two of the smallest share a line. */
+  static final int UNIT_BYTES = 32;
+
+  /** Most frames have this many, and a loop over so few costs more than the words. */
+  static final int COMMON_HEADER_WORDS = 2;
 
   static final VarHandle LONGS = JAVA_LONG.varHandle();
   static final long CONSUMED = 0;
@@ -70,17 +76,22 @@ abstract class Ring {
     return (int) marker & ((1 << WORDS_SHIFT) - 1);
   }
 
-  static int payloadOffset(int headerWords, int payloadBytes) {
+  /** Where in a frame its payload starts, given where in the ring the frame does. */
+  static int payloadOffset(int start, int headerWords, int payloadBytes) {
     int headerEnd = Long.BYTES * (1 + headerWords);
-    return payloadBytes <= PACKED_PAYLOAD_BYTES ? headerEnd : wholeLines(headerEnd);
+    return payloadBytes <= PACKED_PAYLOAD_BYTES ? headerEnd : roundUp(start + headerEnd, LINE_BYTES) - start;
   }
 
-  static int wholeLines(int bytes) {
-    return (bytes + LINE_BYTES - 1) & -LINE_BYTES;
+  static int frameBytes(int payloadOffset, int payloadBytes) {
+    return roundUp(payloadOffset + payloadBytes, UNIT_BYTES);
+  }
+
+  private static int roundUp(int bytes, int powerOfTwo) {
+    return (bytes + powerOfTwo - 1) & -powerOfTwo;
   }
 
   /** Never zero, so that cleared memory holds no frame. */
   private static int stampOf(long streamPosition) {
-    return (int) (streamPosition >>> 6) | Integer.MIN_VALUE;
+    return (int) (streamPosition >>> 5) | Integer.MIN_VALUE;
   }
 }

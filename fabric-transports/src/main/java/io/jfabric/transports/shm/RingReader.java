@@ -1,5 +1,7 @@
 package io.jfabric.transports.shm;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.jfabric.core.spi.Link;
@@ -33,13 +35,16 @@ final class RingReader extends Ring {
       return true;
     }
     int bytes = payloadBytesOf(marker);
-    int payloadOffset = payloadOffset(headerWords, bytes);
-    int frameBytes = wholeLines(payloadOffset + bytes);
+    int payloadOffset = payloadOffset(start, headerWords, bytes);
+    int frameBytes = frameBytes(payloadOffset, bytes);
     if (headerWords > Link.MAX_HEADER_WORDS || frameBytes > capacityBytes - start) {
       return false;
     }
-    for (int word = 0; word < headerWords; word++) {
-      header[word] = frames.get(JAVA_LONG, start + Long.BYTES * (1L + word));
+    if (headerWords == COMMON_HEADER_WORDS) {
+      header[0] = frames.get(JAVA_LONG_UNALIGNED, start + 8L);
+      header[1] = frames.get(JAVA_LONG_UNALIGNED, start + 16L);
+    } else {
+      MemorySegment.copy(frames, JAVA_LONG_UNALIGNED, start + 8L, header, 0, headerWords);
     }
     position += frameBytes;
     handler.onFrame(header, headerWords, frames, start + payloadOffset, bytes);

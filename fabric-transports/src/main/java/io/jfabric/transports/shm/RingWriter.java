@@ -1,5 +1,7 @@
 package io.jfabric.transports.shm;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.jfabric.internal.FastCopy;
@@ -13,7 +15,7 @@ final class RingWriter extends Ring {
   /** Whether the last frame offered did not fit. */
   private boolean full;
 
-  /** The stream position from which on no line starts with old payload bytes. */
+  /** The stream position from which on no unit starts with old payload bytes. */
   private long cleanFrom;
 
   RingWriter(MemorySegment control, MemorySegment frames) {
@@ -23,18 +25,21 @@ final class RingWriter extends Ring {
 
   /** Writes a whole frame or, if it does not fit or the payload's arena is closed, nothing. */
   boolean tryWrite(long[] header, int headerWords, MemorySegment payload, long offset, int bytes) {
-    int payloadOffset = payloadOffset(headerWords, bytes);
-    int frameBytes = wholeLines(payloadOffset + bytes);
-    if ((offsetOf(position) + frameBytes > capacityBytes || position + frameBytes > limit || full)
-        && !makeRoom(frameBytes)) {
-      return false;
-    }
     int start = offsetOf(position);
+    int payloadOffset = payloadOffset(start, headerWords, bytes);
+    int frameBytes = frameBytes(payloadOffset, bytes);
+    if (start + frameBytes > capacityBytes || position + frameBytes > limit || full) {
+      // Padding moves the frame, and with it the place of an aligned payload.
+      return makeRoom(frameBytes) && tryWrite(header, headerWords, payload, offset, bytes);
+    }
     // The reader polls the first line, so that is written last, and in one burst.
     FastCopy.copy(payload, offset, frames, start + payloadOffset, bytes);
     disarm(frameBytes);
-    for (int word = 0; word < headerWords; word++) {
-      frames.set(JAVA_LONG, start + Long.BYTES * (1L + word), header[word]);
+    if (headerWords == COMMON_HEADER_WORDS) {
+      frames.set(JAVA_LONG_UNALIGNED, start + 8L, header[0]);
+      frames.set(JAVA_LONG_UNALIGNED, start + 16L, header[1]);
+    } else {
+      MemorySegment.copy(header, 0, frames, JAVA_LONG_UNALIGNED, start + 8L, headerWords);
     }
     publish(marker(position, headerWords, bytes), frameBytes);
     return true;
@@ -60,7 +65,7 @@ final class RingWriter extends Ring {
 
   /**
    * Old payload bytes where the next marker will go could look like that marker. Looking costs a
-   * cache miss, which is spared after a whole lap of one-line frames: every line then starts with
+   * cache miss, which is spared after a whole lap of the smallest frames: every unit then starts with
    * an old marker.
    */
   private void disarm(int frameBytes) {
@@ -69,7 +74,7 @@ final class RingWriter extends Ring {
         && marks(frames.get(JAVA_LONG, offsetOf(nextPosition)), nextPosition)) {
       frames.set(JAVA_LONG, offsetOf(nextPosition), 0);
     }
-    if (frameBytes > LINE_BYTES) {
+    if (frameBytes > UNIT_BYTES) {
       cleanFrom = nextPosition + capacityBytes;
     }
   }

@@ -111,8 +111,12 @@ final class ShmNic implements Nic {
   public int poll() {
     polling = true;
     int work = control.isSignalled() ? onSignal() : 0;
-    for (int i = 0; i < hot.size(); i++) {
-      work += hot.get(i).poll();
+    if (hot.size() == 1) {
+      work += hot.getFirst().poll();
+    } else {
+      for (int i = 0; i < hot.size(); i++) {
+        work += hot.get(i).poll();
+      }
     }
     if (--pollsToSweep <= 0 || seenTick != device.ticks) {
       work += sweep();
