@@ -2,5 +2,6 @@
 @SuppressWarnings("requires-automatic") // JMH has no module descriptor.
 module io.jfabric.bench {
   requires io.jfabric.api;
+  requires io.jfabric.gnisim;
   requires jmh.core;
 }
