@@ -34,7 +34,7 @@ public interface Domain extends AutoCloseable {
    * Opens a receive queue that many endpoints can share ({@code fi_srx_context}).
    *
    * @param queue where its receives report when no message is involved: a cancellation, a peek that
-   *     found nothing, or the release of a multi-receive buffer
+   *     found nothing, a transfer whose endpoint closed, or the release of a multi-receive buffer
    */
   SharedReceiveQueue openSharedReceiveQueue(CompletionQueue queue);
 

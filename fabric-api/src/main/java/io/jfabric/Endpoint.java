@@ -26,7 +26,9 @@ public interface Endpoint extends AutoCloseable {
 
   /**
    * Sends at most {@link ProviderInfo#maxInjectBytes()} and gives the buffer back at once ({@code
-   * fi_inject}). Success is counted but has no completion; failure has one, with no context.
+   * fi_inject}). Success is counted but has no completion; failure has one, with no context. The
+   * message leaves within the call, unless its link is still being set up or the receiver has no
+   * memory left for unexpected messages; it then needs later progress.
    */
   @CheckReturnValue
   boolean tryInject(MemorySegment buffer, Peer destination);
@@ -66,10 +68,10 @@ public interface Endpoint extends AutoCloseable {
   boolean tryPost(Operation operation);
 
   /**
-   * Asks to cancel the oldest operation with this very context that can still be cancelled ({@code
-   * fi_cancel}): a receive or send that is not matched yet, or a transmit that has not started. It
-   * still ends exactly once: with {@link ErrorCode#ECANCELED}, or as usual if the match wins the
-   * race.
+   * Asks to cancel the oldest receive, or else transmit, with this very context that can still be
+   * cancelled ({@code fi_cancel}): a receive or send that is not matched yet, or a transmit that
+   * has not started. It still ends exactly once: with {@link ErrorCode#ECANCELED}, or as usual if
+   * the match wins the race.
    *
    * @return whether there was such an operation
    */

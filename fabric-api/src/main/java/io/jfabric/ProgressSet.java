@@ -25,9 +25,9 @@ public interface ProgressSet {
   int progress();
 
   /**
-   * Runs the set until the condition holds, sleeping when there is nothing to do. The condition
-   * must be quick and must not call the fabric; whatever changes it from outside then calls {@link
-   * #signal()}.
+   * Runs the set until the condition holds, sleeping when there is nothing to do. Any thread that
+   * makes progress may ask the condition, and what it throws is thrown here. It must be quick and
+   * must not call the fabric; whatever changes it from outside then calls {@link #signal()}.
    *
    * @return false if the time ran out
    */

@@ -152,11 +152,11 @@ public final class Setting<T> {
     } catch (IllegalArgumentException | ArithmeticException e) {
       throw refused(text, e);
     }
- if (!allowed.test(value)) {
- throw refused(text, null);
- }
- return value;
- }
+    if (!allowed.test(value)) {
+      throw refused(text, null);
+    }
+    return value;
+  }
 
   /** The property and the variable, for a message that says what to change. */
   @Override

@@ -3,6 +3,7 @@ package io.jfabric.core;
 import static java.util.Objects.requireNonNull;
 
 import io.jfabric.ErrorCode;
+import io.jfabric.Peer;
 import io.jfabric.core.collect.Chain;
 import io.jfabric.core.flight.Flight;
 import io.jfabric.core.spi.BulkPiece;
@@ -254,6 +255,8 @@ final class Channel implements LinkHandler {
   /** Whether a deferred operation would start on this channel. */
   private boolean isFor(Transmit deferred) {
     return deferred.updatedCounter == null
-        && (deferred.peer == null || deferred.peer.address.equals(remote.address));
+        && (deferred.peer == null
+            ? endpoint.existingChannel(Peer.ANY) == this
+            : deferred.peer.address.equals(remote.address));
   }
 }

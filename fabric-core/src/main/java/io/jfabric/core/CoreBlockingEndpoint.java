@@ -113,6 +113,10 @@ final class CoreBlockingEndpoint implements BlockingEndpoint {
         }
       }
       waiter.unposted = null;
+      long injectId = endpoint.transmitter.takeQueuedInject();
+      if (injectId != 0 && entry == null) {
+        return awaitStart(injectId, left(timeoutNanos, startNanos));
+      }
       boolean ended =
           waiter.operation == null || waiters.await(waiter, left(timeoutNanos, startNanos));
       if (ended && waiter.operation != null) {
@@ -129,6 +133,24 @@ final class CoreBlockingEndpoint implements BlockingEndpoint {
       waiter.entry = null;
       spareWaiters.push(waiter);
       domain.leave();
+    }
+  }
+
+  /** An inject has no completion to make its caller poll, so its post lasts until it has left. */
+  private boolean awaitStart(long injectId, long timeoutNanos) throws InterruptedException {
+    Transmitter transmitter = endpoint.transmitter;
+    try {
+      return domain.waits.polled.await(
+          new ConditionWaiter(
+              domain.everything,
+              () -> transmitter.findQueued(injectId) == null,
+              "room to inject on " + endpoint),
+          timeoutNanos);
+    } finally {
+      Transmit stuck = transmitter.findQueued(injectId);
+      if (stuck != null) {
+        transmitter.withdraw(stuck);
+      }
     }
   }
 

@@ -226,10 +226,14 @@ final class CoreProgressSet implements ProgressSet {
     try {
       checkOpen();
       boolean held = domain.waits.polled.await(waiter, timeoutNanos);
+      if (waiter.thrown != null) {
+        throw waiter.thrown;
+      }
       checkOpen();
       return held;
     } finally {
       waiter.condition = () -> false;
+      waiter.thrown = null;
       spareWaiter = waiter;
       domain.leave();
     }

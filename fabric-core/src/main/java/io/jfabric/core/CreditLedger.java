@@ -9,9 +9,10 @@ import io.jfabric.core.wire.Header;
  *
  * <p>Each sender has a window, which starts at the allowance and grows with use. Its credit is
  * topped up to the window only while the stored messages and all growth of windows fit under the
- * cap. So the store never exceeds the cap plus one allowance per sender. A sender that cannot be
- * topped up is told that it is dry, and announces its messages instead, so that a later one can
- * still be matched.
+ * cap. So the store never exceeds the cap plus one allowance per link that it holds messages from.
+ * Announcements are outside it: their senders' slots bound them. A sender that cannot be topped up
+ * is told that it is dry, and announces its messages instead, so that a later one can still be
+ * matched.
  */
 final class CreditLedger {
   static final long MAX_WINDOW_BYTES = 4 << 20;

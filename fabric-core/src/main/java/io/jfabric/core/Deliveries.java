@@ -57,11 +57,13 @@ final class Deliveries {
   /** Ends the rendezvous that {@link #deliver} began. */
   void landed(
       Receive receive, Envelope message, long position, long keptBytes, @Nullable Failure failure) {
-    ReceiveReports reports = message.channel.endpoint.receiveReports;
+    CoreEndpoint endpoint = message.channel.endpoint;
+    // A closing endpoint reports nothing, but a shared queue must get its buffer back.
+    ReceiveReports reports = endpoint.closed ? queueReports : endpoint.receiveReports;
     if (failure == null) {
       reports.received(receive, message, position, keptBytes);
     } else {
-      reports.failed(receive, message, failure);
+      reports.lost(receive, message, position, failure);
     }
     receive.inflows--;
     releaseIfSpent(receive);
@@ -90,7 +92,7 @@ final class Deliveries {
       if (receive.failure == null) {
         queueReports.released(receive);
       } else {
-        queueReports.failed(receive, null, receive.failure);
+        queueReports.failed(receive, receive.failure);
       }
     }
     queue.release(receive);

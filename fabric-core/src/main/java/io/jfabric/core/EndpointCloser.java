@@ -55,7 +55,7 @@ final class EndpointCloser {
   }
 
   private boolean isDrained() {
-    return endpoint.transmitter.pendingCount() == 0 && endpoint.port.isDrained();
+    return endpoint.transmitter.pendingCount() == 0 && endpoint.port.isDrained(endpoint);
   }
 
   /** Waits out the linger time even if interrupted, since giving up early would lose messages. */

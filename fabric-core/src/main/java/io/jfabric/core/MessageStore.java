@@ -14,7 +14,8 @@ final class MessageStore {
   private final BlockPool blocks;
   private final int maxSpares;
   private final ArrayDeque<StoredMessage> spares = new ArrayDeque<>(1);
-  private final IdentityHashMap<Object, StoredMessage> claimsByContext = new IdentityHashMap<>(1);
+  private final IdentityHashMap<Object, @Nullable StoredMessage> claimsByContext =
+      new IdentityHashMap<>(1);
 
   MessageStore(BlockPool blocks, int maxSpares) {
     this.blocks = blocks;
@@ -62,8 +63,21 @@ final class MessageStore {
     claimsByContext.put(context, message);
   }
 
-  boolean isClaiming(@Nullable Object context) {
+  /** Keeps a context for a peek that will claim once its message comes. */
+  void reserve(Object context) {
+    claimsByContext.put(context, null);
+  }
+
+  void unreserve(Object context) {
+    claimsByContext.remove(context);
+  }
+
+  boolean isTaken(@Nullable Object context) {
     return claimsByContext.containsKey(context);
+  }
+
+  boolean isClaiming(@Nullable Object context) {
+    return claimsByContext.get(context) != null;
   }
 
   StoredMessage takeClaimed(@Nullable Object context) {

@@ -20,7 +20,7 @@ final class Outbox {
   /** One pump moves no more, so that a long stream cannot keep a poll from returning. */
   private static final long PUMP_BYTES = 1 << 20;
 
-  private final CoreEndpoint endpoint;
+  final CoreEndpoint endpoint;
   private final Link link;
   private final TransmitOrder order;
   private final Chain.Node<Outbox> inPort = new Chain.Node<>(this);

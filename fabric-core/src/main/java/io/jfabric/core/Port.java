@@ -66,8 +66,16 @@ final class Port {
     return work;
   }
 
-  /** Whether the holder that is about to let go would lose nothing that the NIC has accepted. */
-  boolean isDrained() {
+  /**
+   * Whether the holder that is about to let go would lose nothing that waits in its outboxes or in
+   * the NIC.
+   */
+  boolean isDrained(CoreEndpoint holder) {
+    for (Chain.Node<Outbox> node = busy.firstNode(); node != null; node = node.next()) {
+      if (node.item().endpoint == holder && !node.item().isEmpty()) {
+        return false;
+      }
+    }
     return holders > 1 || nic.isDrained();
   }
 

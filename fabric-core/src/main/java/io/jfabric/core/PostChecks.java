@@ -128,7 +128,7 @@ final class PostChecks {
     needs(post, UNTIL_MATCHED, PEEK);
     if (post.has(PEEK)) {
       exclusive(post, CLAIM, DISCARD);
-      if (post.has(CLAIM) && (post.context == null || claims.isClaiming(post.context))) {
+      if (post.has(CLAIM) && (post.context == null || claims.isTaken(post.context))) {
         throw new IllegalArgumentException(
             "the context "
                 + post.context

@@ -145,6 +145,9 @@ final class ReceiveQueue {
     if (message != null) {
       answerPeek(peek, message);
     } else if (peek.has(OperationDescriptor.UNTIL_MATCHED)) {
+      if (peek.has(OperationDescriptor.CLAIM)) {
+        store.reserve(requireNonNull(peek.context));
+      }
       await(matcher, peek);
     } else {
       reports.nothingToPeek(peek);
@@ -192,6 +195,9 @@ final class ReceiveQueue {
   private boolean deliverStored(Receive receive, StoredMessage message) {
     boolean claimed = message.isClaimed();
     boolean delivered = deliveries.deliver(receive, message, message.block, 0);
+    if (claimed && !delivered && message.announced) {
+      message.channel.outbox.sendDone(message.sendId, Status.GIVEN_UP, 0);
+    }
     if (delivered || claimed) {
       store.free(message);
     }
@@ -237,11 +243,14 @@ final class ReceiveQueue {
    * Ends a receive that has no message. A multi-receive buffer waits for its slices to land first.
    */
   void fail(Receive receive, Failure failure) {
+    if (receive.has(OperationDescriptor.PEEK) && receive.has(OperationDescriptor.CLAIM)) {
+      store.unreserve(requireNonNull(receive.context));
+    }
     receive.node.unlink();
     if (receive.inflows > 0) {
       receive.failure = failure;
     } else {
-      reports.failed(receive, null, failure);
+      reports.failed(receive, failure);
       release(receive);
     }
   }

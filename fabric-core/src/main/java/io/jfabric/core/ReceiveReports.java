@@ -82,13 +82,18 @@ final class ReceiveReports extends Reports {
     observeMessage(receive, failure.code());
   }
 
-  /** A receive has failed; the message is the one that it had matched, if any. */
-  void failed(Receive receive, @Nullable Envelope message, Failure failure) {
+  /** The message that a receive had matched did not arrive whole. */
+  void lost(Receive receive, Envelope message, long position, Failure failure) {
     CompletionEntry entry = fail(receive, message, failure, 0);
-    if (message != null) {
-      observeMessage(receive, failure.code());
-      return;
+    if (entry != null) {
+      entry.offset = position;
     }
+    observeMessage(receive, failure.code());
+  }
+
+  /** A receive has ended without a message. */
+  void failed(Receive receive, Failure failure) {
+    CompletionEntry entry = fail(receive, null, failure, 0);
     if (entry != null && receive.isMulti()) {
       entry.flags |= MULTI_RECEIVE;
     }

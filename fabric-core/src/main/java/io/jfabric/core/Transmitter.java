@@ -33,7 +33,9 @@ final class Transmitter {
   private final TransmitReports reports;
   private final Pool<Transmit> transmits;
   private final Set<CoreCounter> triggeringCounters = new LinkedHashSet<>(0);
+  private long queuedInjectId;
   private long refusedSinceNanos;
+  private int countersAtLastSweep;
   private boolean refusing;
   private boolean warnedOfStarvation;
 
@@ -120,19 +122,39 @@ final class Transmitter {
     Channel channel = endpoint.channelTo(peer);
     operation.channel = channel;
     observePost(operation);
-    if (submit(operation)
-        || !mayRefuse
-        || (post.flags & SILENT_INJECT) != SILENT_INJECT
-        || !channel.link.isReady()) {
+    if (submit(operation) || (post.flags & SILENT_INJECT) != SILENT_INJECT) {
       return true;
     }
-    // Nothing would tell the caller that this inject still needs progress, so it is not taken.
+    if (!mayRefuse) {
+      queuedInjectId = operation.id();
+    } else if (channel.link.isReady()) {
+      // Nothing would tell the caller that this inject still needs progress, so it is not taken.
+      withdraw(operation);
+      return false;
+    }
+    return true;
+  }
+
+  /** The id of the inject that the last post had to queue, or 0. Asking forgets it. */
+  long takeQueuedInject() {
+    long id = queuedInjectId;
+    queuedInjectId = 0;
+    return id;
+  }
+
+  /** The operation with this id, while it has yet to start. */
+  @Nullable Transmit findQueued(long id) {
+    Transmit operation = transmits.find(id);
+    return operation != null && operation.stage == Transmit.Stage.QUEUED ? operation : null;
+  }
+
+  /** Takes back a post that has yet to start, as if it had been refused. */
+  void withdraw(Transmit operation) {
     operation.node.unlink();
     if (domain.observer != null) {
       domain.observer.dropped(operation);
     }
     release(operation);
-    return false;
   }
 
   /** Takes a slot for a send whose frame the link has accepted but not yet transmitted. */
@@ -178,10 +200,21 @@ final class Transmitter {
       trigger.deferredUses++;
       if (triggeringCounters.add(trigger)) {
         trigger.progress.addPort(endpoint.port);
+        forgetClosedCounters();
       }
       trigger.arm(operation);
     } else {
       domain.triggers.makeDue(operation);
+    }
+  }
+
+  /**
+   * Sweeps whenever the set has doubled, so that a counter for each collective does not pile up.
+   */
+  private void forgetClosedCounters() {
+    if (triggeringCounters.size() > 2 * countersAtLastSweep) {
+      triggeringCounters.removeIf(counter -> counter.closed);
+      countersAtLastSweep = triggeringCounters.size();
     }
   }
 

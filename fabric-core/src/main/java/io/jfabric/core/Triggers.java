@@ -14,10 +14,10 @@ final class Triggers extends Chain<Transmit> {
 
   /** Returns how many started. */
   int startDue() {
- return isEmpty() ? 0 : startAll();
- }
+    return isEmpty() ? 0 : startAll();
+  }
 
- private int startAll() {
+  private int startAll() {
     int started = 0;
     for (Transmit operation = first(); operation != null; operation = first()) {
       operation.node.unlink();

@@ -6,7 +6,6 @@ import io.jfabric.core.collect.Chain;
 final class WaitList extends Chain<Waiter> {
   private final Waits waits;
   private final boolean relays;
-  
 
   WaitList(Waits waits) {
     this(waits, true);
@@ -53,9 +52,7 @@ final class WaitList extends Chain<Waiter> {
   }
 
   private void signal(int most) {
-    for (Chain.Node<Waiter> node = firstNode();
-        node != null && most > 0;
-        node = node.next()) {
+    for (Chain.Node<Waiter> node = firstNode(); node != null && most > 0; node = node.next()) {
       if (node.item().isReady()) {
         waits.wake(node.item());
         most--;

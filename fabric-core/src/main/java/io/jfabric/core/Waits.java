@@ -130,6 +130,11 @@ final class Waits {
     waiter.thread = Thread.currentThread();
     waiters.addLast(waiter.inDomain);
     waiter.attend(1);
+    // A source that the driver runs may wait too, and must then drive in its place.
+    Waiter outer = driver != null && driver.thread == waiter.thread ? driver : null;
+    if (outer != null) {
+      driver = waiter;
+    }
     try {
       long startNanos = domain.scheduler.nanoTime();
       long quietSinceNanos = startNanos;
@@ -171,7 +176,7 @@ final class Waits {
         }
       }
     } finally {
-      depart(waiter);
+      depart(waiter, outer);
     }
   }
 
@@ -241,13 +246,13 @@ final class Waits {
     }
   }
 
-  private void depart(Waiter waiter) {
+  private void depart(Waiter waiter, @Nullable Waiter outer) {
     waiter.inDomain.unlink();
     waiter.attend(-1);
     waiter.thread = null;
     waiter.label = null;
     if (driver == waiter) {
-      driver = null;
+      driver = outer;
     }
     Waiter next = waiters.first();
     if (next != null && driver == null) {

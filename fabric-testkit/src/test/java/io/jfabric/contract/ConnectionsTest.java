@@ -250,4 +250,25 @@ class ConnectionsTest {
       assertThat(own.readError(Completion.create()).error()).isEqualTo(ErrorCode.ECANCELED);
     }
   }
+
+  @OnEveryProvider
+  void closingAnEndpointInMidTransferGivesTheSharedQueueItsBufferBack(String provider)
+      throws Exception {
+    try (Rig rig = rig(provider)) {
+      Service service = new Service(rig, 8);
+      CompletionQueue own = rig.own(service.serverDomain.openCompletionQueue());
+      SharedReceiveQueue shared = rig.own(service.serverDomain.openSharedReceiveQueue(own));
+      Node client = service.dial(NONE);
+      Node server = service.accept(builder -> builder.sharedReceiveQueue(shared));
+      client.post(
+          Operation.create()
+              .send(Peer.ANY)
+              .buffer(Bytes.zeros(Bytes.LARGE))
+              .buffer(Bytes.zeros(1)));
+      server.holds(1);
+      assertThat(shared.tryReceive(Bytes.zeros(Bytes.LARGE + 1), "buffer")).isTrue();
+      server.endpoint.close();
+      assertThat(own.readError(Completion.create()).context()).isEqualTo("buffer");
+    }
+  }
 }

@@ -283,4 +283,26 @@ class EndingEarlyTest {
       closing.get();
     }
   }
+
+  @OnEveryProvider
+  void closingFirstAnswersEverySendThatItHasTaken(String provider) throws Exception {
+    try (Rig rig =
+        new Rig(
+            provider,
+            hints ->
+                hints.set(Setting.LINGER, Rig.PATIENCE).set(Setting.SHM_RING_BYTES, 32L << 10))) {
+      Node alice = rig.node();
+      Node bob = rig.node();
+      for (int i = 0; i < 2_000; i++) {
+        alice.post(Operation.create().send(alice.peer(bob)).tag(1).level(CompletionLevel.MATCH));
+      }
+      bob.holds(2_000);
+      for (int i = 0; i < 2_000; i++) {
+        bob.post(Operation.create().receive(Peer.ANY).tag(1));
+      }
+      Future<?> closing = Rig.inBackground(Executors.callable(bob.endpoint::close));
+      alice.done(2_000, "sends");
+      rig.until(closing::isDone);
+    }
+  }
 }

@@ -274,6 +274,15 @@ class MessagingTest {
               .claim()
               .context("claim"));
       bob.assertQuiet();
+      Operation second =
+          Operation.create()
+              .receive(Peer.ANY)
+              .tag(5)
+              .peek()
+              .untilMatched()
+              .claim()
+              .context("claim");
+      assertThatThrownBy(() -> bob.post(second)).hasMessageContaining("an object of its own");
       alice.send(bob, 4, Bytes.random(4, Bytes.LARGE), "s");
       assertThat(bob.done("claim").length()).isEqualTo(Bytes.LARGE);
 

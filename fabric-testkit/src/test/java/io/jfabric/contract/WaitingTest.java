@@ -28,7 +28,9 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 
 class WaitingTest {
   private static final Duration FOREVER = Duration.ofSeconds(Long.MAX_VALUE);
@@ -282,6 +284,68 @@ class WaitingTest {
       Future<Boolean> waiting = whenBlocked(rig, small, () -> blocking.post(send, FOREVER));
       assertThat(small.read(Completion.create())).isEqualTo(CompletionQueue.Result.COMPLETED);
       assertThat(waiting.get()).isTrue();
+    }
+  }
+
+  @OnEveryProvider
+  void aBlockingPostOfAnInjectSucceedsOnlyIfItHasLeft(String provider) throws Exception {
+    try (Rig rig = new Rig(provider)) {
+      Node alice = rig.node();
+      Node bob = rig.node();
+      alice.send(bob, 0, Bytes.zeros(0), "first contact");
+      alice.done("first contact");
+      Operation inject =
+          Operation.create().send(alice.peer(bob)).buffer(Bytes.zeros(8)).inject().noCompletion();
+      int posted = 0;
+      while (posted < 10_000 && alice.endpoint.blocking().post(inject, Duration.ofMillis(20))) {
+        posted++;
+      }
+      assertThat(posted)
+          .as("the credit runs out while the receiver does not poll")
+          .isBetween(1, 1_000);
+      assertThat(alice.endpoint.describePending()).doesNotContain("credit");
+      bob.holds(posted + 1);
+    }
+  }
+
+  @OnEveryProvider
+  void whatAConditionThrowsReachesItsOwnWaitAndStopsNoProgress(String provider) throws Exception {
+    try (Rig rig = new Rig(provider, hints -> hints.progress(Progress.AUTO))) {
+      Node alice = rig.node();
+      AtomicBoolean broken = new AtomicBoolean();
+      BooleanSupplier condition = () -> broken.get() && Math.toIntExact(Long.MAX_VALUE) > 0;
+      Future<Boolean> waiting =
+          whenBlocked(rig, alice.queue, () -> alice.queue.progressSet().await(condition, FOREVER));
+      broken.set(true);
+      alice.queue.progressSet().signal();
+      assertThatThrownBy(waiting::get).hasCauseInstanceOf(ArithmeticException.class);
+    }
+  }
+
+  @OnEveryProvider
+  void aSourceMayItselfWait(String provider) throws Exception {
+    try (Rig rig = new Rig(provider)) {
+      Node alice = rig.node();
+      Counter served = rig.own(alice.domain.openCounter());
+      alice.receive(1, Bytes.LARGE, "r");
+      served
+          .progressSet()
+          .add(
+              () -> {
+                try {
+                  alice
+                      .endpoint
+                      .blocking()
+                      .sendTagged(Bytes.zeros(Bytes.LARGE), alice.peer(alice), 1);
+                } catch (InterruptedException e) {
+                  throw new AssertionError(e);
+                }
+                served.add(1);
+                return 1;
+              });
+      assertThat(served.await(1, Rig.PATIENCE)).isEqualTo(Counter.Result.REACHED);
+      served.close();
+      alice.done("r");
     }
   }
 }

@@ -31,7 +31,9 @@ public final class KeyedChains<T> {
 
   private @Nullable Entry<T> find(long tag, long source) {
     Entry<T> entry = recent;
-    return entry != null && entry.tag == tag && entry.source == source ? entry : search(tag, source);
+    return entry != null && entry.tag == tag && entry.source == source
+        ? entry
+        : search(tag, source);
   }
 
   private @Nullable Entry<T> search(long tag, long source) {
@@ -60,7 +62,7 @@ public final class KeyedChains<T> {
   /** Retires the empty chains, and doubles the table if that frees less than half of it. */
   private void makeRoom() {
     recent = null;
- Entry<T> kept = null;
+    Entry<T> kept = null;
     int keptCount = 0;
     for (int i = 0; i < buckets.length; i++) {
       for (Entry<T> entry = buckets[i]; entry != null; entry = buckets[i]) {

@@ -14,19 +14,18 @@ import jdk.jfr.Timespan;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Records what happens off the data path, and long transfers. No event class is touched before the recorder has been started, because the first one sets the whole recorder up.
+ * Records what happens off the data path, and long transfers. No event class is touched before the
+ * recorder has been started, because the first one sets the whole recorder up.
  */
 public final class Flight {
   /** A shorter stream is not worth an event. */
   private static final long LARGE_BYTES = 64 << 10;
 
-  
-
   private Flight() {}
 
   public static void connection(Address endpoint, Address peer, String change) {
     if (FlightRecorder.isInitialized()) {
- Connection event = new Connection();
+      Connection event = new Connection();
       event.endpoint = endpoint.toString();
       event.peer = peer.toString();
       event.change = change;
@@ -36,18 +35,18 @@ public final class Flight {
 
   public static void stall(String awaited, long quietNanos, String pending) {
     if (FlightRecorder.isInitialized()) {
-Stall event = new Stall();
-    event.awaited = awaited;
-    event.quiet = quietNanos;
-    event.pending = pending;
-    event.commit();
-}
+      Stall event = new Stall();
+      event.awaited = awaited;
+      event.quiet = quietNanos;
+      event.pending = pending;
+      event.commit();
+    }
   }
 
   /** The objects are turned into text only if the event is recorded. */
   public static void failure(Object endpoint, Object operation, ErrorCode code, String reason) {
     if (FlightRecorder.isInitialized()) {
- Failure event = new Failure();
+      Failure event = new Failure();
       event.endpoint = endpoint.toString();
       event.operation = operation.toString();
       event.code = code.name();
@@ -113,7 +112,7 @@ Stall event = new Stall();
   @Category("jfabric")
   @StackTrace(false)
   public static final class Transfer extends Event {
- private static final Transfer PROBE = new Transfer();
+    private static final Transfer PROBE = new Transfer();
 
     String endpoint = "";
     String peer = "";

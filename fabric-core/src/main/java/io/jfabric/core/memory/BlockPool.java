@@ -9,11 +9,10 @@ import java.util.List;
 public final class BlockPool {
   private static final int SMALLEST_BYTES = 16;
 
-  /** What a burst leaves behind for the next one. */
-  private static final long MAX_IDLE_BYTES = 4 << 20;
+  /** What a burst leaves behind for the next one, of each size. */
+  private static final long MAX_IDLE_BYTES = 1 << 20;
 
   private final List<ArrayDeque<MemorySegment>> idleBySize = new ArrayList<>(0);
-  private long idleBytes;
 
   public BlockPool() {}
 
@@ -25,17 +24,13 @@ public final class BlockPool {
   public MemorySegment acquire(int bytes) {
     int blockBytes = blockBytes(bytes);
     MemorySegment block = idle(blockBytes).pollLast();
-    if (block == null) {
-      return MemorySegment.ofArray(new byte[blockBytes]);
-    }
-    idleBytes -= blockBytes;
-    return block;
+    return block == null ? MemorySegment.ofArray(new byte[blockBytes]) : block;
   }
 
   public void release(MemorySegment block) {
-    if (idleBytes < MAX_IDLE_BYTES) {
-      idleBytes += block.byteSize();
-      idle((int) block.byteSize()).addLast(block);
+    ArrayDeque<MemorySegment> idle = idle((int) block.byteSize());
+    if (idle.size() * block.byteSize() < MAX_IDLE_BYTES) {
+      idle.addLast(block);
     }
   }
 

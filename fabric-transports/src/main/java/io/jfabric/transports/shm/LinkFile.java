@@ -99,11 +99,12 @@ final class LinkFile implements AutoCloseable {
     }
   }
 
-  /** The writing end on this side. Taking it on the dialled side accepts the link. */
+  /** Tells the dialler that this side will use the file for both directions. */
+  void markAccepted() {
+    LONGS.setVolatile(file.memory, ACCEPTED, 1L);
+  }
+
   RingWriter writer() {
-    if (!dialled) {
-      LONGS.setVolatile(file.memory, ACCEPTED, 1L);
-    }
     int ring = dialled ? 0 : 1;
     return new RingWriter(control(ring), frames(ring));
   }

@@ -15,9 +15,8 @@ import java.lang.invoke.VarHandle;
  * marker:   bits 0..27 payload bytes | 28..31 header words, 0 for padding | 32..63 stamp
  * </pre>
  *
- * <p>A frame's marker is its own flag, so a small frame moves a single cache line.
- * The stamp comes from the frame's position in the endless stream, so the reader never has to clear
- * anything.
+ * <p>A frame's marker is its own flag, so a small frame moves a single cache line. The stamp comes
+ * from the frame's position in the endless stream, so the reader never has to clear anything.
  */
 abstract class Ring {
   static final long CONTROL_BYTES = 512;
@@ -79,7 +78,9 @@ abstract class Ring {
   /** Where in a frame its payload starts, given where in the ring the frame does. */
   static int payloadOffset(int start, int headerWords, int payloadBytes) {
     int headerEnd = Long.BYTES * (1 + headerWords);
-    return payloadBytes <= PACKED_PAYLOAD_BYTES ? headerEnd : roundUp(start + headerEnd, LINE_BYTES) - start;
+    return payloadBytes <= PACKED_PAYLOAD_BYTES
+        ? headerEnd
+        : roundUp(start + headerEnd, LINE_BYTES) - start;
   }
 
   static int frameBytes(int payloadOffset, int payloadBytes) {

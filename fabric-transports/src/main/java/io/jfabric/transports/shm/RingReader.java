@@ -2,8 +2,6 @@ package io.jfabric.transports.shm;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
 import io.jfabric.core.spi.Link;
 import io.jfabric.core.spi.LinkHandler;
 import java.lang.foreign.MemorySegment;

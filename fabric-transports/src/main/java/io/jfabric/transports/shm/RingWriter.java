@@ -1,8 +1,7 @@
 package io.jfabric.transports.shm;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import io.jfabric.internal.FastCopy;
 import java.lang.foreign.MemorySegment;
@@ -65,8 +64,8 @@ final class RingWriter extends Ring {
 
   /**
    * Old payload bytes where the next marker will go could look like that marker. Looking costs a
-   * cache miss, which is spared after a whole lap of the smallest frames: every unit then starts with
-   * an old marker.
+   * cache miss, which is spared after a whole lap of the smallest frames: every unit then starts
+   * with an old marker.
    */
   private void disarm(int frameBytes) {
     long nextPosition = position + frameBytes;

@@ -110,6 +110,20 @@ final class ShmLink implements Link {
 
   /** Takes a file that the peer made, for both directions. */
   void accept(LinkFile file) {
+    file.markAccepted();
+    attach(file);
+  }
+
+  /**
+   * Closes a file that the peer made. It is not accepted, so that a peer whose dial crossed ours
+   * still reads what we wrote to our own.
+   */
+  void turnAway(LinkFile file) {
+    attach(file);
+    close();
+  }
+
+  private void attach(LinkFile file) {
     use(file);
     try {
       peerControl = ControlPage.open(peerDomain.nicFolder(peer.nic()));
@@ -160,6 +174,9 @@ final class ShmLink implements Link {
       boolean urgent) {
     RingWriter ring = writer;
     if (ring == null || !ring.tryWrite(header, headerWords, payload, offset, bytes)) {
+      if (nic.asleep) {
+        askForRoomIfFull();
+      }
       return Outcome.REFUSED;
     }
     if (ring.isReaderAway()) {

@@ -37,6 +37,9 @@ final class ShmNic implements Nic {
 
   private static final int QUARTER_RINGS = 32;
 
+  /** From {@link #prepareSleep} to {@link #finishSleep}. */
+  boolean asleep;
+
   private final ShmDevice device;
   private final ShmAddress self;
   private final Address address;
@@ -308,6 +311,7 @@ final class ShmNic implements Nic {
   }
 
   void prepareSleep() {
+    asleep = true;
     control.setAsleep(true);
     for (int slot = 0; slot < bySlot.size(); slot++) {
       ShmLink link = bySlot.get(slot);
@@ -322,6 +326,7 @@ final class ShmNic implements Nic {
   }
 
   void finishSleep() {
+    asleep = false;
     control.setAsleep(false);
   }
 
@@ -351,9 +356,7 @@ final class ShmNic implements Nic {
       if (known != null) {
         known.close();
       }
-      ShmLink link = newLink(offer.dialler());
-      link.accept(file);
-      link.close();
+      newLink(offer.dialler()).turnAway(file);
     }
   }
 }

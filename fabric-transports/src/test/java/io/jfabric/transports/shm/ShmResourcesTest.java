@@ -197,4 +197,27 @@ class ShmResourcesTest {
       assertThat(leastBytes).isZero();
     }
   }
+
+  @Test
+  void aPeerWhoseDialCrossedOursIsHeardBeforeItsCloseIs() throws Exception {
+    try (ShmEndpoint self = new ShmEndpoint(folder);
+        ShmEndpoint other = new ShmEndpoint(folder)) {
+      other.send(other.peer(self), 1, 42);
+      // Out of sight while we dial, as if it were still being made.
+      Path offer =
+          files().stream()
+              .filter(file -> DomainFolder.nameOf(file).startsWith("link-"))
+              .findFirst()
+              .orElseThrow();
+      Path hidden = Files.move(offer, offer.resolveSibling("hidden"));
+      assertThat(
+              self.endpoint.tryReceiveTagged(
+                  MemorySegment.ofArray(new long[1]), self.peer(other), 1, 0, "r"))
+          .isTrue();
+      Files.move(hidden, offer);
+      other.endpoint.close();
+      assertThat(self.queue.await(Completion.create(), ShmEndpoint.PATIENCE))
+          .isEqualTo(CompletionQueue.Result.COMPLETED);
+    }
+  }
 }
