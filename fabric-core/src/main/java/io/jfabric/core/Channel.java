@@ -50,6 +50,7 @@ final class Channel implements LinkHandler {
 
   int silentChecks;
 
+  private final ReceiveQueue receives;
   private final Envelope envelope = new Envelope(this);
   private long messagesArrived;
 
@@ -57,6 +58,7 @@ final class Channel implements LinkHandler {
       CoreEndpoint endpoint, Remote remote, Function<Channel, Link> linker, long framesTaken) {
     this.endpoint = endpoint;
     this.remote = remote;
+    receives = endpoint.receives;
     order = new TransmitOrder(endpoint.domain.config);
     link = linker.apply(this);
     outbox = new Outbox(endpoint, link, order, framesTaken);
@@ -96,6 +98,27 @@ final class Channel implements LinkHandler {
   }
 
   private void onEager(
+      long[] header, int headerWords, MemorySegment payload, long offset, int bytes) {
+    int flags = Header.flagsOf(header);
+    if ((flags & ~Header.HAS_DATA) == Header.TAGGED
+        && credit.expects(bytes)
+        && receives.tryDeliverNow(
+            remote,
+            header[1],
+            flags != Header.TAGGED,
+            headerWords > 2 ? header[2] : 0,
+            payload,
+            offset,
+            bytes)) {
+      messagesArrived++;
+      credit.spent(bytes);
+      endpoint.credits.topUpIfLow(credit);
+    } else {
+      onAnyEager(header, headerWords, payload, offset, bytes);
+    }
+  }
+
+  private void onAnyEager(
       long[] header, int headerWords, MemorySegment payload, long offset, int bytes) {
     Envelope message = open(header, false, bytes);
     if (headerWords >= 4) {

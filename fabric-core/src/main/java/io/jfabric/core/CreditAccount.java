@@ -72,6 +72,11 @@ final class CreditAccount {
     asked = false;
   }
 
+  /** Whether the peer has the credit for such a message. */
+  boolean expects(int lengthBytes) {
+    return outstandingBytes >= costOf(lengthBytes);
+  }
+
   /** The peer has sent an eager message. */
   void spent(int lengthBytes) {
     outstandingBytes -= costOf(lengthBytes);

@@ -17,6 +17,9 @@ final class Receive extends PostedOperation {
 
   long ignore;
 
+  /** Whether {@link ReceiveQueue#tryDeliverNow} may fill it. */
+  boolean plain;
+
   /** The one sender that it takes, or null for any. */
   @Nullable Remote source;
 

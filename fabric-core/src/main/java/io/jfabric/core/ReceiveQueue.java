@@ -6,6 +6,7 @@ import io.jfabric.Capability;
 import io.jfabric.core.collect.Pool;
 import io.jfabric.core.wire.Header;
 import io.jfabric.core.wire.Status;
+import io.jfabric.internal.FastCopy;
 import io.jfabric.internal.OperationDescriptor;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -23,7 +24,10 @@ final class ReceiveQueue {
 
   private final CoreDomain domain;
   private final ReceiveReports reports;
+  private final int slots;
   private final boolean directed;
+  private final boolean hasShortPath;
+  private final WaitList roomWaiters;
   private final Pool<Receive> receives = new Pool<>(() -> new Receive(this));
   private @Nullable Matcher tagged;
   private @Nullable Matcher untagged;
@@ -39,6 +43,10 @@ final class ReceiveQueue {
     this.owner = owner;
     this.reports = reports;
     directed = domain.config.has(Capability.DIRECTED_RECEIVE);
+    hasShortPath =
+        owner != null && domain.observer == null && !domain.config.has(Capability.SOURCE_ERROR);
+    roomWaiters = domain.waits.forRoom;
+    slots = domain.config.receiveSlots;
     store = new MessageStore(domain.blocks, domain.config.transmitSlots);
     deliveries = new Deliveries(domain, this, reports, minMultiReceiveBytes);
   }
@@ -53,8 +61,7 @@ final class ReceiveQueue {
 
   /** Whether a post with these flags would be accepted. A blocking call needs no entry. */
   boolean hasRoom(int flags, boolean blocking) {
-    return receives.liveCount() < domain.config.receiveSlots
-        && (blocking || !reports.isFull(flags));
+    return receives.liveCount() < slots && (blocking || !reports.isFull(flags));
   }
 
   /** The short form, checked already. The source is null for any. */
@@ -107,6 +114,7 @@ final class ReceiveQueue {
     Matcher matcher = matcher(receive.isTagged());
     StoredMessage message = matcher.messageFor(receive, domain.policy);
     if (message == null) {
+      receive.plain = hasShortPath && receive.buffers.parts() <= 1 && receive.waiter == null;
       await(matcher, receive);
     } else {
       deliverStored(receive, message);
@@ -114,6 +122,7 @@ final class ReceiveQueue {
   }
 
   private void startSpecial(Receive receive) {
+    receive.plain = false;
     Matcher matcher = matcher(receive.isTagged());
     if (receive.isMulti()) {
       startMulti(matcher, receive);
@@ -204,6 +213,35 @@ final class ReceiveQueue {
     return delivered;
   }
 
+  /**
+   * The short path: a tagged message that fits the one buffer of a plain receive which is waiting
+   * for it.
+   *
+   * @return false if nothing was done, and {@link #onMessage} must take the message
+   */
+  boolean tryDeliverNow(
+      Remote sender,
+      long tag,
+      boolean hasData,
+      long data,
+      MemorySegment payload,
+      long offset,
+      int bytes) {
+    Receive receive = tagged == null ? null : tagged.receiveFor(tag, sender);
+    if (receive == null || !receive.plain || bytes > receive.buffers.length(0)) {
+      return false;
+    }
+    try {
+      FastCopy.copy(payload, offset, receive.buffers.segment(0), receive.buffers.offset(0), bytes);
+    } catch (IllegalStateException arenaClosed) {
+      return false;
+    }
+    reports.receivedPlain(receive, sender, tag, hasData, data, bytes);
+    receive.node.unlink();
+    release(receive);
+    return true;
+  }
+
   /** Takes a message from a link. The payload counts only if it is not announced. */
   void onMessage(Envelope message, MemorySegment payload, long offset) {
     Matcher matcher = matcher(message.isTagged());
@@ -276,7 +314,7 @@ final class ReceiveQueue {
     if (source != null && source.channel == null) {
       requireNonNull(owner).peers.forgetIfIdle(source);
     }
-    domain.waits.forRoom.signalOne();
+    roomWaiters.signalOne();
   }
 
   private Matcher matcher(boolean forTagged) {

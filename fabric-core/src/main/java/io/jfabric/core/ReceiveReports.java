@@ -57,6 +57,26 @@ final class ReceiveReports extends Reports {
     observeMessage(receive, null);
   }
 
+  /** A whole tagged message is in a receive that no blocking call or observer follows. */
+  void receivedPlain(
+      Receive receive, Remote sender, long tag, boolean hasData, long data, int bytes) {
+    if (receive.reports && queue != null) {
+      queue
+          .append()
+          .set(
+              receive.context,
+              RECEIVE | TAGGED | (hasData ? REMOTE_DATA : 0),
+              bytes,
+              tag,
+              data,
+              namesSource ? sender.resolve() : null,
+              sender.address);
+    }
+    messages++;
+    messageBytes += bytes;
+    count(receiveCounter, true);
+  }
+
   private void receivedWithError(Receive receive, Envelope message, long position, long keptBytes) {
     Failure failure =
         keptBytes < message.lengthBytes

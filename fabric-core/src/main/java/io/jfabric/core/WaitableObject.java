@@ -36,6 +36,12 @@ abstract class WaitableObject extends DomainObject implements Waitable {
   }
 
   final void signalWaitSets() {
+    if (!waitSets.isEmpty()) {
+      signalEachWaitSet();
+    }
+  }
+
+  private void signalEachWaitSet() {
     for (int i = 0; i < waitSets.size(); i++) {
       waitSets.get(i).signal();
     }

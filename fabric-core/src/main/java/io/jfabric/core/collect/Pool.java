@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class Pool<T extends Pool.Item> {
   private final Supplier<T> factory;
   private final ArrayList<T> items = new ArrayList<>(0);
-  private int firstFree = -1;
+  private @Nullable Item firstFree;
   private int liveCount;
 
   public Pool(Supplier<T> factory) {
@@ -24,21 +24,21 @@ public final class Pool<T extends Pool.Item> {
     return liveCount;
   }
 
+  @SuppressWarnings("unchecked") // Every item was made by the factory.
   public T acquire() {
-    T acquired = firstFree < 0 ? grow() : items.get(firstFree);
-    Item item = acquired;
+    Item item = firstFree == null ? grow() : firstFree;
     firstFree = item.nextFree;
     item.live = true;
     item.id += 1L << Integer.SIZE;
     liveCount++;
-    return acquired;
+    return (T) item;
   }
 
   public void release(T released) {
     Item item = released;
     item.live = false;
     item.nextFree = firstFree;
-    firstFree = (int) item.id;
+    firstFree = item;
     liveCount--;
   }
 
@@ -74,7 +74,7 @@ public final class Pool<T extends Pool.Item> {
   public abstract static class Item {
     // The count of uses above the index in the pool.
     private long id;
-    private int nextFree = -1;
+    private @Nullable Item nextFree;
     private boolean live;
 
     protected Item() {}

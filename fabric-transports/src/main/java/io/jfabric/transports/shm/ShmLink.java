@@ -204,7 +204,9 @@ final class ShmLink implements Link {
     RingReader ring = reader;
     long marker = ring == null ? 0 : ring.nextMarker();
     if (marker == 0 || ring == null) {
-      framesWanted = 1;
+      if (framesWanted != 1) {
+        framesWanted = 1;
+      }
       return 0;
     }
     return drain(ring, marker);
