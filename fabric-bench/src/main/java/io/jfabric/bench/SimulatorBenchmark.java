@@ -55,9 +55,15 @@ public class SimulatorBenchmark {
   @OperationsPerInvocation(2 * STEPS * TOTAL_RANKS)
   public void neighbourExchange() throws InterruptedException {
     for (int done = 0; done < TOTAL_RANKS; done += ranks) {
-      try (Simulation simulation = Simulation.builder().ranks(ranks).build()) {
-        simulation.run(SimulatorBenchmark::exchange);
-      }
+      simulate(ranks);
+    }
+  }
+
+  /** Runs one job, and returns its virtual time. */
+  static Duration simulate(int jobRanks) throws InterruptedException {
+    try (Simulation simulation = Simulation.builder().ranks(jobRanks).build()) {
+      simulation.run(SimulatorBenchmark::exchange);
+      return simulation.now();
     }
   }
 

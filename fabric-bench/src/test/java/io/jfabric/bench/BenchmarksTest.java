@@ -18,6 +18,7 @@ class BenchmarksTest {
     Collection<RunResult> results =
         new Runner(
                 new OptionsBuilder()
+                    .exclude(SimulatorBenchmark.class.getSimpleName())
                     .forks(0)
                     .param("silentPeers", "0", "8")
                     .mode(Mode.SingleShotTime)
@@ -34,5 +35,11 @@ class BenchmarksTest {
             result ->
                 result.getParams().getBenchmark().replaceAll(".*\\.(\\w+)Benchmark\\..*", "$1"))
         .containsOnly("Message", "Matching", "Queue", "Counter", "RemoteAccess", "Bitmask");
+  }
+
+  /** Apart from the others, since one call of that benchmark simulates 100,000 ranks. */
+  @Test
+  void theSimulatorBenchmarkFinishesItsStepsOnASmallJob() throws InterruptedException {
+    assertThat(SimulatorBenchmark.simulate(8)).isPositive();
   }
 }
