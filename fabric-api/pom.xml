@@ -11,4 +11,11 @@
 
   <artifactId>fabric-api</artifactId>
   <description>What an application sees: interfaces, value types and provider discovery</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
+  </dependencies>
 </project>

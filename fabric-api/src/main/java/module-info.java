@@ -1,6 +1,7 @@
 /** What an application sees of jfabric. Start at {@link io.jfabric.Fabric}. */
 module io.jfabric.api {
   requires static transitive org.jspecify;
+  requires org.slf4j;
 
   exports io.jfabric;
   exports io.jfabric.spi;
@@ -11,7 +12,15 @@ module io.jfabric.api {
       io.jfabric.launch,
       io.jfabric.testkit,
       io.jfabric.cli;
+  exports io.jfabric.log to
+      io.jfabric.core,
+      io.jfabric.gnisim,
+      io.jfabric.transports,
+      io.jfabric.launch,
+      io.jfabric.mpi,
+      io.jfabric.testkit;
 
+  uses org.slf4j.spi.SLF4JServiceProvider;
   uses io.jfabric.spi.FabricProvider;
   uses io.jfabric.spi.JobProvider;
 }

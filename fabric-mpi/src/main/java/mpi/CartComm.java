@@ -2,7 +2,10 @@ package mpi;
 
 import org.jspecify.annotations.Nullable;
 
-/** A communicator whose ranks form a grid, numbered with the last dimension fastest. */
+/**
+ * A communicator whose ranks form a grid, numbered with the last dimension fastest. Threads and
+ * buffers are as for any {@link Comm}.
+ */
 public final class CartComm extends Intracomm {
   CartComm(@Nullable Communicator state) {
     super(state);

@@ -1,6 +1,6 @@
 package mpi;
 
-/** A grid, and one rank's coordinates in it. */
+/** A grid, and one rank's coordinates in it. Any thread may read it. */
 public final class CartParms {
   private final int[] dims;
   private final boolean[] periods;

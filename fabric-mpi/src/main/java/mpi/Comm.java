@@ -10,6 +10,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * A communicator: a group of processes, and a context that keeps their messages apart from all
  * others. Every non-blocking call takes any buffer; its form on {@link Buffer} is the same call.
+ *
+ * <p>Which threads may call follows the level that {@link MPI#InitThread} provided. Under {@code
+ * THREAD_MULTIPLE} a rank must still not enter two collectives on one communicator at once. A
+ * buffer may be reused when a blocking call returns, or when a non-blocking call's {@link Request}
+ * has completed.
  */
 public class Comm implements Freeable, Cloneable {
   /** For {@link Intracomm#splitType}: the ranks on one host. */

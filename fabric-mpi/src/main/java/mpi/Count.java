@@ -2,7 +2,7 @@ package mpi;
 
 import org.jspecify.annotations.Nullable;
 
-/** A number of elements that may be beyond an {@code int} ({@code MPI_Count}). */
+/** A number of elements that may be beyond an {@code int} ({@code MPI_Count}). Not thread-safe. */
 @SuppressWarnings({"rawtypes", "ComparableType"}) // The bindings' Count compares to any Object.
 public final class Count implements Comparable {
   private long count;

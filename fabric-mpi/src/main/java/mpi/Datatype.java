@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The layout of items in a buffer. Strides and displacements of the H forms, of structs and of
  * {@link #createResized} count bytes. Sizes and bounds are reported in elements of the primitive
- * that the type was built from, which for a struct or a pair is the byte.
+ * that the type was built from, which for a struct or a pair is the byte. Once it is committed,
+ * threads may share it until it is freed.
  */
 public final class Datatype implements Freeable, Cloneable {
   private final Element unit;

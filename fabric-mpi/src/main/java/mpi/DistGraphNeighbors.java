@@ -1,6 +1,9 @@
 package mpi;
 
-/** One rank's edges in a distributed graph. Those of an unweighted graph weigh 1. */
+/**
+ * One rank's edges in a distributed graph. Those of an unweighted graph weigh 1. Any thread may
+ * read it.
+ */
 public final class DistGraphNeighbors {
   private final int[] sources;
   private final int[] sourceWeights;

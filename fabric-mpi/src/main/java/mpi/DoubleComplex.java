@@ -3,7 +3,10 @@ package mpi;
 import java.nio.ByteBuffer;
 import java.nio.DoubleBuffer;
 
-/** A view of one {@link MPI#DOUBLE_COMPLEX} in a buffer. Indices count complex numbers. */
+/**
+ * A view of one {@link MPI#DOUBLE_COMPLEX} in a buffer. Indices count complex numbers. Not
+ * thread-safe.
+ */
 public final class DoubleComplex {
   private final DoubleBuffer parts;
   private final int realAt;

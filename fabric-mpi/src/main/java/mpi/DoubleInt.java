@@ -1,6 +1,9 @@
 package mpi;
 
-/** The layout of {@link MPI#DOUBLE_INT}: a {@code double} value and an {@code int} index. */
+/**
+ * The layout of {@link MPI#DOUBLE_INT}: a {@code double} value and an {@code int} index. Any thread
+ * may read it.
+ */
 public final class DoubleInt extends Struct {
   private final int valueField = addDouble();
   private final int indexField = addInt();
@@ -14,7 +17,7 @@ public final class DoubleInt extends Struct {
     return new DoubleInt.Data();
   }
 
-  /** One pair in a buffer. */
+  /** One pair in a buffer. Not thread-safe. */
   @SuppressWarnings("SameNameButDifferent") // The bindings name it so.
   public final class Data extends Struct.Data {
     public Data() {}

@@ -1,6 +1,6 @@
 package mpi;
 
-/** What an error does: one of the {@code MPI.ERRORS_} constants. */
+/** What an error does: one of the {@code MPI.ERRORS_} constants. Any thread may read it. */
 public final class Errhandler {
   private final String name;
 

@@ -3,7 +3,10 @@ package mpi;
 import java.nio.ByteBuffer;
 import java.nio.FloatBuffer;
 
-/** A view of one {@link MPI#FLOAT_COMPLEX} in a buffer. Indices count complex numbers. */
+/**
+ * A view of one {@link MPI#FLOAT_COMPLEX} in a buffer. Indices count complex numbers. Not
+ * thread-safe.
+ */
 public final class FloatComplex {
   private final FloatBuffer parts;
   private final int realAt;

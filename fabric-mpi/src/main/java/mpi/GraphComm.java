@@ -2,7 +2,10 @@ package mpi;
 
 import org.jspecify.annotations.Nullable;
 
-/** A communicator whose ranks form a graph, known to all or distributed. */
+/**
+ * A communicator whose ranks form a graph, known to all or distributed. Threads and buffers are as
+ * for any {@link Comm}.
+ */
 public final class GraphComm extends Intracomm {
   GraphComm(@Nullable Communicator state) {
     super(state);

@@ -1,6 +1,6 @@
 package mpi;
 
-/** A graph, as {@link Intracomm#createGraph} takes it. */
+/** A graph, as {@link Intracomm#createGraph} takes it. Any thread may read it. */
 public final class GraphParms {
   private final int[] index;
   private final int[] edges;

@@ -7,7 +7,7 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** An ordered set of processes. */
+/** An ordered set of processes. Threads may share it until it is freed. */
 public final class Group implements Freeable {
   private @Nullable RankMap members;
 

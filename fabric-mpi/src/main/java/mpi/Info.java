@@ -6,7 +6,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Hints, as text keys and values in the order of their setting. None changes what a call does. */
+/**
+ * Hints, as text keys and values in the order of their setting. None changes what a call does. Not
+ * thread-safe.
+ */
 @SuppressWarnings("AvoidCommonTypeNames") // The bindings name it so.
 public final class Info implements Freeable, Cloneable {
   private final boolean environment;

@@ -2,7 +2,10 @@ package mpi;
 
 import org.jspecify.annotations.Nullable;
 
-/** A communicator between two groups, in which ranks in calls refer to the other group. */
+/**
+ * A communicator between two groups, in which ranks in calls refer to the other group. Threads and
+ * buffers are as for any {@link Comm}.
+ */
 public final class Intercomm extends Comm {
   Intercomm(@Nullable Communicator state) {
     super(state);

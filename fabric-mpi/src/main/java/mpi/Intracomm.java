@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A communicator within one group. New ones keep the ranks in order, whatever {@code reorder} says.
+ * Threads and buffers are as for any {@link Comm}.
  */
 public class Intracomm extends Comm {
   Intracomm(@Nullable Communicator state) {

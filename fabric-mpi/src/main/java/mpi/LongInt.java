@@ -1,6 +1,9 @@
 package mpi;
 
-/** The layout of {@link MPI#LONG_INT}: a {@code long} value and an {@code int} index. */
+/**
+ * The layout of {@link MPI#LONG_INT}: a {@code long} value and an {@code int} index. Any thread may
+ * read it.
+ */
 public final class LongInt extends Struct {
   private final int valueField = addLong();
   private final int indexField = addInt();
@@ -14,7 +17,7 @@ public final class LongInt extends Struct {
     return new LongInt.Data();
   }
 
-  /** One pair in a buffer. */
+  /** One pair in a buffer. Not thread-safe. */
   @SuppressWarnings("SameNameButDifferent") // The bindings name it so.
   public final class Data extends Struct.Data {
     public Data() {}

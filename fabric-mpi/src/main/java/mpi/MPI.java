@@ -20,6 +20,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The start and end of MPI, its constants, and buffers. Numeric constants have Open MPI's values.
+ *
+ * <p>Which threads may call follows the level that {@link #InitThread} provided; any may use the
+ * constants and make buffers. A buffer that is attached for buffered sends is MPI's until it is
+ * detached.
  */
 public final class MPI {
   /** All ranks of the job, as the calling rank sees them. */

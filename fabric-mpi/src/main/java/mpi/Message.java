@@ -7,7 +7,10 @@ import io.jfabric.mpi.engine.Transfer;
 import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;
 
-/** A message that a matched probe has taken out of reach of other receives. */
+/**
+ * A message that a matched probe has taken out of reach of other receives. For one thread at a
+ * time. Buffers are as for any receive on a {@link Comm}.
+ */
 public final class Message {
   private record Claim(Communicator communicator, Transfer probe) {}
 

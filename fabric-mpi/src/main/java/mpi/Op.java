@@ -8,7 +8,10 @@ import io.jfabric.mpi.data.TypeMap;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A reduction operator: predefined, or a {@link UserFunction}. */
+/**
+ * A reduction operator: predefined, or a {@link UserFunction}. Threads may share it until it is
+ * freed.
+ */
 public final class Op implements Freeable {
   private final @Nullable Operator predefined;
   private final boolean commutes;

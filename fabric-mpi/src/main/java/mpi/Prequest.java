@@ -4,7 +4,11 @@ import io.jfabric.mpi.engine.Label;
 import io.jfabric.mpi.engine.Task;
 import org.jspecify.annotations.Nullable;
 
-/** A persistent request, which is inactive until it is started and again once it is completed. */
+/**
+ * A persistent request, which is inactive until it is started and again once it is completed.
+ *
+ * <p>For one thread at a time. Its buffer may be read and changed only while it is inactive.
+ */
 public final class Prequest extends Request {
   /** Starts the operation once more; null if it is over at once. */
   interface Starter {

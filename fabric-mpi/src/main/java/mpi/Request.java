@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A non-blocking operation. Completing it makes it null, or inactive if it is persistent; a null or
  * inactive request completes at once with an empty status.
+ *
+ * <p>For one thread at a time, within the level that {@link MPI#InitThread} provided. The
+ * operation's buffers may be reused once a wait or a test has completed it.
  */
 public class Request implements Freeable {
   private @Nullable ErrorScope scope;

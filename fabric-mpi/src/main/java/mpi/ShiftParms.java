@@ -1,6 +1,6 @@
 package mpi;
 
-/** Whom a rank receives from and sends to in a shift. */
+/** Whom a rank receives from and sends to in a shift. Any thread may read it. */
 public final class ShiftParms {
   private final int source;
   private final int destination;

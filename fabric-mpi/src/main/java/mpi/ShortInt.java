@@ -1,6 +1,9 @@
 package mpi;
 
-/** The layout of {@link MPI#SHORT_INT}: a {@code short} value and an {@code int} index. */
+/**
+ * The layout of {@link MPI#SHORT_INT}: a {@code short} value and an {@code int} index. Any thread
+ * may read it.
+ */
 public final class ShortInt extends Struct {
   private final int valueField = addShort();
   private final int indexField = setOffset(Integer.BYTES).addInt();
@@ -14,7 +17,7 @@ public final class ShortInt extends Struct {
     return new ShortInt.Data();
   }
 
-  /** One pair in a buffer. */
+  /** One pair in a buffer. Not thread-safe. */
   @SuppressWarnings("SameNameButDifferent") // The bindings name it so.
   public final class Data extends Struct.Data {
     public Data() {}

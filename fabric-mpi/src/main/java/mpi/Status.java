@@ -4,7 +4,7 @@ import io.jfabric.mpi.engine.Task;
 import io.jfabric.mpi.engine.Transfer;
 import org.jspecify.annotations.Nullable;
 
-/** What a receive or probe found, or how another request ended. */
+/** What a receive or probe found, or how another request ended. Not thread-safe. */
 public final class Status {
   private int source = MPI.ANY_SOURCE;
   private int tag = MPI.ANY_TAG;

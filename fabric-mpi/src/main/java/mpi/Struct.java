@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The layout of a record in a byte buffer. A subclass adds its fields, each of which follows the
  * last without padding and is known by the offset that adding it gives, and reads them through a
- * {@link Data} of its own. The first use of the type or the extent fixes the layout.
+ * {@link Data} of its own. The first use of the type or the extent fixes the layout. One thread
+ * adds the fields; after that, threads may share it.
  */
 // The bindings infer the subclass's Data from the caller's side.
 @SuppressWarnings("TypeParameterUnusedInFormals")
@@ -178,7 +179,7 @@ public abstract class Struct {
 
   /**
    * A view of one record. A field is named by its offset, and an index counts within an array
-   * field.
+   * field. Not thread-safe.
    */
   public abstract static class Data {
     private static final ByteBuffer NOWHERE = ByteBuffer.allocate(0);

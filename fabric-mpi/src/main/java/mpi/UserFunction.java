@@ -8,7 +8,8 @@ import java.nio.ByteBuffer;
 
 /**
  * The function of a user's operator, which sets {@code inOut[i] = in[i] op inOut[i]}. Override
- * either method; the one on byte buffers saves a copy.
+ * either method; the one on byte buffers saves a copy. It runs on a thread that is inside an MPI
+ * call, and must not keep its arguments.
  */
 public abstract class UserFunction {
   public UserFunction() {}

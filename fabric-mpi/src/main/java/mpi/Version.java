@@ -1,6 +1,6 @@
 package mpi;
 
-/** A version of the MPI standard. */
+/** A version of the MPI standard. Any thread may read it. */
 public final class Version {
   private final int version;
   private final int subVersion;

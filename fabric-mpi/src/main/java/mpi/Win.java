@@ -9,6 +9,10 @@ import org.jspecify.annotations.Nullable;
  * Memory that the ranks of a communicator reach one-sidedly. Sizes and displacement units count
  * elements of the window's buffer, and bytes in a segment. Every call takes any buffer; its form on
  * {@link Buffer} is the same call.
+ *
+ * <p>Which threads may call follows the level that {@link MPI#InitThread} provided. The buffers of
+ * an access may be reused after the fence, unlock, flush or {@code complete} that ends it, or once
+ * its request has completed; the window's own memory, once the window is freed.
  */
 public final class Win implements Freeable {
   public static final int WIN_NULL = 0;

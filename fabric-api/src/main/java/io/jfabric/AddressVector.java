@@ -2,11 +2,17 @@ package io.jfabric;
 
 import java.util.Optional;
 
-/** A table of peers ({@code FI_AV_TABLE}), which the endpoints of one domain may share. */
+/**
+ * A table of peers ({@code FI_AV_TABLE}), which the endpoints of one domain may share.
+ *
+ * <p>Any thread may call, unless the domain has {@link Threading#DOMAIN}: the caller then
+ * serialises all calls on it and its objects.
+ */
 public interface AddressVector extends AutoCloseable {
   /**
    * Gives the address the lowest free index ({@code fi_av_insert}), or returns its peer if it is
-   * there already. Nothing is contacted until the peer is used.
+   * there already. An endpoint's own address is as good as any. Nothing is contacted until the peer
+   * is used.
    *
    * @throws IllegalArgumentException if the address is not one of this provider's
    */

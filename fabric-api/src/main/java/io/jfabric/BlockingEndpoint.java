@@ -2,14 +2,19 @@ package io.jfabric;
 
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 
 /**
  * An endpoint's verbs as calls that wait, which suits a virtual thread per request. An operation
  * that is waited for here is counted as usual, but its completion comes to the caller and not to
- * the queue. However a call ends, the buffers are free again.
+ * the queue. A failure is thrown as a {@link FabricException}. However a call ends, the buffers are
+ * free again.
+ *
+ * <p>Any number of threads may wait at once, unless the domain has {@link Threading#DOMAIN}: the
+ * caller then serialises all calls on it and its objects.
  */
 public interface BlockingEndpoint {
-  /** Sends a tagged message and waits for its completion. See {@link #perform} for failures. */
+  /** Sends a tagged message and waits for its completion. */
   void sendTagged(MemorySegment buffer, Peer destination, long tag) throws InterruptedException;
 
   /** Sends an untagged message and waits for its completion. */
@@ -21,6 +26,23 @@ public interface BlockingEndpoint {
 
   /** Waits for an untagged message, and returns a new entry that describes it. */
   Completion receive(MemorySegment buffer, Peer source) throws InterruptedException;
+
+  /** Fills the buffer from a peer's region, and waits until it is full. */
+  default void read(MemorySegment buffer, Peer target, long key, long remoteOffset)
+      throws InterruptedException {
+    perform(Operation.create().read(target, key, remoteOffset).buffer(buffer));
+  }
+
+  /** Writes the buffer to a peer's region, and waits until the bytes are there. */
+  default void write(MemorySegment buffer, Peer target, long key, long remoteOffset)
+      throws InterruptedException {
+    perform(Operation.create().write(target, key, remoteOffset).buffer(buffer));
+  }
+
+  /** As {@link #perform(Operation, Completion, Duration)}, with a new entry and no time-out. */
+  default Completion perform(Operation operation) throws InterruptedException {
+    return perform(operation, Completion.create(), ChronoUnit.FOREVER.getDuration());
+  }
 
   /**
    * Posts any operation but a multi-receive, waits for its end and fills the entry. A time-out or

@@ -1,6 +1,5 @@
 package io.jfabric;
 
-import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
@@ -10,7 +9,6 @@ import java.lang.annotation.Target;
  * Marks a method whose result says whether anything happened. Error Prone and IntelliJ IDEA know
  * the annotation by its name and report a call that ignores the result.
  */
-@Documented
 @Retention(RetentionPolicy.CLASS)
 @Target(ElementType.METHOD)
-public @interface CheckReturnValue {}
+@interface CheckReturnValue {}

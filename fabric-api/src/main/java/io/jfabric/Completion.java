@@ -5,7 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The end of an operation ({@code fi_cq_tagged_entry} and {@code fi_cq_err_entry}). The caller owns
- * it and a queue fills it, again and again. Not thread-safe.
+ * it and a queue fills it, again and again. Not thread-safe. Once it is filled, the operation's
+ * buffers are free, except that a multi-receive's stays posted until {@link
+ * CompletionFlag#MULTI_RECEIVE}.
  */
 public sealed interface Completion permits CompletionEntry {
   /** An entry to be filled. */

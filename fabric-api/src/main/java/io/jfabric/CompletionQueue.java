@@ -3,7 +3,13 @@ package io.jfabric;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** Where operations report their end ({@code fid_cq}), successes and errors in one order. */
+/**
+ * Where operations report their end ({@code fid_cq}), successes and errors in one order.
+ *
+ * <p>Any thread may call, unless the domain has {@link Threading#DOMAIN}: the caller then
+ * serialises all calls on it and its objects. An operation's buffers may be reused once its entry
+ * has been taken.
+ */
 public interface CompletionQueue extends Waitable {
   /** What a read found. */
   enum Result {

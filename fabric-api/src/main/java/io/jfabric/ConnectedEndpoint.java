@@ -3,6 +3,8 @@ package io.jfabric;
 /**
  * An endpoint with one peer ({@code FI_EP_MSG}), which its verbs name as {@link Peer#ANY}. Receives
  * may be posted at once; transmits, after {@link Event.Kind#CONNECTED}. It serves one connection.
+ *
+ * <p>Threads and buffers are as for any {@link Endpoint}. Private data is copied at the call.
  */
 public interface ConnectedEndpoint extends Endpoint {
   /** Asks a listener for a connection ({@code fi_connect}). The event queue gets the outcome. */

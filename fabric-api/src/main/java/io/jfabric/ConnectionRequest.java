@@ -1,6 +1,11 @@
 package io.jfabric;
 
-/** A peer's wish to connect. Pass it to {@link Endpoint.Builder#openConnected}, or reject it. */
+/**
+ * A peer's wish to connect. Pass it to {@link Endpoint.Builder#openConnected}, or reject it.
+ *
+ * <p>Any thread may call, unless the domain has {@link Threading#DOMAIN}: the caller then
+ * serialises all calls on it and its objects. Private data is copied at the call.
+ */
 public interface ConnectionRequest {
   PassiveEndpoint listener();
 

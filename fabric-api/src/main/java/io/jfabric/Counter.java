@@ -5,6 +5,9 @@ import java.time.Duration;
 /**
  * Counts operations that succeed and that fail ({@code fid_cntr}). Both counts and all thresholds
  * are unsigned 64-bit numbers.
+ *
+ * <p>Any thread may call, unless the domain has {@link Threading#DOMAIN}: the caller then
+ * serialises all calls on it and its objects.
  */
 public interface Counter extends Waitable {
   /** How a wait ended. */
@@ -35,7 +38,10 @@ public interface Counter extends Waitable {
   /** Sets the error count ({@code fi_cntr_seterr}). */
   void setErrors(long value);
 
-  /** Waits for the count to reach a threshold ({@code fi_cntr_wait}). */
+  /**
+   * Waits for the count to reach a threshold ({@code fi_cntr_wait}). An operation that failed
+   * before the call does not end the wait: see {@link #readErrors} first.
+   */
   @CheckReturnValue
   Result await(long threshold, Duration timeout) throws InterruptedException;
 }

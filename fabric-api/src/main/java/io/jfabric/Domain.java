@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A set of endpoints, queues, counters and regions that work together ({@code fid_domain}), and the
  * unit of {@link Threading}. Objects of different domains cannot be bound to each other.
+ *
+ * <p>Under {@link Threading#SAFE} any thread may call. Under {@link Threading#DOMAIN} the caller
+ * serialises all calls on the domain and its objects.
  */
 public interface Domain extends AutoCloseable {
   /** Opens an empty address vector ({@code fi_av_open}). */

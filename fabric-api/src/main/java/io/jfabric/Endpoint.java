@@ -11,6 +11,11 @@ import org.jspecify.annotations.Nullable;
  * <p>A {@code try} method returns {@code false} when there is no room ({@code FI_EAGAIN}); reading
  * the completion queue makes some. Once it returns {@code true} the operation ends exactly once,
  * and owns its buffer until then.
+ *
+ * <p>Any thread may call, unless the domain has {@link Threading#DOMAIN}: the caller then
+ * serialises all calls on it and its objects. A transmit's buffer must not change, and a receive's
+ * or read's must not be used, until the completion or the count. An inject's is free when the call
+ * returns.
  */
 public interface Endpoint extends AutoCloseable {
   /** Where peers reach this endpoint ({@code fi_getname}). */

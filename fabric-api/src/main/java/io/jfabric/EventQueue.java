@@ -3,7 +3,12 @@ package io.jfabric;
 import java.time.Duration;
 import java.util.Optional;
 
-/** Where connections and peers report what happens to them ({@code fid_eq}). It drops nothing. */
+/**
+ * Where connections and peers report what happens to them ({@code fid_eq}). It drops nothing.
+ *
+ * <p>Any thread may call, unless the domain has {@link Threading#DOMAIN}: the caller then
+ * serialises all calls on it and its objects.
+ */
 public interface EventQueue extends Waitable {
   /** Runs the progress set and takes the oldest event, errors included ({@code fi_eq_read}). */
   Optional<Event> read();

@@ -124,7 +124,7 @@ public final class Hints {
       return this;
     }
 
-    /** Adds capabilities. */
+    /** Adds capabilities. Untagged and tagged messages are the default only while none is added. */
     public Builder capabilities(Capability... more) {
       capabilities.addAll(List.of(more));
       return this;

@@ -54,7 +54,10 @@ public interface Job {
    */
   String get(int rank, String key);
 
-  /** Waits until every rank has entered the barrier. */
+  /**
+   * Waits until every rank has entered the barrier. No endpoint makes progress meanwhile, so use
+   * {@link #barrier(ProgressSet)} while a peer may still reach for this rank.
+   */
   void barrier() throws InterruptedException;
 
   /** Waits likewise, and keeps the set progressing so that peers can finish their transfers. */

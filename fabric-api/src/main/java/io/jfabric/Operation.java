@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * }
  *
  * <p>A post copies the description, so one instance serves for any number of posts. Not
- * thread-safe.
+ * thread-safe. The segments are not copied: see {@link Endpoint} for when they are free.
  */
 public sealed interface Operation permits OperationDescriptor {
   /** A description with no verb yet. */

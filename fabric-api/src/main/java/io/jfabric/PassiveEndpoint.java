@@ -1,6 +1,11 @@
 package io.jfabric;
 
-/** Listens for connections ({@code fid_pep}). Requests arrive on its event queue. */
+/**
+ * Listens for connections ({@code fid_pep}). Requests arrive on its event queue.
+ *
+ * <p>Any thread may call, unless the domain has {@link Threading#DOMAIN}: the caller then
+ * serialises all calls on it and its objects.
+ */
 public interface PassiveEndpoint extends AutoCloseable {
   /** What {@link ConnectedEndpoint#connect} takes. */
   Address address();

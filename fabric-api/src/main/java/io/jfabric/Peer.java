@@ -2,7 +2,8 @@ package io.jfabric;
 
 /**
  * An address's handle in one {@link AddressVector} ({@code fi_addr_t}). Once removed it is refused
- * everywhere, so it never reaches the next owner of its index. Compared by identity.
+ * everywhere, so it never reaches the next owner of its index. Compared by identity. Any thread may
+ * use it.
  */
 public interface Peer {
   /**

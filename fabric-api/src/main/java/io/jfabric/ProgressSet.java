@@ -6,6 +6,9 @@ import java.util.function.BooleanSupplier;
 /**
  * What runs when a queue or counter is read or waited on: the endpoints that are bound to it or
  * triggered by it, and the sources added here.
+ *
+ * <p>Any thread may call, unless the domain has {@link Threading#DOMAIN}: the caller then
+ * serialises all calls on it and its objects.
  */
 public interface ProgressSet {
   /**

@@ -1,6 +1,11 @@
 package io.jfabric;
 
-/** Work of the application's that runs with a {@link ProgressSet}. */
+/**
+ * Work of the application's that runs with a {@link ProgressSet}.
+ *
+ * <p>It runs on whichever thread reads or waits, or on the domain's own under {@link
+ * Progress#AUTO}.
+ */
 @FunctionalInterface
 public interface ProgressSource {
   /**

@@ -2,7 +2,7 @@ package io.jfabric;
 
 import java.util.List;
 
-/** The answer of {@link Fabric#query}. */
+/** The answer of {@link Fabric#query}. Immutable. */
 public interface QueryResult {
   /** The providers that match, by name. */
   List<ProviderInfo> matches();

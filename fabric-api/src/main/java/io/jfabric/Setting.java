@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * <p>As text, a size is {@code 4096}, {@code 4k}, {@code 4KiB} or {@code 1M}, and a time is {@code
  * 250ms}, {@code 5s} or {@code 2m}.
  *
- * @param <T> the type of the value
+ * @param <T> the type of the value Immutable.
  */
 public final class Setting<T> {
   private static final List<Setting<?>> ALL = new ArrayList<>();

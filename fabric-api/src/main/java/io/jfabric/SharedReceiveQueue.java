@@ -6,6 +6,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Receives that serve every endpoint bound to them ({@code fi_srx_context}). A message's completion
  * goes to the queue and counter of the endpoint that it came through.
+ *
+ * <p>Any thread may call, unless the domain has {@link Threading#DOMAIN}: the caller then
+ * serialises all calls on it and its objects. A buffer belongs to its receive until the completion,
+ * or for a multi-receive until its release.
  */
 public interface SharedReceiveQueue extends AutoCloseable {
   /** Receives an untagged message from any endpoint's peer. */

@@ -3,7 +3,12 @@ package io.jfabric;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** Waits on several queues and counters at once ({@code fid_wait} and {@code fid_poll}). */
+/**
+ * Waits on several queues and counters at once ({@code fid_wait} and {@code fid_poll}).
+ *
+ * <p>Any thread may call, unless the domain has {@link Threading#DOMAIN}: the caller then
+ * serialises all calls on it and its objects.
+ */
 public interface WaitSet extends AutoCloseable {
   /**
    * Runs the members' progress sets until one is ready ({@code fi_wait}): a queue with an entry, or

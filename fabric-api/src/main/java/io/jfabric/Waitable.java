@@ -1,6 +1,11 @@
 package io.jfabric;
 
-/** A completion queue, event queue or counter. */
+/**
+ * A completion queue, event queue or counter.
+ *
+ * <p>Any thread may call, unless the domain has {@link Threading#DOMAIN}: the caller then
+ * serialises all calls on it and its objects.
+ */
 public interface Waitable extends AutoCloseable {
   /** What reading or waiting on this object runs. */
   ProgressSet progressSet();

@@ -29,6 +29,10 @@
  * {@link io.jfabric.Threading#DOMAIN} the caller serialises all calls on one domain and its
  * objects.
  *
+ * <p><b>Closing</b> goes inside out. Closing what another object still uses throws {@link
+ * io.jfabric.FabricException} with {@link io.jfabric.ErrorCode#EBUSY} and changes nothing. A second
+ * close does nothing.
+ *
  * <p><b>Waits</b> take a {@link java.time.Duration}; one of 292 years or more never ends. They work
  * on virtual threads, honour interrupts, and throw {@link IllegalStateException} if their object is
  * closed.

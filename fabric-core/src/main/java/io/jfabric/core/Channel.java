@@ -13,19 +13,19 @@ import io.jfabric.core.wire.FrameKind;
 import io.jfabric.core.wire.Header;
 import io.jfabric.core.wire.MalformedFrameException;
 import io.jfabric.core.wire.Status;
+import io.jfabric.log.Loggers;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The core's end of one link: it checks each frame and hands it to the part of the endpoint that it
  * is for.
  */
 final class Channel implements LinkHandler {
-  private static final Logger LOG = LoggerFactory.getLogger(Channel.class);
+  private static final Logger LOG = Loggers.of(Channel.class);
 
   final CoreEndpoint endpoint;
   final Remote remote;

@@ -27,6 +27,7 @@ import io.jfabric.core.observe.Policy;
 import io.jfabric.core.spi.Device;
 import io.jfabric.core.spi.Scheduler;
 import io.jfabric.core.wire.Header;
+import io.jfabric.log.Loggers;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -36,11 +37,10 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The lock, the device and the shared services of one domain, and the factory of its objects. */
 final class CoreDomain implements Domain {
-  private static final Logger LOG = LoggerFactory.getLogger(CoreDomain.class);
+  private static final Logger LOG = Loggers.of(CoreDomain.class);
   private static final int DEFAULT_QUEUE_SIZE = 1024;
 
   final Config config;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.jfabric.ProgressSet;
 import io.jfabric.ProgressSource;
 import io.jfabric.internal.Quantities;
+import io.jfabric.log.Loggers;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -12,11 +13,10 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The ports and sources behind one queue, counter or domain. */
 final class CoreProgressSet implements ProgressSet {
-  private static final Logger LOG = LoggerFactory.getLogger(CoreProgressSet.class);
+  private static final Logger LOG = Loggers.of(CoreProgressSet.class);
   private static final Port[] NO_PORTS = {};
   private static final List<Source> NO_SOURCES = List.of();
 

@@ -4,15 +4,15 @@ import io.jfabric.ErrorCode;
 import io.jfabric.Setting;
 import io.jfabric.core.wire.Status;
 import io.jfabric.internal.Quantities;
+import io.jfabric.log.Loggers;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Empties a closing endpoint: it takes nothing more in, and what it has accepted gets time to
  * leave.
  */
 final class EndpointCloser {
-  private static final Logger LOG = LoggerFactory.getLogger(EndpointCloser.class);
+  private static final Logger LOG = Loggers.of(EndpointCloser.class);
   private static final Failure CLOSED = new Failure(ErrorCode.ECANCELED, "its endpoint was closed");
 
   private final CoreEndpoint endpoint;

@@ -6,9 +6,9 @@ import io.jfabric.core.flight.Flight;
 import io.jfabric.core.observe.Observer;
 import io.jfabric.internal.CompletionEntry;
 import io.jfabric.internal.OperationDescriptor;
+import io.jfabric.log.Loggers;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Where one direction of an endpoint sends the ends of its operations. */
 abstract class Reports {
@@ -24,7 +24,7 @@ abstract class Reports {
   static final int REMOTE_DATA = CompletionEntry.bit(CompletionFlag.REMOTE_DATA);
   static final int MULTI_RECEIVE = CompletionEntry.bit(CompletionFlag.MULTI_RECEIVE);
 
-  private static final Logger LOG = LoggerFactory.getLogger(Reports.class);
+  private static final Logger LOG = Loggers.of(Reports.class);
 
   final DomainObject owner;
   final @Nullable CoreCompletionQueue queue;

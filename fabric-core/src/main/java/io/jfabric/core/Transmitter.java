@@ -9,6 +9,7 @@ import io.jfabric.core.wire.Status;
 import io.jfabric.internal.OperationDescriptor;
 import io.jfabric.internal.Quantities;
 import io.jfabric.internal.Verb;
+import io.jfabric.log.Loggers;
 import java.lang.foreign.MemorySegment;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -17,14 +18,13 @@ import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The life of an endpoint's transmits: slots, deferral, the start, cancellation, and exactly one
  * end.
  */
 final class Transmitter {
-  private static final Logger LOG = LoggerFactory.getLogger(Transmitter.class);
+  private static final Logger LOG = Loggers.of(Transmitter.class);
   private static final int SILENT_INJECT =
       OperationDescriptor.INJECT | OperationDescriptor.NO_COMPLETION;
 

@@ -6,10 +6,10 @@ import io.jfabric.core.flight.Flight;
 import io.jfabric.core.observe.Observer;
 import io.jfabric.core.spi.Device;
 import io.jfabric.internal.Quantities;
+import io.jfabric.log.Loggers;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Runs the blocked threads of one domain. One of them, the driver, polls every port, spins briefly
@@ -18,7 +18,7 @@ import org.slf4j.LoggerFactory;
  * pauses.
  */
 final class Waits {
-  private static final Logger LOG = LoggerFactory.getLogger(Waits.class);
+  private static final Logger LOG = Loggers.of(Waits.class);
 
   /** Nothing wakes a sleeper for the application's sources, so it runs them this often. */
   private static final long SOURCE_PERIOD_NANOS = 1_000_000;

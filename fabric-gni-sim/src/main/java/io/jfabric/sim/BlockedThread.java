@@ -2,7 +2,7 @@ package io.jfabric.sim;
 
 import java.util.List;
 
-/** A thread that had not ended when its run failed. A snapshot. */
+/** A thread that had not ended when its run failed. A snapshot. Immutable. */
 public interface BlockedThread {
   int rank();
 

@@ -2,7 +2,7 @@ package io.jfabric.sim;
 
 import java.time.Duration;
 
-/** What one direction of a link between two routers has carried. A snapshot. */
+/** What one direction of a link between two routers has carried. A snapshot. Immutable. */
 public interface LinkStatistics {
   /** Its kind and its routers' coordinates, such as {@code green (0,0,1)>(0,0,5)}. */
   String name();

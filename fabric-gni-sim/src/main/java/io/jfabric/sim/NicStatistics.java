@@ -1,6 +1,6 @@
 package io.jfabric.sim;
 
-/** What one node's NIC has done for all of its ranks. A snapshot. */
+/** What one node's NIC has done for all of its ranks. A snapshot. Immutable. */
 public interface NicStatistics {
   /** The bytes of data and message headers that left, without packet overhead. */
   long bytesSent();

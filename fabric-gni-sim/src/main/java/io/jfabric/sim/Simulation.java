@@ -105,13 +105,16 @@ public interface Simulation extends AutoCloseable {
   @Override
   void close();
 
-  /** What each rank runs. */
+  /** What each rank runs. One instance is called on each rank's own thread, one rank at a time. */
   @FunctionalInterface
   interface RankMain {
     void run(Job job) throws Throwable;
   }
 
-  /** What each rank runs, with a result. */
+  /**
+   * What each rank runs, with a result. One instance is called on each rank's own thread, one rank
+   * at a time.
+   */
   @FunctionalInterface
   interface RankFunction<T> {
     @Nullable T call(Job job) throws Throwable;

@@ -6,6 +6,7 @@ import io.jfabric.Hints;
 import io.jfabric.Setting;
 import io.jfabric.launch.pmi.LaunchEnvironment;
 import io.jfabric.launch.pmi.PmiServer;
+import io.jfabric.log.Loggers;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.ProcessBuilder.Redirect;
@@ -23,7 +24,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /** The processes, files and cores of one local job, all of which closing ends or gives back. */
 final class LocalJob implements PmiServer.Listener, AutoCloseable {
@@ -232,7 +232,7 @@ final class LocalJob implements PmiServer.Listener, AutoCloseable {
         reclaimSharedMemory();
       }
     } catch (IOException | FabricException | IllegalArgumentException e) {
-      LoggerFactory.getLogger(LocalJob.class).debug("cannot clean up after the job", e);
+      Loggers.of(LocalJob.class).debug("cannot clean up after the job", e);
     }
   }
 

@@ -1,6 +1,7 @@
 package io.jfabric.launch;
 
 import io.jfabric.FabricException;
+import io.jfabric.log.Loggers;
 import io.jfabric.reserve.Reservations;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -9,7 +10,6 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /** The cores that a local job has reserved for its ranks, if it could. */
 final class Pinning {
@@ -50,7 +50,7 @@ final class Pinning {
       }
     } catch (FabricException e) {
       // Somebody has released it for us, or else it is freed when this process ends.
-      LoggerFactory.getLogger(Pinning.class).debug("cannot release the job's cores", e);
+      Loggers.of(Pinning.class).debug("cannot release the job's cores", e);
     }
   }
 

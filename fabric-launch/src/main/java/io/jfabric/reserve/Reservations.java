@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.jfabric.ErrorCode;
 import io.jfabric.FabricException;
+import io.jfabric.log.Loggers;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -12,7 +13,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.slf4j.LoggerFactory;
 
 /**
  * Who may keep which hardware threads busy, after Intel's ORSL. The owner of a reservation is its
@@ -75,7 +75,7 @@ public final class Reservations {
         obstacle.isPresent();
         obstacle = takeAll(tag, wanted)) {
       if (++retries == STALL.dividedBy(RETRY)) {
-        LoggerFactory.getLogger(Reservations.class)
+        Loggers.of(Reservations.class)
             .warn("\"{}\" is still waiting for its reservation: {}", tag, obstacle.get());
       }
       Thread.sleep(RETRY);

@@ -22,6 +22,9 @@ import org.junit.jupiter.api.extension.ExtendWith;
  *
  * <p>The property {@code fabric.seed} replays one seed, {@code fabric.seeds} overrides {@link
  * #seeds}, and {@code fabric.report} names a folder for a page about each test's last run.
+ *
+ * <p>Each rank has a thread of its own. Start others with {@link Job#startThread}, or runs do not
+ * replay.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

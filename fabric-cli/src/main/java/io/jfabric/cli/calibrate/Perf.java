@@ -1,10 +1,11 @@
 package io.jfabric.cli.calibrate;
 
-import io.jfabric.cli.Main;
+import io.jfabric.cli.perf.PerfCommand;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.HashMap;
 import java.util.Map;
+import picocli.CommandLine;
 
 /** Runs {@code fabric perf} on the simulator, so that calibration measures what a user would. */
 final class Perf {
@@ -32,7 +33,7 @@ final class Perf {
   /** The bare number that the command prints last. */
   double run(String test, String machine, long bytes, String options) {
     String line =
-        "perf --provider gni-sim --test "
+        "--provider gni-sim --test "
             + test
             + " --machine "
             + machine
@@ -47,12 +48,13 @@ final class Perf {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
     int exitCode =
-        Main.commandLine()
+        new CommandLine(new PerfCommand())
+            .setCaseInsensitiveEnumValuesAllowed(true)
             .setOut(new PrintWriter(out))
             .setErr(new PrintWriter(err))
             .execute(line.strip().split(" "));
     if (exitCode != 0) {
-      throw new IllegalStateException("fabric " + line + " failed: " + err.toString().strip());
+      throw new IllegalStateException("fabric perf " + line + " failed: " + err.toString().strip());
     }
     return Double.parseDouble(out.toString().lines().toList().getLast());
   }

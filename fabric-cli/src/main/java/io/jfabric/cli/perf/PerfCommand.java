@@ -3,7 +3,6 @@ package io.jfabric.cli.perf;
 import static java.util.Objects.requireNonNull;
 
 import io.jfabric.Threading;
-import io.jfabric.cli.SizeConverter;
 import io.jfabric.cli.machine.MachineOptions;
 import io.jfabric.cli.provider.ProviderName;
 import java.io.IOException;

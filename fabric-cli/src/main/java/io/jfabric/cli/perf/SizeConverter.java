@@ -1,4 +1,4 @@
-package io.jfabric.cli;
+package io.jfabric.cli.perf;
 
 import io.jfabric.internal.Quantities;
 import picocli.CommandLine.ITypeConverter;

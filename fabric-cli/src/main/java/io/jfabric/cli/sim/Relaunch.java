@@ -1,6 +1,5 @@
 package io.jfabric.cli.sim;
 
-import io.jfabric.cli.Main;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,17 +16,14 @@ final class Relaunch {
   }
 
   /** Returns the command's exit code. */
-  static int with(List<String> jvmOptions, List<String> arguments)
+  static int with(Class<?> main, List<String> jvmOptions, List<String> arguments)
       throws IOException, InterruptedException {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(jvmOptions);
     command.addAll(
         List.of(
-            "-D" + MARK + "=true",
-            "-cp",
-            System.getProperty("java.class.path"),
-            Main.class.getName()));
+            "-D" + MARK + "=true", "-cp", System.getProperty("java.class.path"), main.getName()));
     command.addAll(arguments);
     Process jvm = new ProcessBuilder(command).inheritIO().start();
     Runtime.getRuntime().addShutdownHook(new Thread(jvm::destroy));

@@ -130,7 +130,8 @@ public final class SimCommand implements Callable<Integer> {
     }
     List<String> jvmOptions = options.jvmOptions(null);
     if (!jvmOptions.isEmpty() && !Relaunch.hasHappened()) {
-      return Relaunch.with(jvmOptions, arguments());
+      return Relaunch.with(
+          requireNonNull(spec).root().userObject().getClass(), jvmOptions, arguments());
     }
     try (Program program = options.resolve();
         URLClassLoader source = loaderOf(program)) {

@@ -2,7 +2,10 @@ package io.jfabric.core.spi;
 
 import java.lang.foreign.MemorySegment;
 
-/** Streams long payloads in pieces, in order with the link's frames. */
+/**
+ * Streams long payloads in pieces, in order with the link's frames. The core serialises its calls
+ * with all others on the device. The source is the provider's for that call only.
+ */
 public interface BulkLane {
   /**
    * Takes as long a piece as suits the provider, and keeps no reference to the segment.

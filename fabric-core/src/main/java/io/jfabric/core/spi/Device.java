@@ -5,7 +5,10 @@ import io.jfabric.FabricException;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/** A provider's part of one domain. */
+/**
+ * A provider's part of one domain. The core serialises calls on it and its NICs and links, but for
+ * {@link #sleep} and {@link #wake}.
+ */
 public interface Device extends AutoCloseable {
   /** The key bit that marks memory which {@link Link#map} can reach. */
   long MAPPABLE_KEY = 1;
@@ -82,7 +85,10 @@ public interface Device extends AutoCloseable {
   @Override
   void close();
 
-  /** Memory from {@link #allocate}. */
+  /**
+   * Memory from {@link #allocate}. The core serialises its calls with all others on the device. The
+   * memory is in use until the close.
+   */
   interface Allocation extends AutoCloseable {
     MemorySegment segment();
 

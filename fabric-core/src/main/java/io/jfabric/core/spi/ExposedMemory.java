@@ -4,6 +4,7 @@ import java.lang.foreign.MemorySegment;
 
 /**
  * Memory that a peer reaches without its owner's help. The core checks the rights and the range.
+ * Immutable. The memory may be touched until {@link Device#withdraw}.
  */
 public final class ExposedMemory {
   private final MemorySegment segment;

@@ -7,7 +7,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Frames to and from one incarnation of one peer: reliable, and in order in each direction. A frame
  * is a few header words and a payload, which only the core reads. The provider copies both straight
- * into place, so that its own code only ever sees its own kind of segment.
+ * into place, so that its own code only ever sees its own kind of segment. The core serialises its
+ * calls with all others on the device. It may reuse the header and the payload as soon as {@link
+ * #send} returns.
  */
 public interface Link {
   /** The most words in a header. */

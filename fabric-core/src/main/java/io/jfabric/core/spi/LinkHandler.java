@@ -5,7 +5,8 @@ import java.lang.foreign.MemorySegment;
 
 /**
  * The core's end of a {@link Link}. Called only within {@link Nic#poll}. It never refuses or
- * throws.
+ * throws. That is on the polling thread, and the provider may reuse a frame's memory when the call
+ * returns.
  */
 public interface LinkHandler {
   /** A frame has arrived. The arguments are valid for this call only. */

@@ -5,6 +5,7 @@ import io.jfabric.Address;
 /**
  * One address and its links. Between two NICs there is one link at a time, whichever side dials,
  * even if both do at once. The core never dials a NIC's own address, nor one that it has a link to.
+ * The core serialises its calls with all others on the device.
  */
 public interface Nic extends AutoCloseable {
   Address address();
@@ -34,7 +35,9 @@ public interface Nic extends AutoCloseable {
   @Override
   void close();
 
-  /** Takes the links that peers start. */
+  /**
+   * Takes the links that peers start. Called only within {@link Nic#poll}, on the polling thread.
+   */
   @FunctionalInterface
   interface Acceptor {
     /** Returns the handler of a new link, which is ready. Any earlier link to that peer is down. */

@@ -9,7 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An access that a provider has taken by {@link Link#offload}. The provider decides when it
- * happens; the core checks it and moves the bytes.
+ * happens; the core checks it and moves the bytes. Each method says which thread may call; the rest
+ * are for the thread that offers it. The core reuses the object and frees its buffers after {@link
+ * #finish} or {@link #fail}.
  */
 public interface RemoteAccess {
   /** What the access is. */

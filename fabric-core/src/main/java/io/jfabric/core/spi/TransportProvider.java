@@ -10,7 +10,7 @@ import io.jfabric.spi.FabricProvider;
 
 /**
  * A provider with the core's semantics on top. List the subclass as a {@link FabricProvider}
- * service.
+ * service. Any thread may call, several at once.
  */
 public abstract class TransportProvider implements FabricProvider {
   private final ProviderInfo info;

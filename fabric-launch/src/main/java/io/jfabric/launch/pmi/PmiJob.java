@@ -8,6 +8,7 @@ import io.jfabric.ProgressSet;
 import io.jfabric.Setting;
 import io.jfabric.internal.Quantities;
 import io.jfabric.internal.RankLocals;
+import io.jfabric.log.Loggers;
 import java.io.IOException;
 import java.security.SecureRandom;
 import java.time.Duration;
@@ -22,7 +23,6 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /** The job of a process that a launcher started. */
 final class PmiJob implements Job {
@@ -166,7 +166,7 @@ final class PmiJob implements Job {
       var _ = reply.whenComplete((_, _) -> progress.signal());
     }
     if (!arrives(reply, progress, stallWarning.isZero() ? forever : stallWarning)) {
-      LoggerFactory.getLogger(PmiJob.class)
+      Loggers.of(PmiJob.class)
           .warn(
               "rank {} has waited {} in a barrier for the others of the job's {} ranks",
               rank,

@@ -15,6 +15,7 @@ import io.jfabric.Job;
 import io.jfabric.Operation;
 import io.jfabric.Peer;
 import io.jfabric.Threading;
+import io.jfabric.log.Loggers;
 import io.jfabric.mpi.data.Guard;
 import io.jfabric.mpi.data.ScratchPool;
 import java.lang.foreign.MemorySegment;
@@ -22,11 +23,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** One rank's place on the fabric: its endpoint, its peers, and the way to post. */
 public final class Engine {
-  private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
+  private static final Logger LOG = Loggers.of(Engine.class);
   private static final int IDLE_TRANSFER_LIMIT = 4096;
 
   private final Job job;

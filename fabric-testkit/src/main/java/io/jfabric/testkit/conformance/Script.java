@@ -6,11 +6,11 @@ import io.jfabric.EndpointType;
 import io.jfabric.Fabric;
 import io.jfabric.Hints;
 import io.jfabric.Job;
+import io.jfabric.log.Loggers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /**
  * A scenario's commands. All are parsed before the first runs, so a typing error is never hidden.
@@ -115,7 +115,7 @@ final class Script {
     } catch (Stop stop) {
       return stop.at(name, line);
     } catch (RuntimeException e) {
-      LoggerFactory.getLogger(Scenario.class).warn("{}:{}: the provider threw", name, line, e);
+      Loggers.of(Scenario.class).warn("{}:{}: the provider threw", name, line, e);
       return Stop.failed("the provider threw " + e).at(name, line);
     }
     return new Verdict(name, Verdict.Outcome.PASSED, 0, "");

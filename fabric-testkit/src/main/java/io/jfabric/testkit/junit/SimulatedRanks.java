@@ -2,6 +2,7 @@ package io.jfabric.testkit.junit;
 
 import static java.util.Objects.requireNonNull;
 
+import io.jfabric.log.Loggers;
 import io.jfabric.sim.FaultScript;
 import io.jfabric.sim.Machine;
 import io.jfabric.sim.Simulation;
@@ -22,11 +23,10 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.opentest4j.TestAbortedException;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Runs a test's seeds on the simulator. */
 final class SimulatedRanks {
-  private static final Logger LOG = LoggerFactory.getLogger(SimulatedRanks.class);
+  private static final Logger LOG = Loggers.of(SimulatedRanks.class);
   private static final String SEED = "fabric.seed";
   private static final String SEEDS = "fabric.seeds";
   private static final String REPORT = "fabric.report";

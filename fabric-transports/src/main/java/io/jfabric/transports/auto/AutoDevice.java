@@ -5,16 +5,16 @@ import io.jfabric.FabricException;
 import io.jfabric.Hints;
 import io.jfabric.core.spi.Device;
 import io.jfabric.core.spi.Nic;
+import io.jfabric.log.Loggers;
 import io.jfabric.transports.shm.ShmDevice;
 import io.jfabric.transports.tcp.TcpDevice;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Both transports' devices, which sleep in one selector. */
 final class AutoDevice implements Device {
-  private static final Logger LOG = LoggerFactory.getLogger(AutoDevice.class);
+  private static final Logger LOG = Loggers.of(AutoDevice.class);
 
   private final TcpDevice tcp;
   private final @Nullable ShmDevice shm;

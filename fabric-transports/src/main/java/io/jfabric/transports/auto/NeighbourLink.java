@@ -9,10 +9,10 @@ import io.jfabric.core.spi.BulkLane;
 import io.jfabric.core.spi.ExposedMemory;
 import io.jfabric.core.spi.Link;
 import io.jfabric.core.spi.LinkHandler;
+import io.jfabric.log.Loggers;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The link to a peer on this host, over one {@link Route}: shared memory if it can be had, else
@@ -24,7 +24,7 @@ import org.slf4j.LoggerFactory;
  * the peer withdraws it or the route by shared memory ends.
  */
 final class NeighbourLink implements Link {
-  private static final Logger LOG = LoggerFactory.getLogger(NeighbourLink.class);
+  private static final Logger LOG = Loggers.of(NeighbourLink.class);
   private static final int LAST_POLLS = 64;
 
   private final AutoNic nic;

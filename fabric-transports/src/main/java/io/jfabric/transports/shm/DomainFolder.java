@@ -3,6 +3,7 @@ package io.jfabric.transports.shm;
 import io.jfabric.Hints;
 import io.jfabric.Setting;
 import io.jfabric.core.spi.Scheduler;
+import io.jfabric.log.Loggers;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.DirectoryStream;
@@ -17,7 +18,6 @@ import java.time.Instant;
 import java.util.HexFormat;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * One domain's folder, from its making to its removal, and the removal of those that dead processes
@@ -26,7 +26,7 @@ import org.slf4j.LoggerFactory;
 final class DomainFolder implements AutoCloseable {
   static final String BELL = "bell";
 
-  private static final Logger LOG = LoggerFactory.getLogger(DomainFolder.class);
+  private static final Logger LOG = Loggers.of(DomainFolder.class);
   private static final String PREFIX = "jfabric-";
   private static final String UNFINISHED = ".new";
   private static final Pattern NAME = Pattern.compile(PREFIX + "[0-9a-f]{16}(\\.new)?");

@@ -2,6 +2,7 @@ package io.jfabric.transports.shm;
 
 import static java.util.Objects.requireNonNull;
 
+import io.jfabric.log.Loggers;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.ConnectException;
@@ -18,7 +19,6 @@ import java.nio.file.StandardOpenOption;
 import java.util.HashMap;
 import java.util.Map;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Tells whether the process behind a folder has ended, without its help and without process ids.
@@ -28,7 +28,7 @@ import org.slf4j.LoggerFactory;
  * closes any descriptor of the file, and some systems refuse connections when a backlog is full.
  */
 final class Liveness {
-  private static final Logger LOG = LoggerFactory.getLogger(Liveness.class);
+  private static final Logger LOG = Loggers.of(Liveness.class);
   private static final String SOCKET = "life";
   private static final String LOCK = "lock";
 

@@ -1,6 +1,7 @@
 package io.jfabric.transports.shm;
 
 import io.jfabric.core.spi.ExposedMemory;
+import io.jfabric.log.Loggers;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -8,14 +9,13 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * What one device knows of another, for as long as a link joins them: its bell, its regions, its
  * death.
  */
 final class PeerDomain {
-  private static final Logger LOG = LoggerFactory.getLogger(PeerDomain.class);
+  private static final Logger LOG = Loggers.of(PeerDomain.class);
 
   final String name;
   final Path folder;

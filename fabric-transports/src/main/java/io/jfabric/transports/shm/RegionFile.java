@@ -6,6 +6,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import io.jfabric.FabricException;
 import io.jfabric.core.spi.Device;
 import io.jfabric.core.spi.ExposedMemory;
+import io.jfabric.log.Loggers;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
@@ -13,7 +14,6 @@ import java.nio.file.Path;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Allocated memory, in a file named by its key. A name is never used again, so a peer that writes
@@ -24,7 +24,7 @@ import org.slf4j.LoggerFactory;
  * </pre>
  */
 final class RegionFile implements Device.Allocation {
-  private static final Logger LOG = LoggerFactory.getLogger(RegionFile.class);
+  private static final Logger LOG = Loggers.of(RegionFile.class);
   private static final VarHandle LONGS = JAVA_LONG.varHandle();
   private static final long RIGHTS = MappedFile.STAMP_BYTES;
   private static final long OPEN = 64;

@@ -7,6 +7,7 @@ import io.jfabric.Hints;
 import io.jfabric.Setting;
 import io.jfabric.core.spi.Device;
 import io.jfabric.core.spi.Nic;
+import io.jfabric.log.Loggers;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.SelectionKey;
@@ -22,11 +23,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** One domain's folder, bell and NICs. */
 public final class ShmDevice implements Device {
-  private static final Logger LOG = LoggerFactory.getLogger(ShmDevice.class);
+  private static final Logger LOG = Loggers.of(ShmDevice.class);
 
   /**
    * Writers do not fence between a frame and their look at the reader's alert. A processor has made

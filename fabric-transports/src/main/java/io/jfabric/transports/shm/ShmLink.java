@@ -9,6 +9,7 @@ import io.jfabric.Setting;
 import io.jfabric.core.spi.ExposedMemory;
 import io.jfabric.core.spi.Link;
 import io.jfabric.core.spi.LinkHandler;
+import io.jfabric.log.Loggers;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
@@ -18,11 +19,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** One link's rings, and the waking of its peer. */
 final class ShmLink implements Link {
-  private static final Logger LOG = LoggerFactory.getLogger(ShmLink.class);
+  private static final Logger LOG = Loggers.of(ShmLink.class);
 
   /**
    * Longer frames copy no faster, and leave the reader idle for longer while the first is written.

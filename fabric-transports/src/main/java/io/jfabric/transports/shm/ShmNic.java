@@ -5,6 +5,7 @@ import io.jfabric.FabricException;
 import io.jfabric.core.spi.Link;
 import io.jfabric.core.spi.LinkHandler;
 import io.jfabric.core.spi.Nic;
+import io.jfabric.log.Loggers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -17,14 +18,13 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * One endpoint's links. A poll reads the control page's signal and the rings of the hot links; a
  * link that has been quiet for a while cools, and costs nothing until its writer stirs it.
  */
 final class ShmNic implements Nic {
-  private static final Logger LOG = LoggerFactory.getLogger(ShmNic.class);
+  private static final Logger LOG = Loggers.of(ShmNic.class);
 
   /** Every so many polls, the hot links are checked for a closed peer and for quiet. */
   private static final int POLLS_PER_SWEEP = 256;

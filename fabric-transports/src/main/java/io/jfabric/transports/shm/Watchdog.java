@@ -1,5 +1,6 @@
 package io.jfabric.transports.shm;
 
+import io.jfabric.log.Loggers;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.HashSet;
@@ -9,7 +10,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The one thread, while any device is open, that looks for dead peers, so that no poll needs a
@@ -17,7 +17,7 @@ import org.slf4j.LoggerFactory;
  * the JVM exits.
  */
 final class Watchdog {
-  private static final Logger LOG = LoggerFactory.getLogger(Watchdog.class);
+  private static final Logger LOG = Loggers.of(Watchdog.class);
   private static final long TICK_NANOS = 250_000_000;
 
   /** Peers are probed in turns: at least this many a tick, and all of them within so many ticks. */

@@ -1,5 +1,6 @@
 package io.jfabric.transports.tcp;
 
+import io.jfabric.log.Loggers;
 import java.io.IOException;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.SelectableChannel;
@@ -15,7 +16,6 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The one thread of this JVM that looks after sockets while the application does not poll. It runs
@@ -25,7 +25,7 @@ import org.slf4j.LoggerFactory;
  * rest is for the attendant's own thread.
  */
 final class Attendant {
-  private static final Logger LOG = LoggerFactory.getLogger(Attendant.class);
+  private static final Logger LOG = Loggers.of(Attendant.class);
 
   /** Enough for the sockets of a closed device to hear from peers that are awake. */
   private static final Duration LAST_WORDS = Duration.ofMillis(100);

@@ -7,6 +7,7 @@ import io.jfabric.ErrorCode;
 import io.jfabric.Setting;
 import io.jfabric.core.spi.Scheduler;
 import io.jfabric.internal.Quantities;
+import io.jfabric.log.Loggers;
 import io.jfabric.transports.tcp.Handshake.Answer;
 import io.jfabric.transports.tcp.Handshake.Hello;
 import io.jfabric.transports.tcp.Handshake.Purpose;
@@ -26,7 +27,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The dialler's side of the handshake, with its retries, on the attendant's thread. The deadline is
@@ -34,7 +34,7 @@ import org.slf4j.LoggerFactory;
  * JVM is not dead.
  */
 final class Dial {
-  private static final Logger LOG = LoggerFactory.getLogger(Dial.class);
+  private static final Logger LOG = Loggers.of(Dial.class);
   private static final long FIRST_PAUSE_NANOS = 2_000_000;
   private static final long LONGEST_PAUSE_NANOS = 250_000_000;
   private static final long LEAST_CONNECT_NANOS = 500_000_000;

@@ -1,6 +1,7 @@
 package io.jfabric.transports.tcp;
 
 import io.jfabric.Setting;
+import io.jfabric.log.Loggers;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.CancelledKeyException;
@@ -11,7 +12,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Ends a connection without losing its last bytes. A closed socket answers whatever arrives with a
@@ -19,7 +19,7 @@ import org.slf4j.LoggerFactory;
  * until the peer has read to the end and closed too.
  */
 final class Farewell {
-  private static final Logger LOG = LoggerFactory.getLogger(Farewell.class);
+  private static final Logger LOG = Loggers.of(Farewell.class);
   private static final int CHUNK_BYTES = 16 << 10;
   private static final int READS_PER_TURN = 16;
   private static final long EXIT_CHECK_MILLIS = 10;

@@ -1,5 +1,6 @@
 package io.jfabric.transports.tcp;
 
+import io.jfabric.log.Loggers;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
@@ -14,11 +15,10 @@ import java.util.Objects;
 import jdk.net.ExtendedSocketOptions;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Small chores on non-blocking sockets. */
 final class Sockets {
-  private static final Logger LOG = LoggerFactory.getLogger(Sockets.class);
+  private static final Logger LOG = Loggers.of(Sockets.class);
   private static final int MOST_PROBES = 4;
 
   private Sockets() {}

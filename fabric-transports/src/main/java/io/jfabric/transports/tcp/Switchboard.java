@@ -5,6 +5,7 @@ import io.jfabric.ErrorCode;
 import io.jfabric.FabricException;
 import io.jfabric.Setting;
 import io.jfabric.core.spi.Scheduler;
+import io.jfabric.log.Loggers;
 import io.jfabric.transports.tcp.Handshake.Answer;
 import io.jfabric.transports.tcp.Handshake.Hello;
 import io.jfabric.transports.tcp.Handshake.Purpose;
@@ -26,7 +27,6 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
 
 /**
@@ -41,7 +41,7 @@ final class Switchboard {
   /** The most connections that may wait to prove themselves; one more drops the oldest. */
   static final int MAX_CALLERS = 1024;
 
-  private static final Logger LOG = LoggerFactory.getLogger(Switchboard.class);
+  private static final Logger LOG = Loggers.of(Switchboard.class);
   private static final int BACKLOG = 4096;
   private static final int ACCEPTS_PER_TURN = 64;
   private static final long ACCEPT_PAUSE_NANOS = 100_000_000;
