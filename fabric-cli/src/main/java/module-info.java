@@ -25,6 +25,8 @@ module io.jfabric.cli {
       info.picocli;
   opens io.jfabric.cli.sim to
       info.picocli;
+  opens io.jfabric.cli.soak to
+      info.picocli;
 
   provides ch.qos.logback.classic.spi.Configurator with
       io.jfabric.cli.StandardErrorLogging;

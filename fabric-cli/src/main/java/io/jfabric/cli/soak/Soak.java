@@ -1,0 +1,98 @@
+package io.jfabric.cli.soak;
+
+import io.jfabric.Fabric;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** Runs seed after seed, until the last or the first that fails. */
+final class Soak {
+  static final String SIMULATOR = "gni-sim";
+
+  /** All that decides what a seed does. */
+  record Options(
+      String provider,
+      long operations,
+      int endpoints,
+      int threads,
+      boolean faults,
+      int stallSeconds) {
+    boolean simulated() {
+      return provider.equals(SIMULATOR);
+    }
+
+    String replay(long seed) {
+      return "fabric soak --provider "
+          + provider
+          + " --seed "
+          + seed
+          + " --operations "
+          + operations
+          + " --endpoints "
+          + endpoints
+          + (simulated() ? "" : " --threads " + threads)
+          + (faults ? "" : " --no-faults");
+    }
+  }
+
+  /**
+   * @param tally of the seeds that passed
+   * @param failure the report on the seed after those, if it failed
+   */
+  record Outcome(long passed, Tally tally, Optional<String> failure) {}
+
+  private final Options options;
+  private final UnaryOperator<Fabric> decorate;
+  private final Pulse pulse = new Pulse();
+  private final Tally tally = new Tally();
+  private final AtomicLong passed = new AtomicLong();
+
+  /**
+   * @param decorate stands between the soak and each fabric
+   */
+  Soak(Options options, UnaryOperator<Fabric> decorate) {
+    this.options = options;
+    this.decorate = decorate;
+  }
+
+  /** Runs once. What keeps a trial from starting is thrown. */
+  Outcome run(long firstSeed, long seeds) throws InterruptedException, ExecutionException {
+    FutureTask<Boolean> trials = new FutureTask<>(() -> runTrials(firstSeed, seeds));
+    try {
+      pulse.watch(pulse.start(trials), options.stallSeconds());
+      trials.get();
+      return new Outcome(seeds, tally, Optional.empty());
+    } catch (Violation stuck) {
+      return failed(firstSeed, stuck);
+    } catch (ExecutionException e) {
+      if (e.getCause() instanceof Violation violation) {
+        return failed(firstSeed, violation);
+      }
+      throw e;
+    }
+  }
+
+  private boolean runTrials(long firstSeed, long seeds) throws InterruptedException {
+    List<Slabs> slabs = Stream.generate(Slabs::new).limit(options.endpoints()).toList();
+    try {
+      for (long done = 0; done < seeds; done++) {
+        tally.addAll(new Trial(firstSeed + done, options, pulse).run(slabs, decorate));
+        passed.incrementAndGet();
+      }
+      return true;
+    } finally {
+      slabs.forEach(Slabs::close);
+    }
+  }
+
+  private Outcome failed(long firstSeed, Violation violation) {
+    long seed = firstSeed + passed.get();
+    String report =
+        "seed " + seed + " failed: " + violation.getMessage() + "\nreplay: " + options.replay(seed);
+    return new Outcome(passed.get(), tally, Optional.of(report));
+  }
+}
