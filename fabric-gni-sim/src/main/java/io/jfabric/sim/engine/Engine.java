@@ -63,7 +63,7 @@ public final class Engine {
 
   /** Schedules an event that is not pending. A time in the past means now. */
   public void schedule(Event event, long picos, Role role) {
-    event.role = role;
+    event.setRole(role);
     pendingByRole[role.ordinal()]++;
     queue.add(event, Math.max(picos, clockPicos));
   }
@@ -76,7 +76,7 @@ public final class Engine {
     Event event = queue.first();
     clockPicos = queue.firstPicos();
     cancel(event);
-    if (event.role == Role.TRAFFIC || event.role == Role.SCRIPT) {
+    if (event.role() == Role.TRAFFIC || event.role() == Role.SCRIPT) {
       noteActivity();
     }
     if (recording) {
@@ -102,7 +102,7 @@ public final class Engine {
 
   void cancel(Event event) {
     if (event.slot != Event.NOT_QUEUED) {
-      pendingByRole[event.role.ordinal()]--;
+      pendingByRole[event.role().ordinal()]--;
       queue.remove(event);
     }
   }
@@ -113,13 +113,8 @@ public final class Engine {
     }
   }
 
-  /** When an event will fire; {@link Picos#NEVER} if it is not pending. */
-  long duePicos(Event event) {
-    return event.slot == Event.NOT_QUEUED ? Picos.NEVER : queue.picosOf(event);
-  }
-
   @Nullable Role nextRole() {
-    return queue.size() == 0 ? null : queue.first().role;
+    return queue.size() == 0 ? null : queue.first().role();
   }
 
   int pending(Role role) {

@@ -16,17 +16,45 @@ public abstract class Event {
     SCRIPT
   }
 
+  private static final Role[] ROLES = Role.values();
+
   static final int NOT_QUEUED = -1;
 
+  /** The longest chain of references that {@link #prefetch} follows. */
+  static final int PREFETCH_DEPTH = 6;
+
   int slot = NOT_QUEUED;
-  Role role = Role.TRAFFIC;
+
+  /** When it will fire; {@link Picos#NEVER} if it is not pending. */
+  long duePicos = Picos.NEVER;
+
+  // An ordinal, since storing a reference in an old object makes the collector scan around it.
+  private byte role;
 
   protected Event() {}
+
+  final Role role() {
+    return ROLES[role];
+  }
+
+  @SuppressWarnings("EnumOrdinal") // It never leaves the object.
+  final void setRole(Role next) {
+    role = (byte) next.ordinal();
+  }
 
   protected abstract void fire();
 
   /** What the digest takes from this event. It must be the same in every JVM. */
   protected abstract long fingerprint();
+
+  /**
+   * Reads what {@link #fire} will use at a distance of so many references, and returns any sum of
+   * it. The ranks of a large job do not fit in the processor's caches. One event's misses come one
+   * after another, whereas those of the next few events at one depth can all overlap.
+   */
+  protected long prefetch(int depth) {
+    return 0;
+  }
 
   /** An event for the rare cases in which allocating one does not matter. */
   public static Event of(long fingerprint, Runnable action) {

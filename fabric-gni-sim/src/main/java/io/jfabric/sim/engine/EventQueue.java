@@ -6,114 +6,143 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Events by time, and by order of addition among equals. A four-way heap of numbers: an event stays
- * in one slot of a table while it is queued, so that reordering touches neither the events nor the
- * collector's barriers.
+ * Events by time, and by order of addition among equals. The next few stand in a sorted line, and
+ * the rest in a heap. So an event that is due at once never enters the heap, and a whole line can
+ * be {@linkplain Event#prefetch prefetched} together.
+ *
+ * <p>An event stays in one slot of a table while it is queued, and only the slots' numbers move, so
+ * that reordering touches neither the events nor the collector's barriers.
  */
 final class EventQueue {
-  private static final int WAYS = 4;
+  /** How many events leave the heap at a time. */
+  private static final int BATCH = 32;
 
-  private @Nullable Event[] eventsBySlot = new Event[0];
-  private int[] placesBySlot = new int[0];
+  private static final int LINE_CAPACITY = 2 * BATCH;
 
-  /** The heap's slots by place, and after them the free ones. */
-  private int[] slots = new int[0];
+  /** With fewer events than this, what they touch is in the caches anyway. */
+  private static final int PREFETCH_FROM_SIZE = 128;
 
-  /** For each place its time and its order, side by side. */
-  private long[] keys = new long[0];
+  private final SlotHeap heap = new SlotHeap();
+
+  // The line holds the first event last. All of it comes before all of the heap.
+  private final int[] lineSlots = new int[LINE_CAPACITY];
+  private final long[] linePicos = new long[LINE_CAPACITY];
+  private int lineLength;
+
+  private @Nullable Event[] eventsBySlot = {};
+
+  /** A stack, whose top is at {@link #size}. */
+  private int[] freeSlots = {};
 
   private int size;
   private long additions;
+
+  @SuppressWarnings("UnusedVariable") // It keeps the compiler from dropping the reads.
+  private long prefetched;
 
   int size() {
     return size;
   }
 
   long firstPicos() {
-    return size == 0 ? Picos.NEVER : keys[0];
+    return lineLength == 0 ? heap.firstPicos() : linePicos[lineLength - 1];
   }
 
   Event first() {
-    return requireNonNull(eventsBySlot[slots[0]]);
-  }
-
-  long picosOf(Event queued) {
-    return keys[2 * placesBySlot[queued.slot]];
+    if (lineLength == 0) {
+      refillLine();
+    }
+    return inLine(lineLength - 1);
   }
 
   void add(Event event, long picos) {
-    if (size == slots.length) {
+    if (size == freeSlots.length) {
       grow();
     }
-    event.slot = slots[size];
+    event.slot = freeSlots[size++];
+    event.duePicos = picos;
     eventsBySlot[event.slot] = event;
-    raise(size++, event.slot, picos, additions++);
+    additions++;
+    if (picos < heap.firstPicos() && (lineLength < LINE_CAPACITY || picos < linePicos[0])) {
+      joinLine(event.slot, picos);
+    } else {
+      heap.add(event.slot, picos, additions);
+    }
   }
 
   void remove(Event queued) {
-    int hole = placesBySlot[queued.slot];
-    if (hole != --size) {
-      long picos = keys[2 * size];
-      long order = keys[2 * size + 1];
-      raise(lower(hole, picos, order), slots[size], picos, order);
+    int place = lineLength > 0 && queued.duePicos <= linePicos[0] ? lineLength - 1 : -1;
+    while (place >= 0 && lineSlots[place] != queued.slot) {
+      place--;
     }
-    slots[size] = queued.slot;
+    if (place >= 0) {
+      leaveLine(place);
+    } else {
+      heap.remove(queued.slot);
+    }
+    freeSlots[--size] = queued.slot;
     eventsBySlot[queued.slot] = null;
     queued.slot = Event.NOT_QUEUED;
+    queued.duePicos = Picos.NEVER;
   }
 
-  /** Moves a hole down until nothing below it comes before the key. */
-  private int lower(int start, long picos, long order) {
-    int hole = start;
-    for (int child = WAYS * hole + 1; child < size; child = WAYS * hole + 1) {
-      int least = child;
-      for (int other = child + 1; other < Math.min(size, child + WAYS); other++) {
-        if (precedes(other, keys[2 * least], keys[2 * least + 1])) {
-          least = other;
-        }
-      }
-      if (!precedes(least, picos, order)) {
-        break;
-      }
-      move(least, hole);
-      hole = least;
+  private void joinLine(int slot, long picos) {
+    if (lineLength == LINE_CAPACITY) {
+      // Ahead of its equals in the heap, and of those that were sent back before it.
+      heap.add(lineSlots[0], linePicos[0], -additions);
+      leaveLine(0);
     }
-    return hole;
-  }
-
-  /** Moves a hole up as far as the key belongs, and fills it. */
-  private void raise(int start, int slot, long picos, long order) {
-    int hole = start;
-    while (hole > 0 && !precedes((hole - 1) / WAYS, picos, order)) {
-      move((hole - 1) / WAYS, hole);
-      hole = (hole - 1) / WAYS;
+    int place = lineLength++;
+    for (; place > 0 && linePicos[place - 1] <= picos; place--) {
+      lineSlots[place] = lineSlots[place - 1];
+      linePicos[place] = linePicos[place - 1];
     }
-    fill(hole, slot, picos, order);
+    lineSlots[place] = slot;
+    linePicos[place] = picos;
   }
 
-  private boolean precedes(int place, long picos, long order) {
-    return keys[2 * place] < picos || (keys[2 * place] == picos && keys[2 * place + 1] < order);
+  private void leaveLine(int place) {
+    int sooner = --lineLength - place;
+    if (sooner > 0) {
+      System.arraycopy(lineSlots, place + 1, lineSlots, place, sooner);
+      System.arraycopy(linePicos, place + 1, linePicos, place, sooner);
+    }
   }
 
-  private void move(int from, int to) {
-    fill(to, slots[from], keys[2 * from], keys[2 * from + 1]);
+  private void refillLine() {
+    lineLength = Math.min(size, BATCH);
+    for (int place = lineLength - 1; place >= 0; place--) {
+      linePicos[place] = heap.firstPicos();
+      lineSlots[place] = heap.takeFirst();
+    }
+    if (size >= PREFETCH_FROM_SIZE) {
+      prefetchLine();
+    }
   }
 
-  private void fill(int place, int slot, long picos, long order) {
-    slots[place] = slot;
-    keys[2 * place] = picos;
-    keys[2 * place + 1] = order;
-    placesBySlot[slot] = place;
+  /** Level by level, so that no read waits for another, and the processor overlaps their misses. */
+  private void prefetchLine() {
+    long sum = 0;
+    for (int place = 0; place < lineLength; place++) {
+      sum += inLine(place).duePicos;
+    }
+    for (int depth = 1; depth <= Event.PREFETCH_DEPTH; depth++) {
+      for (int place = 0; place < lineLength; place++) {
+        sum += inLine(place).prefetch(depth);
+      }
+    }
+    prefetched = sum;
+  }
+
+  private Event inLine(int place) {
+    return requireNonNull(eventsBySlot[lineSlots[place]]);
   }
 
   private void grow() {
     int capacity = Math.max(16, 2 * size);
     eventsBySlot = Arrays.copyOf(eventsBySlot, capacity);
-    placesBySlot = Arrays.copyOf(placesBySlot, capacity);
-    keys = Arrays.copyOf(keys, 2 * capacity);
-    slots = Arrays.copyOf(slots, capacity);
-    for (int slot = size; slot < capacity; slot++) {
-      slots[slot] = slot;
-    }
+    freeSlots = new int[capacity];
+    Arrays.setAll(freeSlots, slot -> slot);
+    heap.reserve(capacity);
   }
 }

@@ -55,11 +55,11 @@ public final class Lifecycle {
     strand.thread = thread;
     strand.scheduled = true;
     strand.daemon = daemon;
-    strand.state = State.BUSY;
+    strand.setState(State.BUSY);
     strand.cpu.picos = threads.nowPicos();
     turns.strands.add(strand);
     process.strands.add(strand);
-    threads.strandsByThread.put(thread, strand);
+    threads.noteStarted(strand);
     if (turns.inForce) {
       engine.schedule(strand, strand.cpu.picos, Role.THREAD);
     } else {
@@ -103,7 +103,7 @@ public final class Lifecycle {
     process.resumeBells().forEach(threads::ring);
     process.resumeBells().clear();
     for (Strand strand : process.strands) {
-      if (turns.inForce && strand.state == State.PAUSED) {
+      if (turns.inForce && strand.state() == State.PAUSED) {
         turns.wake(strand, threads.nowPicos());
       }
     }
@@ -221,7 +221,7 @@ public final class Lifecycle {
               || Carriers.waitsWithTimeOut(running.thread()));
     }
     return !threads.real.hasDeadlines()
-        && threads.strandsByThread.entrySet().stream()
+        && threads.strandsByThread().entrySet().stream()
             .filter(known -> known.getValue().process != null && known.getKey().isAlive())
             .allMatch(known -> isBlocked(known.getKey()));
   }
@@ -263,9 +263,9 @@ public final class Lifecycle {
     try {
       engine.instruments().threadEnded(self.rank(), Picos.toNanos(threads.nowPicos()));
       engine.cancel(self);
-      self.state = State.BUSY;
+      self.setState(State.BUSY);
       turns.strands.remove(self);
-      threads.strandsByThread.remove(self.thread());
+      threads.noteEnded(self);
       engine.noteActivity();
       if (!turns.unwinding) {
         engine.schedule(

@@ -101,7 +101,7 @@ final class RealThreads {
       deadlines.add(self, deadlinePicos);
     }
     self.thread = Thread.currentThread();
-    self.state = State.WAITING;
+    self.setState(State.WAITING);
     waiters.add(self);
     long nanos = Math.ceilDiv(realPicos, Picos.NANOSECOND);
     long leftNanos = nanos;
@@ -119,7 +119,7 @@ final class RealThreads {
       leftNanos = nanos - (System.nanoTime() - startNanos);
     }
     waiters.remove(self);
-    self.state = State.RUNNING;
+    self.setState(State.RUNNING);
     if (!self.scheduled) {
       self.thread = null;
     }

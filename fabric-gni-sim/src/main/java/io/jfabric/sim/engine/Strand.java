@@ -19,6 +19,8 @@ public final class Strand extends Event {
     PAUSED
   }
 
+  private static final State[] STATES = State.values();
+
   final Cpu cpu = new Cpu();
   final Bell permit = new Bell();
   final PollingPace pace = new PollingPace();
@@ -31,7 +33,9 @@ public final class Strand extends Event {
   /** For a thread that the simulation did not start, set only while it waits. */
   @Nullable Thread thread;
 
-  State state = State.RUNNING;
+  // An ordinal, as the role is.
+  private byte state;
+
   String waitingFor = "its first turn";
 
   /** Whether the simulation started it. */
@@ -56,13 +60,18 @@ public final class Strand extends Event {
     return process == null ? -1 : process.rank();
   }
 
+  /** Its own clock, which only it moves during its turn. */
+  public long nanoTime() {
+    return Picos.toNanos(cpu.picos);
+  }
+
   public Thread thread() {
     return requireNonNull(thread);
   }
 
   /** What it is blocked in, to follow "waits for". */
   public String waitingFor() {
-    return state == State.PAUSED ? "its rank to be resumed" : waitingFor;
+    return state() == State.PAUSED ? "its rank to be resumed" : waitingFor;
   }
 
   public boolean isDaemon() {
@@ -71,7 +80,16 @@ public final class Strand extends Event {
 
   /** Whether it runs the application's code, or is blocked in something other than the library. */
   public boolean isOutside() {
-    return state == State.RUNNING;
+    return state() == State.RUNNING;
+  }
+
+  State state() {
+    return STATES[state];
+  }
+
+  @SuppressWarnings("EnumOrdinal") // It never leaves the object.
+  void setState(State next) {
+    state = (byte) next.ordinal();
   }
 
   boolean hasEnded() {
@@ -90,6 +108,15 @@ public final class Strand extends Event {
   @Override
   protected void fire() {
     turns.choose(this);
+  }
+
+  @Override
+  protected long prefetch(int depth) {
+    return switch (depth) {
+      case 1 -> cpu.picos + Touch.of(pace) + Touch.of(thread) + Touch.of(process);
+      case 2 -> thread != null && thread.isInterrupted() ? 1 : 0;
+      default -> 0;
+    };
   }
 
   @Override

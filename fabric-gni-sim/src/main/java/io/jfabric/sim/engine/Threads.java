@@ -26,7 +26,10 @@ public final class Threads {
   final Engine engine;
   final Turns turns;
   final RealThreads real;
-  final Map<Thread, Strand> strandsByThread = new WeakHashMap<>();
+
+  /** Made on first use: threads that take turns and never wake each other need no looking up. */
+  private @Nullable Map<Thread, Strand> strandsByThread;
+
   private final Supplier<@Nullable RankProcess> callersProcess;
   private final long pollPicos;
   long calls;
@@ -79,8 +82,16 @@ public final class Threads {
 
   /** Whether the calling thread is the one that the simulation has scheduled. */
   public boolean hasTurn() {
+    return ownTurn() != null;
+  }
+
+  /**
+   * The calling thread, if it is the one that the simulation has scheduled. This and {@link
+   * #hasTurn} need no lock: a late answer is one from just before another thread joined in.
+   */
+  public @Nullable Strand ownTurn() {
     Strand running = turns.running;
-    return running != null && running.thread == Thread.currentThread();
+    return running != null && running.thread == Thread.currentThread() ? running : null;
   }
 
   /** The time for the running thread, or for the event that is firing. */
@@ -140,7 +151,7 @@ public final class Threads {
     if (polled.hasPollers()) {
       for (Strand poller : polled.pollers()) {
         poller.pace.reset();
-        if (turns.inForce && poller.state == State.POLLING) {
+        if (turns.inForce && poller.state() == State.POLLING) {
           turns.wake(poller, nowPicos());
         }
       }
@@ -156,7 +167,7 @@ public final class Threads {
   public void await(Bell bell, long timeoutPicos, String waitingFor) {
     Strand self = living();
     if (!bell.rung && !Thread.currentThread().isInterrupted()) {
-      bell.waiter = self;
+      bell.beginWait(self);
       try {
         if (turns.inForce) {
           awaitInTurn(self, bell, timeoutPicos, waitingFor);
@@ -164,7 +175,7 @@ public final class Threads {
           real.await(self, bell, timeoutPicos, waitingFor);
         }
       } finally {
-        bell.waiter = null;
+        bell.endWait();
       }
       checkAlive(self);
     }
@@ -172,10 +183,10 @@ public final class Threads {
   }
 
   public void ring(Bell bell) {
-    Strand waiter = bell.waiter;
+    Strand waiter = bell.waiter();
     boolean again = bell.rung;
     bell.rung = true;
-    if (waiter == null || waiter.state != State.WAITING) {
+    if (waiter == null || waiter.state() != State.WAITING) {
       return;
     }
     if (turns.inForce && waiter.scheduled) {
@@ -191,7 +202,7 @@ public final class Threads {
   }
 
   public void unpark(Thread thread) {
-    ring(strandsByThread.computeIfAbsent(thread, _ -> new Strand(turns, null)).permit);
+    ring(strandsByThread().computeIfAbsent(thread, _ -> new Strand(turns, null)).permit);
   }
 
   /** Lets virtual time pass for the caller, unless it is interrupted. */
@@ -237,6 +248,26 @@ public final class Threads {
     checkAlive(self());
   }
 
+  Map<Thread, Strand> strandsByThread() {
+    if (strandsByThread == null) {
+      strandsByThread = new WeakHashMap<>();
+      turns.strands.forEach(this::noteStarted);
+    }
+    return strandsByThread;
+  }
+
+  void noteStarted(Strand strand) {
+    if (strandsByThread != null) {
+      strandsByThread.put(strand.thread(), strand);
+    }
+  }
+
+  void noteEnded(Strand strand) {
+    if (strandsByThread != null) {
+      strandsByThread.remove(strand.thread());
+    }
+  }
+
   private void awaitInTurn(Strand self, Bell bell, long timeoutPicos, String waitingFor) {
     long deadline = Picos.plus(self.cpu.picos, timeoutPicos);
     if (deadline != Picos.NEVER) {
@@ -252,10 +283,10 @@ public final class Threads {
     if (hasTurn()) {
       return requireNonNull(turns.running);
     }
-    Strand known = strandsByThread.get(Thread.currentThread());
+    Strand known = strandsByThread().get(Thread.currentThread());
     Strand self = known == null ? new Strand(turns, null) : known;
     if (known == null) {
-      strandsByThread.put(Thread.currentThread(), self);
+      strandsByThread().put(Thread.currentThread(), self);
     }
     if (self.process == null) {
       self.process = callersProcess.get();
@@ -269,7 +300,7 @@ public final class Threads {
     while (!turns.inForce && self.isPaused()) {
       Bell resumed = new Bell();
       requireNonNull(self.process).resumeBells().add(resumed);
-      resumed.waiter = self;
+      resumed.beginWait(self);
       boolean interrupted = Thread.interrupted();
       real.await(self, resumed, Picos.NEVER, "its rank to be resumed");
       if (interrupted) {

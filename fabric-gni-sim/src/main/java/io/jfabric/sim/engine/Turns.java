@@ -53,10 +53,16 @@ final class Turns {
 
   /** Gives up the turn until the strand's event fires. The lock is held exactly once. */
   void block(Strand self, State state, String waitingFor) {
-    self.state = state;
-    self.waitingFor = waitingFor;
+    self.setState(state);
+    if (!waitingFor.equals(self.waitingFor)) {
+      self.waitingFor = waitingFor;
+    }
     engine.instruments().threadBlocked(self.rank(), waitingFor, Picos.toNanos(self.cpu.picos));
-    noticeInterrupts(requireNonNull(self.process).strands);
+    RankProcess process = requireNonNull(self.process);
+    if (process.lastBlocked != self) {
+      process.lastBlocked = self;
+    }
+    noticeInterrupts(process.strands);
     Strand next = chooseNext();
     if (next != self) {
       engine.lock().unlock();
@@ -73,7 +79,7 @@ final class Turns {
   /** The calling thread's turn begins. */
   void resume(Strand self) {
     self.hasTurn = false;
-    self.state = State.RUNNING;
+    self.setState(State.RUNNING);
     self.cpu.picos = Math.max(self.cpu.picos, engine.nowPicos());
     if (self.interrupted) {
       self.interrupted = false;
@@ -110,7 +116,7 @@ final class Turns {
   /** A strand's event has fired. */
   void choose(Strand strand) {
     if (strand.isPaused()) {
-      strand.state = State.PAUSED;
+      strand.setState(State.PAUSED);
     } else {
       running = strand;
     }
@@ -145,7 +151,7 @@ final class Turns {
   /** Brings a blocked strand's turn forward. */
   void wake(Strand strand, long picos) {
     if (strand != running) {
-      long due = Math.min(Math.max(picos, strand.cpu.picos), engine.duePicos(strand));
+      long due = Math.min(Math.max(picos, strand.cpu.picos), strand.duePicos);
       engine.cancel(strand);
       engine.schedule(strand, due, Role.THREAD);
     }
@@ -181,7 +187,7 @@ final class Turns {
   }
 
   private boolean isHopeless(Strand strand) {
-    boolean blockedForGood = strand != running && engine.duePicos(strand) == Picos.NEVER;
+    boolean blockedForGood = strand != running && strand.duePicos == Picos.NEVER;
     return blockedForGood || strand.pace.looksEndless(engine);
   }
 
@@ -198,7 +204,7 @@ final class Turns {
   private boolean wakeInterrupted(Set<Strand> candidates) {
     boolean woke = false;
     for (Strand strand : candidates) {
-      if (strand.state == State.WAITING && strand.isInterrupted()) {
+      if (strand.state() == State.WAITING && strand.isInterrupted()) {
         wake(strand, engine.nowPicos());
         woke = true;
       }

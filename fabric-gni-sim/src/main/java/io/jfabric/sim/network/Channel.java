@@ -73,6 +73,11 @@ public final class Channel {
     return (long) (byteCount * picosPerByte * slowdown);
   }
 
+  /** Reads both ends of itself, since it spans two cache lines. */
+  public long prefetch() {
+    return fromRouter + drainedPicos + stallPicos;
+  }
+
   public long stalls() {
     return stalls;
   }

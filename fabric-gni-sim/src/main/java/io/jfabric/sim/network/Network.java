@@ -10,6 +10,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Carries bytes between nodes. A piece queues on all links of its route at once, so it costs no
@@ -53,11 +54,18 @@ public final class Network {
   /**
    * Takes a piece across the links between two nodes.
    *
+   * @param usual what {@link #routeBetween} gave for these nodes
    * @param passage comes with the time at which the NICs will have passed the piece, and is updated
    * @return false if a failed link leaves no route
    */
   public boolean carry(
-      int fromNode, int toNode, long bytes, boolean bulk, long nowPicos, Passage passage) {
+      int fromNode,
+      int toNode,
+      Route usual,
+      long bytes,
+      boolean bulk,
+      long nowPicos,
+      Passage passage) {
     int from = routerOf(fromNode);
     int to = routerOf(toNode);
     passage.latencyPicos = 0;
@@ -70,27 +78,32 @@ public final class Network {
     long arrivalPicos = 0;
     long nicPicos = passage.clearedPicos;
     for (int stripe = 0; stripe < stripes; stripe++) {
-      if (!choose(from, to, stripeBytes, bulk, nowPicos, nicPicos)) {
+      Route route = choose(from, to, usual, stripeBytes, bulk, nowPicos, nicPicos);
+      if (route == null) {
         return false;
       }
-      long cleared = Math.max(nicPicos, best.carry(nowPicos, stripeBytes, bulk));
+      long cleared = Math.max(nicPicos, route.carry(nowPicos, stripeBytes, bulk));
       passage.clearedPicos = Math.max(passage.clearedPicos, cleared);
-      arrivalPicos = Math.max(arrivalPicos, cleared + best.latencyPicos());
+      arrivalPicos = Math.max(arrivalPicos, cleared + route.latencyPicos());
     }
     passage.latencyPicos = arrivalPicos - passage.clearedPicos;
     if (bulk && blocking > 0) {
-      crowding.occupy(usualRoute(from, to), pair(fromNode, toNode), arrivalPicos);
+      crowding.occupy(usual, pair(fromNode, toNode), arrivalPicos);
     }
     return true;
   }
 
   /** How many times longer a long transfer holds up its two NICs, for the crowd on its way. */
-  public double backPressure(int fromNode, int toNode, long nowPicos) {
+  public double backPressure(int fromNode, int toNode, Route usual, long nowPicos) {
     if (blocking == 0) {
       return 1;
     }
-    Route route = usualRoute(routerOf(fromNode), routerOf(toNode));
-    return 1 + blocking * crowding.crowdedHops(route, pair(fromNode, toNode), nowPicos);
+    return 1 + blocking * crowding.crowdedHops(usual, pair(fromNode, toNode), nowPicos);
+  }
+
+  /** The route that a quiet network takes between two nodes, for the caller to keep. */
+  public Route routeBetween(int fromNode, int toNode) {
+    return new Route(usualRoute(routerOf(fromNode), routerOf(toNode)));
   }
 
   /** The links on the usual route between two nodes. */
@@ -156,13 +169,17 @@ public final class Network {
     }
   }
 
-  /** Leaves in {@link #best} the route by which a stripe arrives first, of those that it weighs. */
-  private boolean choose(int from, int to, long bytes, boolean bulk, long nowPicos, long nicPicos) {
-    long cleared = usualRoute(from, to).estimate(nowPicos, bytes, bulk);
+  /**
+   * The route by which a stripe arrives first, of those that it weighs; null if all have failed.
+   */
+  private @Nullable Route choose(
+      int from, int to, Route usual, long bytes, boolean bulk, long nowPicos, long nicPicos) {
+    long cleared = usual.estimate(nowPicos, bytes, bulk);
     if (cleared <= nicPicos + hopPicos || !topology.isAdaptive()) {
-      return cleared != Long.MAX_VALUE;
+      return cleared == Long.MAX_VALUE ? null : usual;
     }
-    long bestCost = cost(best, cleared, nicPicos);
+    Route chosen = usual;
+    long bestCost = cost(usual, cleared, nicPicos);
     for (int tried = 1;
         tried < (bestCost == Long.MAX_VALUE ? MAX_CANDIDATES : CANDIDATES);
         tried++) {
@@ -176,11 +193,11 @@ public final class Network {
       if (cost < bestCost) {
         bestCost = cost;
         Route beaten = best;
-        best = candidate;
+        chosen = best = candidate;
         candidate = beaten;
       }
     }
-    return bestCost != Long.MAX_VALUE;
+    return bestCost == Long.MAX_VALUE ? null : chosen;
   }
 
   private static long cost(Route route, long clearedPicos, long nicPicos) {

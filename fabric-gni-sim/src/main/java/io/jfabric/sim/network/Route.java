@@ -5,10 +5,30 @@ import static java.util.Objects.requireNonNull;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** The links from one router to another. Reused. */
-final class Route {
-  private @Nullable Channel[] links = new Channel[10];
+/** The links from one router to another. */
+public final class Route {
+  private @Nullable Channel[] links;
   private int hops;
+
+  /** An empty route, to be filled and reused. */
+  Route() {
+    links = new Channel[10];
+  }
+
+  /** A copy to keep. */
+  Route(Route other) {
+    links = Arrays.copyOf(other.links, other.hops);
+    hops = other.hops;
+  }
+
+  /** Reads the list of links at depth 0, and the links at depth 1. */
+  public long prefetch(int depth) {
+    long sum = links.length;
+    for (int hop = 0; depth > 0 && hop < hops; hop++) {
+      sum += link(hop).prefetch();
+    }
+    return sum;
+  }
 
   void clear() {
     hops = 0;

@@ -57,7 +57,7 @@ final class AccessTransfer extends Transfer {
       sentBytes = 0;
     }
     Host initiator = link().host;
-    Host target = link().far().host;
+    Host target = link().farHost;
     if (!reads()) {
       sendPiece(wire, initiator, target);
     } else if (requestArrived) {
@@ -135,7 +135,7 @@ final class AccessTransfer extends Transfer {
       return;
     }
     link().nic.device.spend(link().isWithinNode() ? 0 : costs.completionPicos);
-    if (step != Step.GIVE_UP) {
+    if (step() != Step.GIVE_UP) {
       access.finish();
       return;
     }
@@ -154,8 +154,8 @@ final class AccessTransfer extends Transfer {
   private Channel engine() {
     Node node = link().host.node;
     if (byBte) {
-      return node.bte;
+      return node.bte();
     }
-    return reads() ? node.fmaGet : node.fmaPut;
+    return reads() ? node.fmaGet() : node.fmaPut;
   }
 }

@@ -45,7 +45,7 @@ final class Datagram extends Transfer {
   @Override
   void launch(Wire wire) {
     Host from = link().host;
-    Host to = link().far().host;
+    Host to = link().farHost;
     if (wire.admits(this, from, to, true) && wire.carry(this, from, to, BYTES, null, 0)) {
       next(Step.ARRIVE, wire.arrivalPicos());
     }

@@ -6,6 +6,9 @@ import io.jfabric.core.spi.Link;
 import io.jfabric.core.spi.LinkHandler;
 import io.jfabric.sim.observe.TransferKind;
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
 /** One short message, from the sender's call to the receiver's poll. Pooled. */
@@ -15,9 +18,13 @@ final class Frame extends Transfer {
 
   private static final int PACKET_BYTES = 64;
 
-  private final long[] header = new long[Link.MAX_HEADER_WORDS];
-  private final byte[] payload;
-  private final MemorySegment payloadSegment;
+  private static final int MAX_HEADER_BYTES = Link.MAX_HEADER_WORDS * Long.BYTES;
+  private static final VarHandle WORD =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
+
+  /** The header's words and then the payload, so that a short message is one cache line or two. */
+  private final byte[] contents;
+
   private int headerWords;
   private int payloadBytes;
 
@@ -33,15 +40,16 @@ final class Frame extends Transfer {
   @Nullable String farewell;
 
   Frame(int capacityBytes) {
-    payload = new byte[capacityBytes];
-    payloadSegment = MemorySegment.ofArray(payload);
+    contents = new byte[MAX_HEADER_BYTES + capacityBytes];
   }
 
   void fill(long[] words, int wordCount, MemorySegment source, long offset, int bytes) {
     if (bytes > 0) {
-      MemorySegment.copy(source, JAVA_BYTE, offset, payload, 0, bytes);
+      MemorySegment.copy(source, JAVA_BYTE, offset, contents, wordCount * Long.BYTES, bytes);
     }
-    System.arraycopy(words, 0, header, 0, wordCount);
+    for (int word = 0; word < wordCount; word++) {
+      WORD.set(contents, word * Long.BYTES, words[word]);
+    }
     headerWords = wordCount;
     payloadBytes = bytes;
   }
@@ -61,12 +69,16 @@ final class Frame extends Transfer {
     farewell = null;
   }
 
-  void handTo(LinkHandler handler) {
-    handler.onFrame(header, headerWords, payloadSegment, 0, payloadBytes);
+  void handTo(LinkHandler handler, Tray tray) {
+    for (int word = 0; word < headerWords; word++) {
+      tray.header[word] = (long) WORD.get(contents, word * Long.BYTES);
+    }
+    System.arraycopy(contents, headerWords * Long.BYTES, tray.payload, 0, payloadBytes);
+    handler.onFrame(tray.header, headerWords, tray.segment, 0, payloadBytes);
   }
 
   int capacityBytes() {
-    return payload.length;
+    return contents.length - MAX_HEADER_BYTES;
   }
 
   int payloadBytes() {
@@ -91,12 +103,18 @@ final class Frame extends Transfer {
   @Override
   void launch(Wire wire) {
     Host from = link().host;
-    Host to = link().far().host;
+    Host to = link().farHost;
     if (wire.admits(this, from, to, true)
         && wire.carry(this, from, to, bytes(), from.node.fmaPut, 0)) {
       returnPicos = wire.returnPicos();
       next(Step.ARRIVE, wire.arrivalPicos());
     }
+  }
+
+  @Override
+  protected long prefetch(int depth) {
+    long own = depth == 1 && step() == Step.ARRIVE ? contents[0] + contents[Long.BYTES * 4] : 0;
+    return own + super.prefetch(depth);
   }
 
   @Override
@@ -111,5 +129,17 @@ final class Frame extends Transfer {
   @Override
   void deliver() {
     link().far().mailbox.deliver(this);
+  }
+
+  /** Where the core reads a frame. One serves a whole machine, which delivers one at a time. */
+  static final class Tray {
+    private final long[] header = new long[Link.MAX_HEADER_WORDS];
+    private final byte[] payload;
+    private final MemorySegment segment;
+
+    Tray(int maxPayloadBytes) {
+      payload = new byte[maxPayloadBytes];
+      segment = MemorySegment.ofArray(payload);
+    }
   }
 }

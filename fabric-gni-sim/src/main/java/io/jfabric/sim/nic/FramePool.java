@@ -61,6 +61,11 @@ final class FramePool {
     }
 
     @Override
+    protected long prefetch(int depth) {
+      return requireNonNull(sender).prefetchWaking(depth);
+    }
+
+    @Override
     protected long fingerprint() {
       return count;
     }

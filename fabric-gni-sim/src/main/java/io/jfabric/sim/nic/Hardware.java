@@ -19,6 +19,7 @@ public final class Hardware {
   final MachineSpec machine;
   final Costs costs;
   final Wire wire;
+  final Frame.Tray tray;
   final FramePool frames = new FramePool();
   final Map<Address, SimNic> nicsByAddress = new HashMap<>();
   final SplittableRandom keys;
@@ -42,6 +43,7 @@ public final class Hardware {
     this.threads = threads;
     this.machine = machine;
     this.costs = new Costs(machine);
+    this.tray = new Frame.Tray(costs.maxPayloadBytes);
     this.keys = engine.splitRandom();
     this.wire = new Wire(engine, network, costs, interference);
   }

@@ -3,7 +3,7 @@ package io.jfabric.sim.nic;
 import io.jfabric.Address;
 import io.jfabric.core.spi.Device;
 import io.jfabric.sim.engine.RankProcess;
-import java.util.LinkedHashSet;
+import io.jfabric.sim.engine.SmallSet;
 import java.util.List;
 import java.util.Set;
 
@@ -13,7 +13,7 @@ public final class Host {
   final RankProcess process;
   final Node node;
   final int rank;
-  final Set<SimDevice> devices = LinkedHashSet.newLinkedHashSet(1);
+  final Set<SimDevice> devices = new SmallSet<>();
   boolean killed;
   long streamsUntilPicos;
   private final int life;

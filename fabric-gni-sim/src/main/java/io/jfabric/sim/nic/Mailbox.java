@@ -103,7 +103,7 @@ final class Mailbox {
       if (++creditsOwed > costs.credits / 4) {
         returnCredits(nowPicos);
       }
-      frame.handTo(handler);
+      frame.handTo(handler, hardware.tray);
     }
     hardware.frames.give(frame);
   }
@@ -114,6 +114,16 @@ final class Mailbox {
       acknowledged = link.far().mailbox.arrived;
       report.deliver();
     }
+  }
+
+  /** Reads itself at depth 0, and its report at depth 1. */
+  long prefetch(int depth) {
+    return depth == 0 ? credits + returnPicos : report.posted ? 1 : 0;
+  }
+
+  /** As {@link Event#prefetch}, for an acknowledgement that wakes this end. */
+  long prefetchWaking(int depth) {
+    return depth == 1 ? prefetch(0) : Prefetch.forReceiver(link, depth - 2);
   }
 
   private void launch(Frame frame, long picos) {

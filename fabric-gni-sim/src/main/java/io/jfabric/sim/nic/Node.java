@@ -6,6 +6,7 @@ import io.jfabric.sim.machine.Parameter;
 import io.jfabric.sim.network.Channel;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The hardware that a node's ranks share: the stages of its NIC, and its memory. */
 final class Node {
@@ -32,15 +33,15 @@ final class Node {
   private final Channel hostBus;
 
   final Channel fmaPut;
-  final Channel fmaGet;
-  final Channel bte;
-  final Channel memory;
+  private final MachineSpec machine;
+
+  // Made on first use, since a rank that sends only short messages needs none of them.
+  private @Nullable Channel fmaGet;
+  private @Nullable Channel bte;
+  private @Nullable Channel memory;
 
   /** The ranks with a long transfer in the NIC, whose pages compete for its translation cache. */
-  private final List<Host> streaming = new ArrayList<>();
-
-  private final int translationRanks;
-  private final double translationPenalty;
+  private @Nullable List<Host> streaming;
 
   long bytesSent;
   long bytesReceived;
@@ -60,11 +61,36 @@ final class Node {
     ejection = stage(machine, Parameter.NIC_GBPS);
     hostBus = stage(machine, Parameter.HOST_GBPS);
     fmaPut = stage(machine, Parameter.FMA_PUT_GBPS);
-    fmaGet = stage(machine, Parameter.FMA_GET_GBPS);
-    bte = stage(machine, Parameter.BTE_GBPS);
-    memory = stage(machine, Parameter.MEMORY_GBPS);
-    translationRanks = machine.whole(Parameter.TRANSLATION_RANKS);
-    translationPenalty = machine.get(Parameter.TRANSLATION_PENALTY);
+    this.machine = machine;
+  }
+
+  Channel fmaGet() {
+    if (fmaGet == null) {
+      fmaGet = stage(machine, Parameter.FMA_GET_GBPS);
+    }
+    return fmaGet;
+  }
+
+  Channel bte() {
+    if (bte == null) {
+      bte = stage(machine, Parameter.BTE_GBPS);
+    }
+    return bte;
+  }
+
+  Channel memory() {
+    if (memory == null) {
+      memory = stage(machine, Parameter.MEMORY_GBPS);
+    }
+    return memory;
+  }
+
+  long prefetchSending() {
+    return fmaPut.prefetch() + hostBus.prefetch() + injection.prefetch();
+  }
+
+  long prefetchReceiving() {
+    return ejection.prefetch() + hostBus.prefetch();
   }
 
   /** Queues a piece between a rank's memory and the NIC, and returns when it will have passed. */
@@ -72,10 +98,13 @@ final class Node {
     if (!bulk) {
       return hostBus.carry(nowPicos, bytes, 0, false);
     }
+    if (streaming == null) {
+      streaming = new ArrayList<>();
+    }
     streaming.removeIf(other -> other == host || other.streamsUntilPicos < nowPicos);
     streaming.add(host);
-    double missRate = Math.max(0, 1 - (double) translationRanks / streaming.size());
-    double stretch = backPressure * (1 + translationPenalty * missRate);
+    double missRate = Math.max(0, 1 - machine.get(Parameter.TRANSLATION_RANKS) / streaming.size());
+    double stretch = backPressure * (1 + machine.get(Parameter.TRANSLATION_PENALTY) * missRate);
     host.streamsUntilPicos =
         hostBus.carry(nowPicos, bytes, (long) (stretch * hostBus.servicePicos(bytes)), true);
     return host.streamsUntilPicos;

@@ -17,6 +17,10 @@ final class NoticeQueue {
     last = notice;
   }
 
+  boolean isEmpty() {
+    return first == null;
+  }
+
   @Nullable Notice take() {
     Notice taken = first;
     if (taken != null) {

@@ -11,10 +11,11 @@ import io.jfabric.core.spi.Scheduler;
 import io.jfabric.sim.engine.Bell;
 import io.jfabric.sim.engine.Cpu;
 import io.jfabric.sim.engine.Picos;
+import io.jfabric.sim.engine.SmallSet;
 import io.jfabric.sim.engine.Threads;
+import io.jfabric.sim.engine.Touch;
 import java.lang.foreign.MemorySegment;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,12 +27,12 @@ final class SimDevice implements Device, Instrumented {
 
   final Host host;
   final boolean endsWithMain;
-  final Set<SimNic> nics = LinkedHashSet.newLinkedHashSet(1);
+  final Set<SimNic> nics = new SmallSet<>();
   private final Threads threads;
   private final SimScheduler scheduler;
   private final Cpu cpu = new Cpu();
   private final Bell bell = new Bell();
-  private final Map<Long, ExposedMemory> exposed = new HashMap<>();
+  private final Map<Long, ExposedMemory> exposed = new HashMap<>(0);
   private @Nullable RegistrationCache registrations;
   private boolean expectsSleep;
   private boolean announcesNext;
@@ -184,7 +185,19 @@ final class SimDevice implements Device, Instrumented {
     exposed.clear();
   }
 
+  boolean expectsSleep() {
+    return expectsSleep;
+  }
+
+  long prefetch() {
+    return Touch.of(bell) + Touch.of(scheduler);
+  }
+
   private void expectSleep(boolean expected) {
+    if (threads.hasTurn()) {
+      expectsSleep = expected;
+      return;
+    }
     threads.enter();
     try {
       expectsSleep = expected;

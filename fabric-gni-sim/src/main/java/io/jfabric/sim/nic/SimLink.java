@@ -8,6 +8,7 @@ import io.jfabric.core.spi.Link;
 import io.jfabric.core.spi.LinkHandler;
 import io.jfabric.core.spi.RemoteAccess;
 import io.jfabric.sim.engine.Event;
+import io.jfabric.sim.network.Route;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,6 +27,16 @@ final class SimLink implements Link {
 
   /** An earlier end toward the same peer, which the core has to lose before it gets this one. */
   @Nullable SimLink predecessor;
+
+  // Copies of what every transfer asks, so that it need not visit the far end.
+  Host farHost;
+  private boolean withinNode;
+
+  /** This end's rank in the upper half, and the far end's in the lower. */
+  long ranks;
+
+  /** The usual way to the far end, from its first use on. */
+  @Nullable Route route;
 
   /** Null if nothing was at the address. */
   private @Nullable SimLink far;
@@ -52,7 +63,7 @@ final class SimLink implements Link {
 
   SimLink(SimNic nic, Address peerAddress) {
     this.nic = nic;
-    this.host = nic.host;
+    this.host = this.farHost = nic.host;
     this.hardware = host.hardware;
     this.peerAddress = peerAddress;
     this.mailbox = new Mailbox(this);
@@ -138,12 +149,29 @@ final class SimLink implements Link {
   }
 
   boolean isWithinNode() {
-    return host.node == far().host.node;
+    return withinNode;
+  }
+
+  int farRank() {
+    return (int) ranks;
+  }
+
+  /** Whether the core waits to hear that its frames have arrived. */
+  boolean awaitsTransmitted() {
+    LinkHandler core = handler();
+    return core != null && core.awaitsTransmitted();
   }
 
   void pairWith(SimLink other) {
+    face(other);
+    other.face(this);
+  }
+
+  private void face(SimLink other) {
     far = other;
-    other.far = this;
+    farHost = other.host;
+    withinNode = host.node == farHost.node;
+    ranks = ((long) host.rank << 32) + farHost.rank;
   }
 
   /** The core claims this end, and asks the peer for the channel unless it is up already. */

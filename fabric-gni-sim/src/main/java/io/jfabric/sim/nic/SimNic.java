@@ -5,6 +5,7 @@ import io.jfabric.core.spi.Link;
 import io.jfabric.core.spi.LinkHandler;
 import io.jfabric.core.spi.Nic;
 import io.jfabric.sim.engine.Threads;
+import io.jfabric.sim.engine.Touch;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -64,6 +65,10 @@ final class SimNic implements Nic {
 
   @Override
   public int poll() {
+    // A look before a sleep takes the lock, which publishes that the device is to be woken.
+    if (threads.hasTurn() && inbox.isEmpty() && !device.expectsSleep()) {
+      return 0;
+    }
     threads.enter();
     try {
       int work = 0;
@@ -102,6 +107,15 @@ final class SimNic implements Nic {
     if (!closed) {
       inbox.add(notice);
     }
+  }
+
+  /** Depth 0 is the NIC itself. */
+  long prefetchDevice(int depth) {
+    return switch (depth) {
+      case 1 -> Touch.of(inbox) + Touch.of(device);
+      case 2 -> device.prefetch();
+      default -> 0;
+    };
   }
 
   void shutDown(String reason) {

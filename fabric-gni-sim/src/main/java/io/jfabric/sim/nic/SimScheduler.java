@@ -2,6 +2,7 @@ package io.jfabric.sim.nic;
 
 import io.jfabric.core.spi.Scheduler;
 import io.jfabric.sim.engine.Picos;
+import io.jfabric.sim.engine.Strand;
 import io.jfabric.sim.engine.Threads;
 
 /** A domain's time, chance and threads, all from its simulation. */
@@ -20,6 +21,10 @@ final class SimScheduler implements Scheduler {
 
   @Override
   public long nanoTime() {
+    Strand own = threads.ownTurn();
+    if (own != null) {
+      return own.nanoTime();
+    }
     threads.enter();
     try {
       return threads.nanoTime();

@@ -21,7 +21,11 @@ abstract class Transfer extends Notice {
     GIVE_UP
   }
 
-  Step step = Step.LAUNCH;
+  private static final Step[] STEPS = Step.values();
+
+  // An ordinal, since storing a reference in an old object makes the collector scan around it.
+  private byte step;
+
   long startPicos;
   int failedAttempts;
 
@@ -59,14 +63,23 @@ abstract class Transfer extends Notice {
     return requireNonNull(link);
   }
 
+  final Step step() {
+    return STEPS[step];
+  }
+
+  @SuppressWarnings("EnumOrdinal") // It never leaves the object.
+  private void setStep(Step next) {
+    step = (byte) next.ordinal();
+  }
+
   final void setLink(@Nullable SimLink link) {
     this.link = link;
-    step = Step.LAUNCH;
+    setStep(Step.LAUNCH);
     failedAttempts = 0;
   }
 
   final void next(Step nextStep, long picos) {
-    step = nextStep;
+    setStep(nextStep);
     link().host.hardware.engine.schedule(this, picos);
   }
 
@@ -77,7 +90,7 @@ abstract class Transfer extends Notice {
 
   @Override
   protected final void fire() {
-    switch (step) {
+    switch (step()) {
       case LAUNCH -> {
         if (!link().isDown() && !link().host.killed) {
           launch(link().host.hardware.wire);
@@ -90,8 +103,14 @@ abstract class Transfer extends Notice {
   }
 
   @Override
+  protected long prefetch(int depth) {
+    return step() == Step.LAUNCH
+        ? Prefetch.forLaunch(link(), depth)
+        : Prefetch.forArrival(link(), depth);
+  }
+
+  @Override
   protected final long fingerprint() {
-    long ranks = ((long) link().host.rank << 32) + link().far().host.rank;
-    return (ranks * 31 + bytes()) * 64 + kind().ordinal() * 8L + step.ordinal();
+    return (link().ranks * 31 + bytes()) * 64 + kind().ordinal() * 8L + step;
   }
 }

@@ -5,6 +5,7 @@ import io.jfabric.sim.engine.Picos;
 import io.jfabric.sim.network.Channel;
 import io.jfabric.sim.network.Network;
 import io.jfabric.sim.network.Passage;
+import io.jfabric.sim.network.Route;
 import io.jfabric.sim.nic.Transfer.Step;
 import io.jfabric.sim.observe.Interference;
 import io.jfabric.sim.observe.TransferKind;
@@ -41,8 +42,7 @@ final class Wire {
     boolean mayFail = transfer.kind() != TransferKind.ATOMIC && !link.isWithinNode();
     transfer.doomedAttempts =
         mayFail ? Math.min(interference.failedAttempts(index), costs.attempts - 1) : 0;
-    long nanos =
-        interference.delayNanos(index, transfer.kind(), link.host.rank, link.far().host.rank);
+    long nanos = interference.delayNanos(index, transfer.kind(), link.host.rank, link.farRank());
     transfer.next(Step.LAUNCH, Picos.plus(picos, Picos.ofNanos(nanos)));
   }
 
@@ -88,19 +88,24 @@ final class Wire {
     Node source = from.node;
     Node sink = to.node;
     if (source == sink) {
-      passage.clearedPicos = source.memory.carry(now, 2 * bytes, 0, bulk);
+      passage.clearedPicos = source.memory().carry(now, 2 * bytes, 0, bulk);
       returnPicos = costs.memoryPicos;
       arrivalPicos = Picos.plus(passage.clearedPicos + costs.memoryPicos, delayPicos);
       return true;
     }
     long cleared =
         mover == null ? now : mover.carry(now, bytes, setUpPicos + mover.servicePicos(bytes), bulk);
-    double backPressure = bulk ? network.backPressure(source.number, sink.number, now) : 1;
+    SimLink sender = from == transfer.link().host ? transfer.link() : transfer.link().far();
+    if (sender.route == null) {
+      sender.route = network.routeBetween(source.number, sink.number);
+    }
+    Route usual = sender.route;
+    double backPressure = bulk ? network.backPressure(source.number, sink.number, usual, now) : 1;
     cleared = Math.max(cleared, source.crossHostBus(from, now, bytes, bulk, backPressure));
     cleared = Math.max(cleared, source.injection.carry(now, bytes, costs.transactionPicos, bulk));
     cleared = Math.max(cleared, sink.ejection.carry(now, bytes, costs.transactionPicos, bulk));
     passage.clearedPicos = Math.max(cleared, sink.crossHostBus(to, now, bytes, bulk, backPressure));
-    if (!network.carry(source.number, sink.number, bytes, bulk, now, passage)) {
+    if (!network.carry(source.number, sink.number, usual, bytes, bulk, now, passage)) {
       fail(transfer, from, to, true);
       return false;
     }

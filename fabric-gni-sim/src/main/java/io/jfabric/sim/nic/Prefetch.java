@@ -1,0 +1,57 @@
+package io.jfabric.sim.nic;
+
+import io.jfabric.sim.engine.Touch;
+
+/**
+ * What a transfer's next step will use, by its distance in references from the transfer. A large
+ * job waits for memory most of the time; see {@link io.jfabric.sim.engine.Event#prefetch}. Nothing
+ * here changes anything, so an object that is missing costs only time.
+ */
+final class Prefetch {
+  private Prefetch() {}
+
+  /** The two NICs and the links between them. */
+  static long forLaunch(SimLink link, int depth) {
+    Host from = link.host;
+    Host to = link.farHost;
+    return switch (depth) {
+      case 1 -> link.ranks + Touch.of(from);
+      case 2 -> from.rank + to.rank + Touch.of(link.route);
+      case 3 -> from.node.bytesSent + to.node.bytesReceived + route(link, 0);
+      case 4 -> from.node.prefetchSending() + to.node.prefetchReceiving() + route(link, 1);
+      default -> 0;
+    };
+  }
+
+  /** Both ends of the channel, and the thread that the arrival wakes. */
+  static long forArrival(SimLink link, int depth) {
+    if (depth == 1) {
+      return link.ranks + Touch.of(link.host);
+    }
+    return forEnd(link, depth - 2) + forReceiver(link.far(), depth - 2);
+  }
+
+  /** What a thread that an end wakes will use. Depth 0 is the end itself. */
+  static long forReceiver(SimLink end, int depth) {
+    if (depth == 0) {
+      return end.ranks + Touch.of(end.host) + end.ranks;
+    }
+    return forEnd(end, depth - 1) + end.nic.prefetchDevice(depth - 1) + process(end.host, depth);
+  }
+
+  private static long forEnd(SimLink end, int depth) {
+    return switch (depth) {
+      case 0 -> end.mailbox.prefetch(0) + Touch.of(end.nic) + Touch.of(end.handler());
+      case 1 -> end.mailbox.prefetch(1) + (end.awaitsTransmitted() ? 1 : 0);
+      default -> 0;
+    };
+  }
+
+  private static long process(Host host, int depth) {
+    return depth == 1 ? host.rank : host.process.prefetch(depth - 2);
+  }
+
+  private static long route(SimLink link, int depth) {
+    return link.route == null ? 0 : link.route.prefetch(depth);
+  }
+}
