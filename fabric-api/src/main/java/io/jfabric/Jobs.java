@@ -7,13 +7,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
-import java.util.ServiceLoader;
 
 /** Finds the calling thread's job. */
 final class Jobs {
   private static final List<JobProvider> PROVIDERS =
-      ServiceLoader.load(JobProvider.class, Jobs.class.getClassLoader()).stream()
-          .map(ServiceLoader.Provider::get)
+      Services.load(
+              JobProvider.class,
+              "io.jfabric.sim.run.CurrentRank",
+              "io.jfabric.launch.pmi.PmiJobProvider")
+          .stream()
           .sorted(Comparator.comparing(provider -> !provider.simulates()))
           .toList();
   private static final Job ALONE = new JobOfOne();

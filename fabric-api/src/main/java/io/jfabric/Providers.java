@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.ServiceLoader;
 
 /** Finds the providers on the class path or module path, and chooses among them. */
 final class Providers {
@@ -114,8 +113,11 @@ final class Providers {
   private static final class Installed {
     static final Providers PROVIDERS =
         new Providers(
-            ServiceLoader.load(FabricProvider.class, Providers.class.getClassLoader()).stream()
-                .map(ServiceLoader.Provider::get)
-                .toList());
+            Services.load(
+                FabricProvider.class,
+                "io.jfabric.sim.run.GniSimProvider",
+                "io.jfabric.transports.auto.AutoProvider",
+                "io.jfabric.transports.shm.ShmProvider",
+                "io.jfabric.transports.tcp.TcpProvider"));
   }
 }

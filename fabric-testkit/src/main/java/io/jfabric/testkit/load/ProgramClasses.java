@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class ProgramClasses {
   private static final Pattern LIBRARY =
       Pattern.compile("(io\\.jfabric|mpi|org\\.slf4j|ch\\.qos\\.logback)\\..*");
+  private static final Pattern JUNIT = Pattern.compile("org\\.(junit|opentest4j)\\..*");
   private static final Pattern PLATFORM = Pattern.compile("(java|jdk|sun|com\\.sun)\\..*");
 
   @SuppressWarnings("ArrayRecordComponent") // Never compared, and read only by defineClass.
@@ -27,6 +28,10 @@ public final class ProgramClasses {
 
   private final ClassLoader source;
   private final String home;
+
+  /** Whether the program's jar holds this very library, so that only names tell them apart. */
+  private final boolean shaded;
+
   private final Predicate<String> ownInJars;
   private final Predicate<String> shared;
   private final Rewriter rewriter;
@@ -52,6 +57,9 @@ public final class ProgramClasses {
     this.shared = shared;
     URL entry = find(entryClass);
     home = entry == null ? "" : rootOf(entry, entryClass);
+    String self = ProgramClasses.class.getName();
+    URL library = ProgramClasses.class.getClassLoader().getResource(fileOf(self));
+    shaded = library != null && rootOf(library, self).equals(home);
     rewriter = new Rewriter(source, timed ? this::isLibrary : _ -> false);
   }
 
@@ -95,6 +103,9 @@ public final class ProgramClasses {
 
   /** A program may have classes of its own in the library's packages. */
   private boolean isLibrary(String name) {
+    if (shaded) {
+      return LIBRARY.matcher(name).matches() || JUNIT.matcher(name).matches();
+    }
     if (!LIBRARY.matcher(name).matches()) {
       return false;
     }
