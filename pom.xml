@@ -31,6 +31,8 @@
 
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- The time of every entry in a jar or the archive, so that two builds give the same bytes. -->
+    <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>25</maven.compiler.release>
     <errorprone.version>2.53.0</errorprone.version>
     <errorprone.args>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.* -Xep:ReferenceEquality:OFF -Xep:EnumOrdinal:OFF -Xep:DefaultPackage:OFF</errorprone.args>
@@ -205,6 +207,28 @@
         <version>3.5.1</version>
       </plugin>
       <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+        <version>3.1.4</version>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.8.1</version>
+        <inherited>false</inherited>
+        <executions>
+          <execution>
+            <!-- Run by .ci/check-api. -->
+            <id>japicmp</id>
+            <configuration>
+              <artifact>com.github.siom79.japicmp:japicmp:0.27.0:jar:jar-with-dependencies</artifact>
+              <stripVersion>true</stripVersion>
+              <stripClassifier>true</stripClassifier>
+              <overWriteReleases>true</overWriteReleases>
+              <outputDirectory>${project.basedir}/target/api</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
         <version>3.11.0</version>
@@ -224,6 +248,45 @@
   </build>
 
   <profiles>
+    <!-- Adds source and Javadoc jars, and in fabric-cli the archive. ./fabric install turns it on. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <doclint>all,-missing</doclint>
+              <notimestamp>true</notimestamp>
+              <locale>en</locale>
+              <quiet>true</quiet>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <additionalOptions>--no-fonts</additionalOptions>
+              <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- On unless -Dquick is given, which ./fabric does when it only needs the jars. -->
     <profile>
       <id>checks</id>
@@ -266,6 +329,10 @@
                 <configuration>
                   <compilerArgs combine.children="append">
                     <arg>${errorprone.args} ${nullaway.args}</arg>
+                    <!-- What would fail the Javadoc jars fails here, without the time that they take. -->
+                    <arg>-Xdoclint:all/protected</arg>
+                    <arg>-Xdoclint:-missing</arg>
+                    <arg>-Xdoclint/package:io.jfabric,io.jfabric.spi,io.jfabric.core.spi,io.jfabric.sim,io.jfabric.reserve,io.jfabric.testkit,io.jfabric.testkit.conformance,mpi</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>fabric-transports</artifactId>
-  <description>The providers for real hosts</description>
+  <description>The providers for real hosts, and the one dependency of a program on the fabric API</description>
 
   <dependencies>
     <dependency>
@@ -20,6 +20,12 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
+    </dependency>
+    <dependency>
+      <!-- So that this module is all that a program for real hosts depends on. -->
+      <groupId>io.jfabric</groupId>
+      <artifactId>fabric-launch</artifactId>
+      <scope>runtime</scope>
     </dependency>
   </dependencies>
 </project>

@@ -41,6 +41,16 @@ class ScriptTest extends ShellFixture {
   }
 
   @Test
+  void inTheArchiveItRunsTheJarsInLibAndBuildsNothing() throws Exception {
+    shell.write("an archive/lib/fabric-cli-1.jar", "");
+    String packed = executable("an archive/bin/fabric", Files.readString(script)).toString();
+    assertThat(shell.run(packed, "info").succeeded().out())
+        .endsWith("an archive/lib/*|io.jfabric.cli.Main|info|");
+    assertThat(shell.run(packed, "test").err()).contains("test needs a checkout");
+    assertThat(folder.resolve("builds")).doesNotExist();
+  }
+
+  @Test
   void twoAtOnceBuildOnceAndOnlyAChangeBuildsAgain() throws Exception {
     String link =
         Files.createSymbolicLink(folder.resolve("link"), folder.relativize(script)).toString();
