@@ -1,8 +1,15 @@
 package io.jfabric.cli;
 
+import io.jfabric.cli.calibrate.CalibrateCommand;
 import io.jfabric.cli.launch.ExecCommand;
 import io.jfabric.cli.launch.ReserveCommand;
 import io.jfabric.cli.launch.RunCommand;
+import io.jfabric.cli.perf.PerfCommand;
+import io.jfabric.cli.perf.PingPongCommand;
+import io.jfabric.cli.provider.ConformCommand;
+import io.jfabric.cli.provider.InfoCommand;
+import io.jfabric.cli.sim.SimCommand;
+import io.jfabric.cli.soak.SoakCommand;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
@@ -10,7 +17,6 @@ import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
-import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -31,12 +37,23 @@ import picocli.CommandLine.UnmatchedArgumentException;
     footer = {
       "In a checkout:",
       "  build            Builds the jars if they are missing or stale.",
+      "  install          Installs the jars for Maven, and builds the archive.",
       "  test [MODULE]    Runs every test and check, or one module's.",
       "  bench [OPTION]   Runs the JMH benchmarks, with JMH's options."
     })
 public final class Main {
-  private static final List<Class<?>> LAUNCH_COMMANDS =
-      List.of(RunCommand.class, ExecCommand.class, ReserveCommand.class);
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          InfoCommand.class,
+          PingPongCommand.class,
+          PerfCommand.class,
+          ConformCommand.class,
+          SoakCommand.class,
+          RunCommand.class,
+          ExecCommand.class,
+          ReserveCommand.class,
+          CalibrateCommand.class,
+          SimCommand.class);
 
   @CommandLine.Option(names = "--version", versionHelp = true, description = "Shows the version.")
   boolean version;
@@ -55,9 +72,7 @@ public final class Main {
   public static CommandLine commandLine() {
     CommandLine fabric = new CommandLine(new Main());
     fabric.getCommandSpec().version("jfabric " + version());
-    Stream.of(ProviderCommands.ALL, LAUNCH_COMMANDS, SimulatorCommands.ALL)
-        .flatMap(List::stream)
-        .forEach(fabric::addSubcommand);
+    COMMANDS.forEach(fabric::addSubcommand);
     fabric.addSubcommand(new CommandLine.HelpCommand());
     addHelpOption(fabric);
     return fabric
