@@ -1,0 +1,168 @@
+package io.jfabric.cli;
+
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.ArchConfiguration;
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.library.dependencies.SliceRule;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.slf4j.LoggerFactory;
+
+/** The directions of docs/architecture.md. */
+class ArchitectureTest {
+  static {
+    // The rules need only the names of the JDK's classes, and reading them takes most of the time.
+    ArchConfiguration.get().setResolveMissingDependenciesFromClassPath(false);
+  }
+
+  private static final JavaClasses PRODUCT =
+      new ClassFileImporter()
+          .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+          .importPackages("io.jfabric", "mpi");
+
+  private static final String[] OURS = {"io.jfabric..", "mpi"};
+
+  private static final Map<String, List<String>> MODULES =
+      Map.of(
+          "api", List.of("io.jfabric", "io.jfabric.spi", "io.jfabric.internal", "io.jfabric.log"),
+          "public-api", List.of("io.jfabric", "io.jfabric.log"),
+          "core", List.of("io.jfabric.core.."),
+          "spi", List.of("io.jfabric.core.spi"),
+          "seams", List.of("io.jfabric.core.observe"),
+          "gni-sim", List.of("io.jfabric.sim.."),
+          "transports", List.of("io.jfabric.transports.."),
+          "launch", List.of("io.jfabric.launch..", "io.jfabric.reserve"),
+          "mpi", List.of("mpi", "io.jfabric.mpi.."),
+          "testkit", List.of("io.jfabric.testkit.."));
+
+  /**
+   * An exported type that makes, permits or finds its own implementation, and the package where
+   * that is hidden. Java allows no such type without this one reference against the grain.
+   */
+  private static final List<Door> DOORS =
+      List.of(
+          new Door("io.jfabric.Fabric", "io.jfabric.spi"),
+          new Door("io.jfabric.Providers", "io.jfabric.spi"),
+          new Door("io.jfabric.Jobs", "io.jfabric.spi"),
+          new Door("io.jfabric.core.spi.TransportProvider", "io.jfabric.core"),
+          new Door("io.jfabric.sim.Machine", "io.jfabric.sim.machine"),
+          new Door("io.jfabric.sim.Simulation", "io.jfabric.sim.run"),
+          new Door("io.jfabric.testkit.RankTest", "io.jfabric.testkit.junit"),
+          // The permitted classes of Completion and Operation, among helpers that the API uses.
+          new Door("io.jfabric.internal.CompletionEntry", "io.jfabric"),
+          new Door("io.jfabric.internal.OperationDescriptor", "io.jfabric"));
+
+  private record Door(String type, String toPackage) {
+    DescribedPredicate<JavaClass> origin() {
+      return DescribedPredicate.describe(
+          type, c -> c.getName().equals(type) || c.getName().startsWith(type + "$"));
+    }
+  }
+
+  @ParameterizedTest(name = "{0} uses only: {1}")
+  @CsvSource({
+    "api, api",
+    "core, core api",
+    "gni-sim, gni-sim spi seams api",
+    "transports, transports spi api",
+    "launch, launch api",
+    "mpi, mpi public-api",
+    "testkit, testkit gni-sim launch seams api"
+  })
+  void modulesDependDownwards(String module, String allowed) {
+    noClasses()
+        .that(in(module))
+        .should()
+        .dependOnClassesThat(resideInAnyPackage(OURS).and(DescribedPredicate.not(in(allowed))))
+        .check(PRODUCT);
+  }
+
+  @ParameterizedTest(name = "{0} does not know {1}")
+  @CsvSource({
+    "sim.engine, sim.network sim.nic sim.run",
+    "sim.network, sim.nic sim.run",
+    "sim.nic, sim.run",
+    "transports.shm, transports.tcp transports.auto",
+    "transports.tcp, transports.shm transports.auto"
+  })
+  void partsStayApart(String part, String others) {
+    noClasses()
+        .that(resideInAPackage("io.jfabric." + part))
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(
+            Stream.of(others.split(" ")).map(p -> "io.jfabric." + p).toArray(String[]::new))
+        .check(PRODUCT);
+  }
+
+  @Test
+  void packagesFormNoCycleButThroughADoor() {
+    SliceRule rule = slices().matching("(**)").should().beFreeOfCycles();
+    for (Door door : DOORS) {
+      rule = rule.ignoreDependency(door.origin(), resideInAPackage(door.toPackage()));
+    }
+    rule.check(PRODUCT);
+  }
+
+  @Test
+  void everyDoorIsInUse() {
+    assertThat(DOORS)
+        .allMatch(
+            door ->
+                PRODUCT.that(door.origin()).stream()
+                    .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
+                    .anyMatch(
+                        use -> use.getTargetClass().getPackageName().equals(door.toPackage())));
+  }
+
+  @Test
+  void librariesNeedOnlyTheJdkSlf4jAndJSpecify() {
+    classes()
+        .that(in("api core gni-sim transports launch mpi"))
+        .should()
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage(
+            "io.jfabric..",
+            "mpi",
+            "java..",
+            "javax..",
+            "jdk..",
+            "com.sun..",
+            "org.slf4j..",
+            "org.jspecify..")
+        .check(PRODUCT);
+  }
+
+  @Test
+  void librariesLogEvenWithoutAProvider() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages("io.jfabric.log", "io.jfabric.cli..")
+        .should()
+        .dependOnClassesThat()
+        .belongToAnyOf(LoggerFactory.class)
+        .because("Loggers.of falls back on standard error")
+        .check(PRODUCT);
+  }
+
+  private static DescribedPredicate<JavaClass> in(String modules) {
+    return resideInAnyPackage(
+        Stream.of(modules.split(" "))
+            .flatMap(module -> MODULES.get(module).stream())
+            .toArray(String[]::new));
+  }
+}
