@@ -61,6 +61,13 @@ public interface CompletionQueue extends Waitable {
   @CheckReturnValue
   Result await(Completion entry, Duration timeout) throws InterruptedException;
 
+  /**
+   * Like {@link #poll}, but waits for an entry ({@code fi_cq_sread} of many).
+   *
+   * @return how many entries were handled; 0 if the time ran out or {@link #signal()} was called
+   */
+  int await(CompletionHandler handler, Duration timeout) throws InterruptedException;
+
   /** Ends one {@link #await}: the current one, or else the next ({@code fi_cq_signal}). */
   void signal();
 }

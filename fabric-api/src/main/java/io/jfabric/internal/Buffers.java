@@ -23,15 +23,8 @@ public final class Buffers {
 
   public Buffers() {}
 
-  /** Makes this one whole segment. It must be empty. */
-  public void setWhole(MemorySegment segment) {
-    first = segment;
-    firstOffset = 0;
-    firstLength = totalBytes = segment.byteSize();
-    parts = 1;
-  }
-
   /** Appends a part, or throws and changes nothing. */
+  @SuppressWarnings("MemorySegmentReferenceEquality") // It only spares a collector barrier.
   public void add(MemorySegment segment, long offset, long length) {
     long size = requireNonNull(segment, "segment").byteSize();
     if (offset < 0 || length < 0 || length > size - offset) {
@@ -44,7 +37,9 @@ public final class Buffers {
               + " bytes; both count bytes, not elements");
     }
     if (parts == 0) {
-      first = segment;
+      if (first != segment) {
+        first = segment;
+      }
       firstOffset = offset;
       firstLength = length;
     } else {
@@ -81,10 +76,15 @@ public final class Buffers {
 
   /** Empties this and lets go of the segments. */
   public void clear() {
+    restart();
+    first = MemorySegment.NULL;
+  }
+
+  /** Empties this, but holds on to the first segment, which is likely to be added again. */
+  public void restart() {
     if (parts > 1) {
       Arrays.fill(laterSegments, MemorySegment.NULL);
     }
-    first = MemorySegment.NULL;
     firstOffset = firstLength = totalBytes = 0;
     parts = 0;
   }
@@ -99,7 +99,10 @@ public final class Buffers {
 
   /** A part's segment. Part 0 of an empty run is an empty segment. */
   public MemorySegment segment(int part) {
-    return part == 0 ? first : laterSegments[part];
+    if (part == 0) {
+      return parts == 0 ? MemorySegment.NULL : first;
+    }
+    return laterSegments[part];
   }
 
   public long offset(int part) {

@@ -60,7 +60,13 @@ public final class CompletionEntry implements Completion {
     }
   }
 
-  public void copyFrom(CompletionEntry other) {
+  /** Copies this entry, which then lets go of the context. */
+  public void moveTo(CompletionEntry target) {
+    target.copyFrom(this);
+    context = null;
+  }
+
+  private void copyFrom(CompletionEntry other) {
     set(
         other.context,
         other.flags,

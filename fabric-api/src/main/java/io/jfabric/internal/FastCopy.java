@@ -48,17 +48,21 @@ public final class FastCopy {
     }
   }
 
-  // The branches are alike on purpose: the compiler keeps a type profile for each.
+  // The branches are alike on purpose: the compiler keeps a type profile for each. The second is
+  // for mapped segments.
   @SuppressWarnings("DuplicateBranches")
   private static long word(MemorySegment segment, long offset) {
-    Class<?> kind = segment.getClass();
-    if (kind == NATIVE) {
+    if (segment.getClass() == NATIVE) {
       return segment.get(JAVA_LONG_UNALIGNED, offset);
-    } else if (kind == DOUBLES) {
+    } else if (NATIVE.isInstance(segment)) {
       return segment.get(JAVA_LONG_UNALIGNED, offset);
-    } else if (kind == BYTES) {
+    } else if (segment.getClass() == DOUBLES) {
       return segment.get(JAVA_LONG_UNALIGNED, offset);
-    } else if (kind == LONGS || kind == INTS) {
+    } else if (segment.getClass() == BYTES) {
+      return segment.get(JAVA_LONG_UNALIGNED, offset);
+    } else if (segment.getClass() == LONGS) {
+      return segment.get(JAVA_LONG_UNALIGNED, offset);
+    } else if (segment.getClass() == INTS) {
       return segment.get(JAVA_LONG_UNALIGNED, offset);
     } else {
       return segment.get(JAVA_LONG_UNALIGNED, offset);
@@ -67,14 +71,17 @@ public final class FastCopy {
 
   @SuppressWarnings("DuplicateBranches")
   private static void putWord(MemorySegment segment, long offset, long word) {
-    Class<?> kind = segment.getClass();
-    if (kind == NATIVE) {
+    if (segment.getClass() == NATIVE) {
       segment.set(JAVA_LONG_UNALIGNED, offset, word);
-    } else if (kind == DOUBLES) {
+    } else if (NATIVE.isInstance(segment)) {
       segment.set(JAVA_LONG_UNALIGNED, offset, word);
-    } else if (kind == BYTES) {
+    } else if (segment.getClass() == DOUBLES) {
       segment.set(JAVA_LONG_UNALIGNED, offset, word);
-    } else if (kind == LONGS || kind == INTS) {
+    } else if (segment.getClass() == BYTES) {
+      segment.set(JAVA_LONG_UNALIGNED, offset, word);
+    } else if (segment.getClass() == LONGS) {
+      segment.set(JAVA_LONG_UNALIGNED, offset, word);
+    } else if (segment.getClass() == INTS) {
       segment.set(JAVA_LONG_UNALIGNED, offset, word);
     } else {
       segment.set(JAVA_LONG_UNALIGNED, offset, word);

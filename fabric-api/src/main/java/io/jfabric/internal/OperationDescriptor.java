@@ -97,23 +97,33 @@ public final class OperationDescriptor implements Operation {
   /** Lets go of everything that belongs to the caller. */
   public void clear() {
     buffers.clear();
-    if (has(RESULT | COMPARE)) {
+    verb = null;
+    forgetOptions();
+  }
+
+  // Storing a reference costs a collector barrier, so this class stores only those that change.
+  private OperationDescriptor start(Verb verb, Peer peer) {
+    requireNonNull(peer, "peer");
+    buffers.restart();
+    forgetOptions();
+    if (this.verb != verb) {
+      this.verb = verb;
+    }
+    if (this.peer != peer) {
+      this.peer = peer;
+    }
+    return this;
+  }
+
+  private void forgetOptions() {
+    if (has(RESULT | COMPARE | TRIGGER) || updatedCounter != null) {
       result.clear();
       compare.clear();
+      trigger = updatedCounter = null;
     }
-    verb = null;
     flags = 0;
     tag = ignore = data = 0;
     context = label = null;
-    trigger = updatedCounter = null;
-  }
-
-  private OperationDescriptor start(Verb verb, Peer peer) {
-    requireNonNull(peer, "peer");
-    clear();
-    this.verb = verb;
-    this.peer = peer;
-    return this;
   }
 
   private Operation startAccess(Verb verb, Peer target, long key, long remoteOffset) {
@@ -239,7 +249,9 @@ public final class OperationDescriptor implements Operation {
 
   @Override
   public Operation level(CompletionLevel level) {
-    this.level = requireNonNull(level, "level");
+    if (this.level != level) {
+      this.level = requireNonNull(level, "level");
+    }
     return with(LEVEL);
   }
 

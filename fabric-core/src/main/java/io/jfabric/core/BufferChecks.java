@@ -14,7 +14,14 @@ final class BufferChecks {
           .name("jfabric-unstarted")
           .unstarted(() -> {});
 
+  private static final String NULL_BUFFER =
+      "the buffer is null; pass MemorySegment.NULL for no bytes";
+
   private BufferChecks() {}
+
+  static long sizeOf(MemorySegment segment) {
+    return requireNonNull(segment, NULL_BUFFER).byteSize();
+  }
 
   /**
    * Throws unless the segment is usable.
@@ -23,7 +30,7 @@ final class BufferChecks {
    * @param kept whether the operation may use it after the call
    */
   static void check(MemorySegment segment, boolean written, boolean kept) {
-    requireNonNull(segment, "the buffer is null; pass MemorySegment.NULL for no bytes");
+    requireNonNull(segment, NULL_BUFFER);
     if (!segment.scope().isAlive()
         || (written && segment.isReadOnly())
         || !segment.isAccessibleBy(kept ? STRANGER : Thread.currentThread())) {

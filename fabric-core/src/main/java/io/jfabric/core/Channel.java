@@ -100,38 +100,35 @@ final class Channel implements LinkHandler {
   private void onEager(
       long[] header, int headerWords, MemorySegment payload, long offset, int bytes) {
     int flags = Header.flagsOf(header);
-    if ((flags & ~Header.HAS_DATA) == Header.TAGGED
-        && credit.expects(bytes)
-        && receives.tryDeliverNow(
+    if ((flags & Header.DATAGRAM) == 0) {
+      credit.spent(bytes);
+    }
+    if ((flags & Header.WANTS_DONE) == 0
+        && receives.tryDeliverFresh(
             remote,
-            header[1],
-            flags != Header.TAGGED,
-            headerWords > 2 ? header[2] : 0,
+            flags,
+            Header.tagOf(header),
+            Header.eagerDataOf(header, headerWords),
             payload,
             offset,
             bytes)) {
       messagesArrived++;
-      credit.spent(bytes);
-      endpoint.credits.topUpIfLow(credit);
     } else {
       onAnyEager(header, headerWords, payload, offset, bytes);
+    }
+    if (credit.isLow()) {
+      endpoint.credits.topUp(credit);
     }
   }
 
   private void onAnyEager(
       long[] header, int headerWords, MemorySegment payload, long offset, int bytes) {
     Envelope message = open(header, false, bytes);
-    if (headerWords >= 4) {
-      message.data = header[2];
-      message.sendId = header[3];
-    }
-    if (!message.has(Header.DATAGRAM)) {
-      credit.spent(bytes);
-    }
+    message.data = Header.eagerDataOf(header, headerWords);
+    message.sendId = headerWords >= 4 ? header[3] : 0;
     if (!endpoint.closed) {
-      endpoint.receives.onMessage(message, payload, offset);
+      receives.onMessage(message, payload, offset);
     }
-    endpoint.credits.topUpIfLow(credit);
     if (message.has(Header.WANTS_DONE)) {
       outbox.sendDone(message.sendId, endpoint.closed ? Status.ENDPOINT_CLOSED : Status.OK, 0);
     }
@@ -152,8 +149,7 @@ final class Channel implements LinkHandler {
 
   private Envelope open(long[] header, boolean announced, long lengthBytes) {
     envelope.flags = Header.flagsOf(header);
-    envelope.tag = envelope.isTagged() ? header[1] : 0;
-    envelope.data = 0;
+    envelope.tag = Header.tagOf(header);
     envelope.announced = announced;
     envelope.lengthBytes = lengthBytes;
     envelope.sequence = messagesArrived++;

@@ -16,15 +16,19 @@ import org.jspecify.annotations.Nullable;
 /** A ring of reused entries. It grows rather than drop one; its size only holds back new posts. */
 final class CoreCompletionQueue extends WaitableObject implements CompletionQueue {
   private final int size;
-  private final ArrayDeque<Waiter> spareWaiters = new ArrayDeque<>(1);
+  private final Waiter firstWaiter = new EntryWaiter();
+  private final ArrayDeque<Waiter> spareWaiters = new ArrayDeque<>(0);
   private final AtomicBoolean signalPending = new AtomicBoolean();
 
   private CompletionEntry[] ring = {new CompletionEntry(), new CompletionEntry()};
   private int head;
   private int count;
 
-  /** Null while a {@link #poll} has it. */
-  private @Nullable CompletionEntry handlerEntry;
+  /** What handlers see; a nested or concurrent one gets an entry of its own. */
+  private final CompletionEntry handlerEntry = new CompletionEntry();
+
+  private final ArrayDeque<CompletionEntry> spareEntries = new ArrayDeque<>(0);
+  private boolean handling;
 
   CoreCompletionQueue(CoreDomain domain, int size) {
     super(domain, "completion queue");
@@ -55,14 +59,41 @@ final class CoreCompletionQueue extends WaitableObject implements CompletionQueu
   }
 
   private void takeInto(CompletionEntry target) {
-    CompletionEntry entry = ring[head];
-    target.copyFrom(entry);
-    entry.context = null;
+    ring[head].moveTo(target);
+    dropFirst(1);
+  }
+
+  private void dropFirst(int entries) {
+    boolean wasFull = isFull();
+    count -= entries;
     // Starting over when empty keeps the entries in use few, and in the cache.
-    head = count == 1 ? 0 : (head + 1) & (ring.length - 1);
-    if (count-- == size) {
+    head = count == 0 ? 0 : (head + entries) & (ring.length - 1);
+    if (wasFull && !isFull()) {
       domain.waits.forRoom.signalOne();
     }
+  }
+
+  /** Returns how many it took, or {@link #ERROR_AVAILABLE}. There is an entry, and room for it. */
+  private int takeSuccesses(Completion[] targets) {
+    CompletionEntry[] entries = ring;
+    int first = head;
+    int most = Math.min(count, targets.length);
+    for (int i = 0; i < most; i++) {
+      requireNonNull(targets[i], "every element of entries must come from Completion.create()");
+    }
+    int taken = 0;
+    for (; taken < most; taken++) {
+      CompletionEntry entry = entries[(first + taken) & (entries.length - 1)];
+      if (entry.error != null) {
+        break;
+      }
+      entry.moveTo((CompletionEntry) targets[taken]);
+    }
+    if (taken == 0) {
+      return ERROR_AVAILABLE;
+    }
+    dropFirst(taken);
+    return taken;
   }
 
   private Result take(CompletionEntry target) {
@@ -99,15 +130,8 @@ final class CoreCompletionQueue extends WaitableObject implements CompletionQueu
     domain.enter();
     try {
       makeProgress();
-      int most = Math.min(count, entries.length);
-      for (int i = 0; i < most; i++) {
-        requireNonNull(entries[i], "every element of entries must come from Completion.create()");
-      }
-      while (taken < most && !ring[head].failed()) {
-        takeInto((CompletionEntry) entries[taken++]);
-      }
-      if (taken == 0 && most > 0) {
-        return ERROR_AVAILABLE;
+      if (count > 0 && entries.length > 0) {
+        taken = takeSuccesses(entries);
       }
     } finally {
       domain.leave();
@@ -155,22 +179,34 @@ final class CoreCompletionQueue extends WaitableObject implements CompletionQueu
   }
 
   private int handleWaiting(CompletionHandler handler) {
-    CompletionEntry entry = handlerEntry == null ? new CompletionEntry() : handlerEntry;
-    handlerEntry = null;
+    boolean outermost = !handling;
+    CompletionEntry entry = outermost ? handlerEntry : spareEntry();
+    handling = true;
     int handled = 0;
-    // Entries that the handler causes wait for the next poll, so that this one ends.
-    for (int most = count; handled < most && count > 0; handled++) {
-      takeInto(entry);
-      domain.leave();
-      try {
-        handler.handle(entry);
-      } finally {
-        domain.enter();
+    try {
+      // Entries that the handler causes wait for the next call, so that this one ends.
+      for (int most = count; handled < most && count > 0; handled++) {
+        takeInto(entry);
+        domain.leave();
+        try {
+          handler.handle(entry);
+        } finally {
+          domain.enter();
+        }
+      }
+    } finally {
+      entry.context = null;
+      if (outermost) {
+        handling = false;
+      } else {
+        spareEntries.push(entry);
       }
     }
-    entry.context = null;
-    handlerEntry = entry;
     return handled;
+  }
+
+  private CompletionEntry spareEntry() {
+    return spareEntries.isEmpty() ? new CompletionEntry() : spareEntries.pop();
   }
 
   @Override
@@ -180,14 +216,8 @@ final class CoreCompletionQueue extends WaitableObject implements CompletionQueu
     Result result;
     domain.enter();
     try {
-      makeProgress();
-      if (count == 0) {
-        awaitEntry(timeoutNanos);
-      }
+      awaitEntry(timeoutNanos);
       result = take(target);
-      if (result == Result.EMPTY) {
-        signalPending.set(false);
-      }
     } finally {
       domain.leave();
     }
@@ -197,7 +227,39 @@ final class CoreCompletionQueue extends WaitableObject implements CompletionQueu
     return result;
   }
 
+  @Override
+  public int await(CompletionHandler handler, Duration timeout) throws InterruptedException {
+    requireNonNull(handler, "handler");
+    long timeoutNanos = Quantities.toNanos(timeout);
+    domain.enter();
+    try {
+      awaitEntry(timeoutNanos);
+      if (count > 0) {
+        return handleWaiting(handler);
+      }
+    } finally {
+      domain.leave();
+    }
+    domain.scheduler.idle();
+    return 0;
+  }
+
   private void awaitEntry(long timeoutNanos) throws InterruptedException {
+    makeProgress();
+    if (count > 0) {
+      return;
+    }
+    if (firstWaiter.inList.isLinked()) {
+      awaitBesideOthers(timeoutNanos);
+    } else {
+      block(firstWaiter, timeoutNanos);
+    }
+    if (count == 0) {
+      signalPending.set(false);
+    }
+  }
+
+  private void awaitBesideOthers(long timeoutNanos) throws InterruptedException {
     Waiter waiter = spareWaiters.isEmpty() ? new EntryWaiter() : spareWaiters.pop();
     try {
       block(waiter, timeoutNanos);

@@ -209,22 +209,34 @@ sealed class CoreEndpoint extends DomainObject implements Endpoint permits CoreC
 
   @Override
   public final boolean tryReceive(MemorySegment buffer, Peer source, @Nullable Object context) {
-    return receive(buffer, source, 0, 0, 0, context);
+    return receive(buffer, 0, BufferChecks.sizeOf(buffer), source, 0, 0, 0, context, null);
   }
 
   @Override
   public final boolean tryReceiveTagged(
       MemorySegment buffer, Peer source, long tag, long ignore, @Nullable Object context) {
-    return receive(buffer, source, OperationDescriptor.TAGGED, tag, ignore, context);
+    return receive(
+        buffer,
+        0,
+        BufferChecks.sizeOf(buffer),
+        source,
+        OperationDescriptor.TAGGED,
+        tag,
+        ignore,
+        context,
+        null);
   }
 
   private boolean receive(
       MemorySegment buffer,
+      long offset,
+      long bytes,
       Peer source,
       int flags,
       long tag,
       long ignore,
-      @Nullable Object context) {
+      @Nullable Object context,
+      @Nullable Object label) {
     BufferChecks.check(buffer, true, true);
     PostChecks.checkKind(domain.config, flags);
     domain.enter();
@@ -234,7 +246,9 @@ sealed class CoreEndpoint extends DomainObject implements Endpoint permits CoreC
       if (!receives.hasRoom(flags, false) || policyRefuses()) {
         return false;
       }
-      receives.post(buffer, peer, flags, tag, ignore, context);
+      if (!receives.tryPostFresh(buffer, offset, bytes, peer, flags, tag, ignore, context, label)) {
+        receives.post(buffer, offset, bytes, peer, flags, tag, ignore, context, label);
+      }
       return true;
     } finally {
       domain.leave();
@@ -291,12 +305,38 @@ sealed class CoreEndpoint extends DomainObject implements Endpoint permits CoreC
   @Override
   public final boolean tryPost(Operation operation) {
     OperationDescriptor post = (OperationDescriptor) requireNonNull(operation, "operation");
+    Buffers buffers = post.buffers;
+    if (PostChecks.isPlainReceive(post)) {
+      return receive(
+          buffers.segment(0),
+          buffers.offset(0),
+          buffers.totalBytes(),
+          post.peer,
+          post.flags,
+          post.tag,
+          post.ignore,
+          post.context,
+          post.label);
+    }
     domain.enter();
     try {
-      return post(post, null, true);
+      return PostChecks.isPlainSend(post) ? sendPlain(post) : post(post, null, true);
     } finally {
       domain.leave();
     }
+  }
+
+  private boolean sendPlain(OperationDescriptor post) {
+    checkOpen();
+    Buffers buffers = post.buffers;
+    int flags = post.flags;
+    PostChecks.checkSend(domain.config, flags, buffers.totalBytes());
+    BufferChecks.check(buffers.segment(0), false, !post.has(OperationDescriptor.INJECT));
+    CorePeer peer = destination(post.peer);
+    if (!transmitter.hasRoom(flags, false) || policyRefuses()) {
+      return false;
+    }
+    return trySendNow(post, peer) || transmitter.post(post, peer, null, true);
   }
 
   /**
@@ -322,7 +362,7 @@ sealed class CoreEndpoint extends DomainObject implements Endpoint permits CoreC
       receives.post(post, peer, waiter);
       return true;
     }
-    return (verb == Verb.SEND && waiter == null && trySendNow(post, peer))
+    return (waiter == null && PostChecks.isPlainSend(post) && trySendNow(post, peer))
         || transmitter.post(post, peer, waiter, mayRefuse);
   }
 
@@ -334,18 +374,16 @@ sealed class CoreEndpoint extends DomainObject implements Endpoint permits CoreC
 
   private boolean trySendNow(OperationDescriptor post, @Nullable CorePeer peer) {
     Buffers buffers = post.buffers;
-    return !post.has(~MessageSender.PLAIN_FLAGS)
-        && buffers.parts() <= 1
-        && sender.trySendNow(
-            channelTo(peer),
-            buffers.segment(0),
-            buffers.offset(0),
-            buffers.totalBytes(),
-            post.flags,
-            post.has(OperationDescriptor.LEVEL) ? post.level : level,
-            post.tag,
-            post.data,
-            post.context);
+    return sender.trySendNow(
+        channelTo(peer),
+        buffers.segment(0),
+        buffers.offset(0),
+        buffers.totalBytes(),
+        post.flags,
+        post.has(OperationDescriptor.LEVEL) ? post.level : level,
+        post.tag,
+        post.data,
+        post.context);
   }
 
   private boolean policyRefuses() {

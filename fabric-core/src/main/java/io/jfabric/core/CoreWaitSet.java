@@ -28,7 +28,7 @@ final class CoreWaitSet extends DomainObject implements WaitSet {
     waiters = new WaitList(domain.waits);
     for (WaitableObject member : members) {
       use(member);
-      member.waitSets.add(this);
+      member.join(this);
     }
   }
 
@@ -74,7 +74,7 @@ final class CoreWaitSet extends DomainObject implements WaitSet {
 
   @Override
   void release() {
-    members.forEach(member -> member.waitSets.remove(this));
+    members.forEach(member -> member.quit(this));
     waiters.signalAll();
   }
 

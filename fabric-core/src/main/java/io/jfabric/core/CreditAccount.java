@@ -72,9 +72,9 @@ final class CreditAccount {
     asked = false;
   }
 
-  /** Whether the peer has the credit for such a message. */
-  boolean expects(int lengthBytes) {
-    return outstandingBytes >= costOf(lengthBytes);
+  /** Whether the peer has used half of its window. */
+  boolean isLow() {
+    return 2 * outstandingBytes < windowBytes;
   }
 
   /** The peer has sent an eager message. */

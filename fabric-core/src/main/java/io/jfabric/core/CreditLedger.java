@@ -50,8 +50,8 @@ final class CreditLedger {
     }
   }
 
-  void topUpIfLow(CreditAccount account) {
-    if (account.outstandingBytes < account.windowBytes / 2 && hasRoom()) {
+  void topUp(CreditAccount account) {
+    if (hasRoom()) {
       widen(account, Math.min(2 * account.windowBytes, EASY_WINDOW_BYTES), capBytes / 4);
       grant(account);
     }

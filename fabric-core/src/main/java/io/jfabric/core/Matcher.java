@@ -31,7 +31,7 @@ final class Matcher {
     if (receive.has(OperationDescriptor.PEEK)) {
       waitingPeeks.addLast(receive.node);
     } else if (receive.ignore == 0) {
-      exactReceives.addLast(receive.tag, sourceOf(receive), receive.node);
+      exactReceives.addLast(receive.tag, numberOf(receive.source), receive.node);
     } else {
       maskedReceives.addLast(receive.node);
     }
@@ -59,6 +59,12 @@ final class Matcher {
     }
   }
 
+  /** False only if no unexpected message suits such a receive. */
+  boolean mayHaveMessage(long tag, long ignore, @Nullable Remote source) {
+    return !messages.isEmpty()
+        && (ignore != 0 || messagesByKey.first(tag, numberOf(source)) != null);
+  }
+
   /** The oldest unexpected message that the receive takes, or the policy's choice among senders. */
   @Nullable StoredMessage messageFor(Receive receive, @Nullable Policy policy) {
     if (messages.isEmpty()) {
@@ -68,7 +74,7 @@ final class Matcher {
       return choose(receive, policy);
     }
     if (receive.ignore == 0) {
-      return messagesByKey.first(receive.tag, sourceOf(receive));
+      return messagesByKey.first(receive.tag, numberOf(receive.source));
     }
     for (Chain.Node<StoredMessage> node = messages.firstNode(); node != null; node = node.next()) {
       if (receive.takes(node.item().tag, node.item().channel.remote)) {
@@ -111,7 +117,7 @@ final class Matcher {
     return a == null || (b != null && b.postNumber < a.postNumber) ? b : a;
   }
 
-  private static long sourceOf(Receive receive) {
-    return receive.source == null ? ANY_SOURCE : receive.source.number;
+  private static long numberOf(@Nullable Remote source) {
+    return source == null ? ANY_SOURCE : source.number;
   }
 }

@@ -68,7 +68,7 @@ final class MessageSender {
     }
     Link.Outcome outcome =
         channel.outbox.send(
-            eagerHeader(flags, 0, tag, data, 0),
+            header.eager(frameFlagsOf(flags), tag, data, 0),
             buffer,
             offset,
             (int) bytes,
@@ -119,7 +119,7 @@ final class MessageSender {
 
   private boolean tryEager(Transmit send, int frameFlags) {
     Channel channel = send.channel();
-    eagerHeader(send.flags, frameFlags, send.tag, send.data, send.id());
+    header.eager(frameFlagsOf(send.flags) | frameFlags, send.tag, send.data, send.id());
     Link.Outcome outcome =
         endpoint.flows.sendWhole(channel, header, send.buffers, isUrgent(send.flags, send.level));
     if (outcome == Link.Outcome.REFUSED) {
@@ -135,14 +135,6 @@ final class MessageSender {
           send, send.level == CompletionLevel.INJECT ? Link.Outcome.TRANSMITTED : outcome);
     }
     return true;
-  }
-
-  private Header eagerHeader(int flags, int frameFlags, long tag, long data, long sendId) {
-    frameFlags |= frameFlagsOf(flags);
-    header.start(FrameKind.EAGER, frameFlags).word(tag);
-    return (frameFlags & (Header.HAS_DATA | Header.WANTS_DONE)) == 0
-        ? header
-        : header.word(data).word(sendId);
   }
 
   private boolean tryAnnounce(Transmit send) {

@@ -6,6 +6,7 @@ import java.util.function.Function;
 
 /** Says what an endpoint is waiting for, from whom, and which limit is in the way. */
 final class PendingReport {
+  private static final int MAX_NAME_CHARS = 160;
   private static final int LINES_PER_KIND = 8;
 
   private PendingReport() {}
@@ -57,7 +58,18 @@ final class PendingReport {
   }
 
   private static String named(PostedOperation operation) {
-    return operation + (operation.label == null ? "" : " (" + operation.label + ")");
+    Object name = operation.label == null ? operation.context : operation.label;
+    return name == null ? operation.toString() : operation + " (" + excerpt(name) + ")";
+  }
+
+  /** A report is wanted most when something is wrong, so a context cannot spoil it. */
+  private static String excerpt(Object name) {
+    try {
+      String text = name.toString();
+      return text.length() <= MAX_NAME_CHARS ? text : text.substring(0, MAX_NAME_CHARS) + "...";
+    } catch (RuntimeException e) {
+      return name.getClass().getName();
+    }
   }
 
   private static <T> void list(

@@ -69,6 +69,21 @@ final class PostChecks {
     return verb;
   }
 
+  /** Whether a receive asks for nothing that needs more checks than a short form gets. */
+  static boolean isPlainReceive(OperationDescriptor post) {
+    return post.verb == Verb.RECEIVE
+        && !post.has(~ReceiveQueue.PLAIN_FLAGS)
+        && (post.has(TAGGED) || !post.has(IGNORE))
+        && post.buffers.parts() <= 1;
+  }
+
+  /** The same for a send. */
+  static boolean isPlainSend(OperationDescriptor post) {
+    return post.verb == Verb.SEND
+        && !post.has(~MessageSender.PLAIN_FLAGS)
+        && post.buffers.parts() <= 1;
+  }
+
   private static int flagsOf(Verb verb) {
     return switch (verb) {
       case SEND -> ANY_TRANSMIT | TAGGED | DATA | INJECT;

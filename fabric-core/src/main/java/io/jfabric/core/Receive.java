@@ -17,9 +17,6 @@ final class Receive extends PostedOperation {
 
   long ignore;
 
-  /** Whether {@link ReceiveQueue#tryDeliverNow} may fill it. */
-  boolean plain;
-
   /** The one sender that it takes, or null for any. */
   @Nullable Remote source;
 

@@ -16,6 +16,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Brings receives and messages together, for one endpoint or for all that share it. */
 final class ReceiveQueue {
+  /** The flags that {@link #tryPostFresh} can honour. */
+  static final int PLAIN_FLAGS =
+      OperationDescriptor.TAGGED
+          | OperationDescriptor.IGNORE
+          | OperationDescriptor.COMPLETION
+          | OperationDescriptor.NO_COMPLETION
+          | OperationDescriptor.MORE;
+
   /** Null if the queue is shared. */
   final @Nullable CoreEndpoint owner;
 
@@ -29,6 +37,10 @@ final class ReceiveQueue {
   private final boolean hasShortPath;
   private final WaitList roomWaiters;
   private final Pool<Receive> receives = new Pool<>(() -> new Receive(this));
+
+  /** All newer than those in the pool. No stored message suits any of them. */
+  private final FreshReceives fresh = new FreshReceives();
+
   private @Nullable Matcher tagged;
   private @Nullable Matcher untagged;
   private long posts;
@@ -52,33 +64,100 @@ final class ReceiveQueue {
   }
 
   int postedCount() {
-    return receives.liveCount();
+    return receives.liveCount() + fresh.count();
   }
 
   List<Receive> select(Predicate<Receive> test) {
+    settle();
     return PostedOperation.oldestFirst(receives.select(test));
   }
 
   /** Whether a post with these flags would be accepted. A blocking call needs no entry. */
   boolean hasRoom(int flags, boolean blocking) {
-    return receives.liveCount() < slots && (blocking || !reports.isFull(flags));
+    return postedCount() < slots && (blocking || !reports.isFull(flags));
   }
 
-  /** The short form, checked already. The source is null for any. */
-  void post(
+  /**
+   * The short path: a plain receive, checked already, that has to wait for its message. The source
+   * is null for any.
+   *
+   * @return false if nothing was done, and {@link #post} must take the receive
+   */
+  boolean tryPostFresh(
       MemorySegment buffer,
+      long offset,
+      long bytes,
       @Nullable CorePeer source,
       int flags,
       long tag,
       long ignore,
-      @Nullable Object context) {
+      @Nullable Object context,
+      @Nullable Object label) {
+    if (!hasShortPath || requireNonNull(owner).refusal() != null) {
+      return false;
+    }
+    Remote sender = source == null || !directed ? null : owner.peers.remote(source);
+    if (sender != null && sender.channel == null) {
+      return false;
+    }
+    Matcher matcher = (flags & OperationDescriptor.TAGGED) != 0 ? tagged : untagged;
+    if (matcher != null && matcher.mayHaveMessage(tag, ignore, sender)) {
+      return false;
+    }
+    FreshReceives.Slot slot = fresh.append();
+    slot.segment = buffer;
+    slot.offset = offset;
+    slot.lengthBytes = bytes;
+    slot.flags = flags;
+    slot.tag = tag;
+    slot.ignore = ignore;
+    // Storing a reference costs a collector barrier.
+    if (slot.source != sender) {
+      slot.source = sender;
+    }
+    if (context != null) {
+      slot.context = context;
+    }
+    if (label != null) {
+      slot.label = label;
+    }
+    return true;
+  }
+
+  /** Makes the fresh receives ordinary ones. All but the short paths start with this. */
+  private void settle() {
+    while (fresh.count() > 0) {
+      FreshReceives.Slot slot = fresh.oldest();
+      Receive receive = acquire(slot.flags, slot.tag, slot.ignore, slot.context);
+      receive.buffers.add(requireNonNull(slot.segment), slot.offset, slot.lengthBytes);
+      receive.label = slot.label;
+      receive.source = slot.source;
+      matcher(receive.isTagged()).post(receive);
+      fresh.remove(slot);
+    }
+  }
+
+  /** A receive into one buffer, checked already. */
+  void post(
+      MemorySegment buffer,
+      long offset,
+      long bytes,
+      @Nullable CorePeer source,
+      int flags,
+      long tag,
+      long ignore,
+      @Nullable Object context,
+      @Nullable Object label) {
+    settle();
     Receive receive = acquire(flags, tag, ignore, context);
-    receive.buffers.setWhole(buffer);
+    receive.buffers.add(buffer, offset, bytes);
+    receive.label = label;
     start(receive, source);
   }
 
   /** The general form, checked already. */
   void post(OperationDescriptor post, @Nullable CorePeer source, @Nullable OperationWaiter waiter) {
+    settle();
     Receive receive = acquire(post.flags, post.tag, post.ignore, post.context);
     receive.buffers.addAll(post.buffers);
     receive.label = post.label;
@@ -114,7 +193,7 @@ final class ReceiveQueue {
     Matcher matcher = matcher(receive.isTagged());
     StoredMessage message = matcher.messageFor(receive, domain.policy);
     if (message == null) {
-      receive.plain = hasShortPath && receive.buffers.parts() <= 1 && receive.waiter == null;
+
       await(matcher, receive);
     } else {
       deliverStored(receive, message);
@@ -122,7 +201,7 @@ final class ReceiveQueue {
   }
 
   private void startSpecial(Receive receive) {
-    receive.plain = false;
+
     Matcher matcher = matcher(receive.isTagged());
     if (receive.isMulti()) {
       startMulti(matcher, receive);
@@ -214,36 +293,42 @@ final class ReceiveQueue {
   }
 
   /**
-   * The short path: a tagged message that fits the one buffer of a plain receive which is waiting
-   * for it.
+   * The short path: a whole message that is for the oldest fresh receive, and fits it.
    *
    * @return false if nothing was done, and {@link #onMessage} must take the message
    */
-  boolean tryDeliverNow(
+  boolean tryDeliverFresh(
       Remote sender,
+      int frameFlags,
       long tag,
-      boolean hasData,
       long data,
       MemorySegment payload,
       long offset,
       int bytes) {
-    Receive receive = tagged == null ? null : tagged.receiveFor(tag, sender);
-    if (receive == null || !receive.plain || bytes > receive.buffers.length(0)) {
+    if (fresh.count() == 0) {
+      return false;
+    }
+    FreshReceives.Slot slot = fresh.oldest();
+    boolean isTagged = (frameFlags & Header.TAGGED) != 0;
+    if (!slot.takes(isTagged, tag, sender)
+        || bytes > slot.lengthBytes
+        || (receives.liveCount() > 0 && matcher(isTagged).receiveFor(tag, sender) != null)) {
       return false;
     }
     try {
-      FastCopy.copy(payload, offset, receive.buffers.segment(0), receive.buffers.offset(0), bytes);
+      FastCopy.copy(payload, offset, requireNonNull(slot.segment), slot.offset, bytes);
     } catch (IllegalStateException arenaClosed) {
       return false;
     }
-    reports.receivedPlain(receive, sender, tag, hasData, data, bytes);
-    receive.node.unlink();
-    release(receive);
+    reports.receivedFresh(slot, sender, frameFlags, tag, data, bytes);
+    fresh.remove(slot);
+    roomWaiters.signalOne();
     return true;
   }
 
   /** Takes a message from a link. The payload counts only if it is not announced. */
   void onMessage(Envelope message, MemorySegment payload, long offset) {
+    settle();
     Matcher matcher = matcher(message.isTagged());
     Receive receive;
     // A receive whose arena has been closed fails, and leaves the message to the next.
@@ -271,6 +356,7 @@ final class ReceiveQueue {
   }
 
   boolean cancel(Object context) {
+    settle();
     Optional<Receive> oldest =
         PostedOperation.oldest(receives.select(r -> r.context == context && r.node.isLinked()));
     oldest.ifPresent(receive -> fail(receive, Failure.CANCELLED));

@@ -57,15 +57,15 @@ final class ReceiveReports extends Reports {
     observeMessage(receive, null);
   }
 
-  /** A whole tagged message is in a receive that no blocking call or observer follows. */
-  void receivedPlain(
-      Receive receive, Remote sender, long tag, boolean hasData, long data, int bytes) {
-    if (receive.reports && queue != null) {
+  /** A whole message is in a fresh receive's buffer. */
+  void receivedFresh(
+      FreshReceives.Slot receive, Remote sender, int frameFlags, long tag, long data, int bytes) {
+    if (reportsSuccess(receive.flags) && queue != null) {
       queue
           .append()
           .set(
               receive.context,
-              RECEIVE | TAGGED | (hasData ? REMOTE_DATA : 0),
+              receiveFlags(frameFlags),
               bytes,
               tag,
               data,
@@ -204,18 +204,20 @@ final class ReceiveReports extends Reports {
   private static void describe(
       CompletionEntry entry, Receive receive, Envelope message, long bytes, boolean withPeer) {
     Remote sender = message.channel.remote;
-    int flags =
-        RECEIVE
-            | messageKind(message.isTagged())
-            | (message.has(Header.HAS_DATA) ? REMOTE_DATA : 0);
     entry.set(
         receive.context,
-        flags,
+        receiveFlags(message.flags),
         bytes,
         message.tag,
         message.data,
         withPeer ? sender.resolve() : null,
         sender.address);
+  }
+
+  private static int receiveFlags(int frameFlags) {
+    return RECEIVE
+        | messageKind((frameFlags & Header.TAGGED) != 0)
+        | ((frameFlags & Header.HAS_DATA) != 0 ? REMOTE_DATA : 0);
   }
 
   private static void describeUnmatched(CompletionEntry entry, Receive receive) {

@@ -26,6 +26,9 @@ final class WaitList extends Chain<Waiter> {
    * @return false if the time ran out
    */
   boolean await(Waiter waiter, long timeoutNanos) throws InterruptedException {
+    if (waits.pollBriefly(waiter, timeoutNanos)) {
+      return true;
+    }
     addLast(waiter.inList);
     try {
       return waits.await(waiter, timeoutNanos);

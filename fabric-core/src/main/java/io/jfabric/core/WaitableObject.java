@@ -1,15 +1,18 @@
 package io.jfabric.core;
 
+import static java.util.Objects.requireNonNull;
+
 import io.jfabric.ProgressSet;
 import io.jfabric.Waitable;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What queues and counters share: a progress set, and threads that wait on them. */
 abstract class WaitableObject extends DomainObject implements Waitable {
   final CoreProgressSet progress;
   final WaitList waiters;
-  final List<CoreWaitSet> waitSets = new ArrayList<>(0);
+  private @Nullable List<CoreWaitSet> waitSets;
 
   WaitableObject(CoreDomain domain, String kind) {
     super(domain, kind);
@@ -35,15 +38,26 @@ abstract class WaitableObject extends DomainObject implements Waitable {
     checkOpen();
   }
 
+  final void join(CoreWaitSet set) {
+    if (waitSets == null) {
+      waitSets = new ArrayList<>(1);
+    }
+    waitSets.add(set);
+  }
+
+  final void quit(CoreWaitSet set) {
+    requireNonNull(waitSets).remove(set);
+  }
+
   final void signalWaitSets() {
-    if (!waitSets.isEmpty()) {
-      signalEachWaitSet();
+    if (waitSets != null) {
+      signalEach(waitSets);
     }
   }
 
-  private void signalEachWaitSet() {
-    for (int i = 0; i < waitSets.size(); i++) {
-      waitSets.get(i).signal();
+  private static void signalEach(List<CoreWaitSet> sets) {
+    for (int i = 0; i < sets.size(); i++) {
+      sets.get(i).signal();
     }
   }
 

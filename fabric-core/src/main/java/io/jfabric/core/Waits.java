@@ -56,6 +56,25 @@ final class Waits {
   }
 
   /**
+   * The short path: polls a little, which is all that most waits need. It keeps the lock, and
+   * returns whether the waiter became ready.
+   */
+  boolean pollBriefly(Waiter waiter, long timeoutNanos) {
+    if (timeoutNanos == 0 || driver != null || !domain.setsWithSources.isEmpty()) {
+      return false;
+    }
+    for (int left = domain.scheduler.briefPolls();
+        left > 0 && !domain.othersWantTheLock();
+        left--) {
+      if (waiter.isReady()) {
+        return true;
+      }
+      domain.everything.pollPorts();
+    }
+    return false;
+  }
+
+  /**
    * Waits until the waiter is ready, with the lock held on entry and on return.
    *
    * @return false if the time ran out, which is never early

@@ -65,7 +65,7 @@ class DiagnosticsTest {
             "completion queue 1",
             "receive of up to 8 bytes with tag 0x7",
             "unexpected message of 20000 bytes with tag 0x8 from pipe://0",
-            "to pipe://1 waits for a matching receive");
+            "to pipe://1 (send 8) waits for a matching receive");
   }
 
   @Test

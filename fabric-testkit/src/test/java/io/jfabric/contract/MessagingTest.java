@@ -36,6 +36,59 @@ class MessagingTest {
 
   private record Sent(int sender, long tag, MemorySegment bytes) {}
 
+  @OnEveryProvider
+  void remoteDataKeepsAllItsBits(String provider) throws Exception {
+    long[] values = {0, 1, 0x7FFF_FFFFL, 0x8000_0000L, 0xFFFF_FFFFL, 1L << 32, -1, Long.MIN_VALUE};
+    try (Rig rig = new Rig(provider)) {
+      Node sender = rig.node();
+      Node receiver = rig.node();
+      for (boolean expected : new boolean[] {true, false}) {
+        for (long data : values) {
+          if (expected) {
+            receiver.receive(1, 8, "in");
+          }
+          sender.post(
+              Operation.create().send(sender.peer(receiver)).tag(1).data(data).noCompletion());
+          if (!expected) {
+            receiver.holds(1);
+            receiver.receive(1, 8, "in");
+          }
+          Completion entry = receiver.done("in");
+          assertThat(entry.has(CompletionFlag.REMOTE_DATA)).isTrue();
+          assertThat(entry.data()).isEqualTo(data);
+        }
+      }
+    }
+  }
+
+  @OnEveryProvider
+  void receivesOfEveryFormMatchInTheOrderOfTheirPosts(String provider) throws Exception {
+    try (Rig rig = new Rig(provider)) {
+      Node sender = rig.node();
+      Node receiver = rig.node();
+      receiver.receive(1, 8, "plain");
+      receiver.post(
+          Operation.create()
+              .receive(Peer.ANY)
+              .tag(1)
+              .buffer(Bytes.zeros(4))
+              .buffer(Bytes.zeros(4))
+              .context("vector"));
+      receiver.receive(1, 8, "cancelled");
+      receiver.receive(1, 8, "last");
+      assertThat(receiver.endpoint.statistics().pendingReceives()).isEqualTo(4);
+      assertThat(receiver.endpoint.cancel("cancelled")).isTrue();
+      receiver.failed("cancelled", ErrorCode.ECANCELED);
+      receiver.receive(1, 8, "after the cancel");
+
+      for (String context : List.of("plain", "vector", "last", "after the cancel")) {
+        sender.send(receiver, 1, Bytes.zeros(8), "out");
+        receiver.done(context);
+      }
+      assertThat(receiver.endpoint.statistics().pendingReceives()).isZero();
+    }
+  }
+
   /** Each message arrives before the next step, so a plain pair of lists says who must get what. */
   @OnEveryProvider
   void matchingAgreesWithTwoPlainLists(String provider) throws Exception {

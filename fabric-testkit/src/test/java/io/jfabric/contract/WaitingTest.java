@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.jfabric.BlockingEndpoint;
 import io.jfabric.Completion;
+import io.jfabric.CompletionHandler;
 import io.jfabric.CompletionQueue;
 import io.jfabric.Counter;
 import io.jfabric.Domain;
@@ -50,6 +51,31 @@ class WaitingTest {
       Future<Counter.Result> waiting = whenBlocked(rig, counter, () -> counter.await(-1, FOREVER));
       counter.addErrors(1);
       assertThat(waiting.get()).isEqualTo(Counter.Result.FAILED);
+    }
+  }
+
+  @OnEveryProvider
+  void aWaitWithAHandlerGetsSuccessesAndErrorsInOrderAndEndsAtASignal(String provider)
+      throws Exception {
+    try (Rig rig = new Rig(provider)) {
+      Node node = rig.node();
+      List<String> seen = new ArrayList<>();
+      CompletionHandler note = entry -> seen.add(entry.context() + " " + entry.failed());
+      assertThat(node.queue.await(note, Duration.ofMillis(1))).isZero();
+      node.queue.signal();
+      assertThat(node.queue.await(note, FOREVER)).isZero();
+
+      node.receive(1, 4, "short");
+      node.receive(1, 8, "whole");
+      for (int i = 0; i < 2; i++) {
+        node.post(
+            Operation.create().send(node.peer(node)).tag(1).buffer(Bytes.zeros(8)).noCompletion());
+      }
+      int handled = 0;
+      while (handled < 2) {
+        handled += node.queue.await(note, Rig.PATIENCE);
+      }
+      assertThat(seen).containsExactly("short true", "whole false");
     }
   }
 

@@ -19,6 +19,11 @@ public interface Scheduler {
   /** The application has read or polled and found nothing. A simulator charges time for it. */
   void idle();
 
+  /** How often a wait polls, with the lock held, before it reads the clock or pauses. */
+  default int briefPolls() {
+    return 0;
+  }
+
   /**
    * Pauses between two polls of a wait.
    *

@@ -4,14 +4,30 @@ import java.security.SecureRandom;
 import java.util.concurrent.locks.LockSupport;
 
 /** {@link Scheduler#system()}. */
-enum SystemScheduler implements Scheduler {
-  INSTANCE;
+final class SystemScheduler implements Scheduler {
+  static final Scheduler INSTANCE = new SystemScheduler();
+
+  /** Enough for the answer to a small message on shared memory. */
+  private static final int BRIEF_POLLS = 128;
 
   /** A peer on another core answers well within this. */
   private static final long SPIN_NANOS = 5_000;
 
   /** Yielding lets a peer that shares this core answer, and is cheaper than sleep and wake-up. */
   private static final long YIELD_NANOS = 100_000;
+
+  /** The same while the core is shared: a peer answers only after the others have had a turn. */
+  private static final long CROWDED_YIELD_NANOS = 2_000_000;
+
+  /** A yield that takes this much longer than the quickest has let another thread run. */
+  private static final long SWITCH_NANOS = 1_500;
+
+  private int quickestYieldNanos = 10_000;
+
+  /** Whether the last yield found the core shared. Only a hint, so threads may race for it. */
+  private boolean crowded;
+
+  private SystemScheduler() {}
 
   @Override
   public long nanoTime() {
@@ -27,14 +43,28 @@ enum SystemScheduler implements Scheduler {
   public void idle() {}
 
   @Override
+  public int briefPolls() {
+    return crowded ? 0 : BRIEF_POLLS;
+  }
+
+  @Override
   @SuppressWarnings("ThreadPriorityCheck") // The yield is for speed; nothing relies on it.
   public boolean spin(long idleNanos) {
-    if (idleNanos < SPIN_NANOS) {
-      Thread.onSpinWait();
-    } else if (idleNanos < YIELD_NANOS) {
-      Thread.yield();
+    if (idleNanos >= (crowded ? CROWDED_YIELD_NANOS : YIELD_NANOS)) {
+      return false;
     }
-    return idleNanos < YIELD_NANOS;
+    if (idleNanos < SPIN_NANOS && !crowded) {
+      Thread.onSpinWait();
+    } else {
+      long startNanos = System.nanoTime();
+      Thread.yield();
+      long yieldNanos = System.nanoTime() - startNanos;
+      if (yieldNanos < quickestYieldNanos) {
+        quickestYieldNanos = (int) yieldNanos;
+      }
+      crowded = yieldNanos > quickestYieldNanos + SWITCH_NANOS;
+    }
+    return true;
   }
 
   @Override

@@ -2,7 +2,7 @@ package io.jfabric.core.wire;
 
 /** The frames, each with the words that follow the first. See {@link Header} for that one. */
 public enum FrameKind {
-  /** A whole message: tag; then data and the send's id if either is needed. */
+  /** A whole message: tag; then data and the send's id, if the id is needed or the data is long. */
   EAGER(2),
   /**
    * A message that stays with its sender until matched: tag, data, send's id, length, key to pull

@@ -7,6 +7,7 @@ import io.jfabric.core.spi.Link;
  *
  * <pre>
  * bits of word 0:   0..7 version | 8..15 kind | 16..23 flags | 24..31, 32..39, 40..47 small fields
+ * of an eager frame: the same up to the flags | 32..63 remote data, if it fits
  * </pre>
  *
  * The small fields are enum constants: a status; an atomic's form, operator and type; or a
@@ -66,6 +67,14 @@ public final class Header {
     return this;
   }
 
+  /** A whole message. Most need only two words, and so leave room for a payload in their line. */
+  public Header eager(int flags, long tag, long data, long sendId) {
+    words[0] = EAGER_PREFIX | (long) flags << FLAGS_SHIFT | data << Integer.SIZE;
+    words[1] = tag;
+    count = 2;
+    return (flags & WANTS_DONE) == 0 && data >>> Integer.SIZE == 0 ? this : word(data).word(sendId);
+  }
+
   public Header done(long transmitId, Status status, long detail) {
     return start(FrameKind.DONE, 0).field(0, status).word(transmitId).word(detail);
   }
@@ -104,6 +113,15 @@ public final class Header {
 
   public static int flagsOf(long[] words) {
     return (int) (words[0] >>> FLAGS_SHIFT) & 0xFF;
+  }
+
+  /** The tag of a message, whole or announced; 0 if it has none. */
+  public static long tagOf(long[] words) {
+    return (flagsOf(words) & TAGGED) == 0 ? 0 : words[1];
+  }
+
+  public static long eagerDataOf(long[] words, int count) {
+    return count > 2 ? words[2] : words[0] >>> Integer.SIZE;
   }
 
   public static Status statusOf(long[] words) {
