@@ -1419,7 +1419,7 @@ public class Comm implements Freeable, Cloneable {
   public final void allReduce(
       @Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op)
       throws MPIException {
-    ReductionCalls.allReduce(begin("MPI_Allreduce"), sendbuf, recvbuf, count, type, op).run();
+    state().allReduce(sendbuf, recvbuf, count, type, op);
   }
 
   /** Starts this form of {@code allReduce}. */
@@ -1440,7 +1440,7 @@ public class Comm implements Freeable, Cloneable {
   /** Reduces for all, in place ({@code MPI_Allreduce}). */
   public final void allReduce(@Nullable Object buf, int count, Datatype type, Op op)
       throws MPIException {
-    ReductionCalls.allReduce(begin("MPI_Allreduce"), null, buf, count, type, op).run();
+    state().allReduce(null, buf, count, type, op);
   }
 
   /** Starts this form of {@code allReduce}. */

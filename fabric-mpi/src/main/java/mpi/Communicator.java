@@ -21,6 +21,7 @@ final class Communicator extends ErrorScope {
 
   Annotations annotations = new Annotations(Keyvals.Kind.COMMUNICATOR, "");
   @Nullable Topology topology;
+  private @Nullable ShortAllReduce shortAllReduce;
 
   Communicator(LocalRank owner, Engine engine, Channel channel, Errhandler errhandler) {
     super(owner, engine, errhandler);
@@ -94,6 +95,19 @@ final class Communicator extends ErrorScope {
   /** An empty collective, to add steps to. */
   Collective collective(String call) {
     return owner.collectives.take().begin(this, call);
+  }
+
+  /** A blocking allreduce. A null send buffer means that the input is in the receive buffer. */
+  void allReduce(
+      @Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op)
+      throws MPIException {
+    if (shortAllReduce == null && !isInter() && size() > 1 && !engine.isObserved()) {
+      shortAllReduce = new ShortAllReduce(this);
+    }
+    if (shortAllReduce == null || !shortAllReduce.tryRun(sendbuf, recvbuf, count, type, op)) {
+      ReductionCalls.allReduce(collective("MPI_Allreduce"), sendbuf, recvbuf, count, type, op)
+          .run();
+    }
   }
 
   void free() {

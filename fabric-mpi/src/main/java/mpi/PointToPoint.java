@@ -2,8 +2,6 @@ package mpi;
 
 import io.jfabric.mpi.data.TypeMap;
 import io.jfabric.mpi.data.View;
-import io.jfabric.mpi.engine.Channel;
-import io.jfabric.mpi.engine.Engine;
 import io.jfabric.mpi.engine.Label;
 import io.jfabric.mpi.engine.Traffic;
 import io.jfabric.mpi.engine.Transfer;
@@ -68,7 +66,7 @@ final class PointToPoint {
       throws MPIException {
     TypeMap layout = c.layout(type);
     checkDestination(c, dest, tag);
-    c.view(buffer, 0, dest == MPI.PROC_NULL ? Math.min(count, 0) : count, layout, false);
+    c.view(buffer, 0, itemsFor(dest, count), layout, false);
     Label label = new Label(call, Label.Role.DEST, dest, tag, c.channel);
     return new Prequest(
         c,
@@ -134,16 +132,14 @@ final class PointToPoint {
     if (!view.isTransferable() || !type.isSolid(count)) {
       return false;
     }
-    Engine engine = c.engine;
-    Channel channel = c.channel;
-    return engine.tryInject(
-        channel.remote().worldRank(dest),
-        engine.layout().bits(channel.context(), Traffic.USER, channel.rank(), tag),
-        channel.rank(),
+    return c.channel.tryInject(
+        Traffic.USER,
+        dest,
+        tag,
         view.segment(),
         count == 0 ? 0 : type.trueLowerBound(),
         count * type.size(),
-        engine.isObserved() ? new Label(call, Label.Role.DEST, dest, tag, channel) : null);
+        c.engine.isObserved() ? new Label(call, Label.Role.DEST, dest, tag, c.channel) : null);
   }
 
   static Status receive(
@@ -165,7 +161,7 @@ final class PointToPoint {
       throws MPIException {
     String call = "MPI_Recv_init";
     TypeMap layout = c.layout(type);
-    bindReceive(c, buffer, count, layout, source, tag).recycle();
+    receiveView(c, buffer, count, layout, source, tag);
     Label label = new Label(call, Label.Role.SOURCE, source, tag, c.channel);
     return new Prequest(c, label, _ -> startReceive(c, call, buffer, count, layout, source, tag));
   }
@@ -179,19 +175,23 @@ final class PointToPoint {
       int source,
       int tag)
       throws MPIException {
-    return bindReceive(c, buffer, count, type, source, tag)
-        .start(call, Transfer.Mode.RECEIVE, c.channel, source, tag);
+    View view = receiveView(c, buffer, count, type, source, tag);
+    return c.engine
+        .transfer()
+        .startReceive(
+            call, c.channel, Traffic.USER, source, tag, view, itemsFor(source, count), type);
   }
 
-  private static Transfer bindReceive(
+  private static View receiveView(
       Communicator c, @Nullable Object buffer, int count, TypeMap type, int source, int tag)
       throws MPIException {
     checkSource(c, source, tag);
-    int items = source == MPI.PROC_NULL ? Math.min(count, 0) : count;
-    View view = c.view(buffer, 0, items, type, true);
-    Transfer receive = c.engine.transfer();
-    receive.payload().bind(view, 0, items, type);
-    return receive;
+    return c.view(buffer, 0, itemsFor(source, count), type, true);
+  }
+
+  /** Nothing goes to or comes from {@link MPI#PROC_NULL}, but a negative count is still wrong. */
+  private static int itemsFor(int peer, int count) {
+    return peer == MPI.PROC_NULL ? Math.min(count, 0) : count;
   }
 
   /** The buffers may overlap, which is all that a send-receive-replace needs. */
@@ -211,10 +211,12 @@ final class PointToPoint {
       throws MPIException {
     checkDestination(c, dest, sendTag);
     TypeMap sent = c.layout(sendType);
-    int items = dest == MPI.PROC_NULL ? Math.min(sendCount, 0) : sendCount;
+    int items = itemsFor(dest, sendCount);
     View view = c.view(sendBuffer, 0, items, sent, false);
-    Transfer receive =
-        bindReceive(c, receiveBuffer, receiveCount, c.layout(receiveType), source, receiveTag);
+    TypeMap received = c.layout(receiveType);
+    View into = receiveView(c, receiveBuffer, receiveCount, received, source, receiveTag);
+    Transfer receive = c.engine.transfer();
+    receive.payload().bind(into, 0, itemsFor(source, receiveCount), received);
     Transfer send = null;
     if (dest != MPI.PROC_NULL && !inject(c, call, view, items, sent, dest, sendTag)) {
       send = c.engine.transfer();

@@ -45,13 +45,6 @@ public class Request implements Freeable {
     scope().owner.opened(this, "a request of " + label + " that was never completed");
   }
 
-  private void stopWatching(boolean completes) {
-    Checks checks = scope().owner.checks;
-    if (checks != null) {
-      checks.sent(this, completes);
-    }
-  }
-
   final void activate(@Nullable Task started) {
     task = started;
     active = true;
@@ -97,8 +90,11 @@ public class Request implements Freeable {
   }
 
   private void deactivate(boolean completes) {
-    stopWatching(completes);
-    scope().owner.closed(this);
+    Checks checks = scope().owner.checks;
+    if (checks != null) {
+      checks.sent(this, completes);
+      checks.closed(this);
+    }
     task = null;
     active = false;
     if (!(this instanceof Prequest)) {
@@ -181,8 +177,9 @@ public class Request implements Freeable {
     if (!poll()) {
       return null;
     }
-    if (active) {
-      stopWatching(true);
+    Checks checks = active ? scope().owner.checks : null;
+    if (checks != null) {
+      checks.sent(this, true);
     }
     Status status = new Status();
     if (task != null) {

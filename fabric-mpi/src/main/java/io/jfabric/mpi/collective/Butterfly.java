@@ -1,15 +1,17 @@
 package io.jfabric.mpi.collective;
 
+import static io.jfabric.mpi.collective.Places.EVERYBODY;
+
 import io.jfabric.mpi.data.Payload;
 
 /**
- * Reduce and allreduce. Neighbours first pair up until a power of two is left, and those ranks then
- * meet at doubling distances: with all the data if it is small, and with halves of halves if it is
- * large. Operands always stay in rank order and are grouped in one way, so the operator need not
- * commute, and a floating-point result depends on the number of ranks alone.
+ * Reduce and allreduce. Ranks take their {@link Places}, and then meet at doubling distances: with
+ * all the data if it is small, and with halves of halves if it is large. Operands always stay in
+ * rank order and are grouped in one way, so the operator need not commute, and a floating-point
+ * result depends on the number of ranks alone.
  */
 public final class Butterfly {
-  private static final int EVERYBODY = -1;
+
   private static final long HALVING_BYTES = 8 << 10;
 
   private Butterfly() {}
@@ -27,9 +29,9 @@ public final class Butterfly {
       s.copy(in, 0, out, 0, bytes);
       return;
     }
-    boolean paired = me < 2 * pairs(s);
-    int place = placeOf(s, me);
-    if (rankAt(s, place, root) != me) {
+    boolean paired = Places.isPaired(s.size(), me);
+    int place = Places.of(s.size(), me);
+    if (Places.rankAt(s.size(), place, root) != me) {
       s.send(me ^ 1, in);
       s.endRound();
       if (root == EVERYBODY) {
@@ -55,11 +57,11 @@ public final class Butterfly {
   }
 
   private static void meetWhole(Schedule s, Payload in, Payload out, int root) {
-    int place = placeOf(s, s.me());
-    int offRoot = root == EVERYBODY ? 0 : place ^ placeOf(s, root);
+    int place = Places.of(s.size(), s.me());
+    int offRoot = root == EVERYBODY ? 0 : place ^ Places.of(s.size(), root);
     Payload partial = in;
-    for (int bit = 1; bit < Integer.highestOneBit(s.size()); bit <<= 1) {
-      int partner = rankAt(s, place ^ bit, root);
+    for (int bit = 1; bit < Places.count(s.size()); bit <<= 1) {
+      int partner = Places.rankAt(s.size(), place ^ bit, root);
       boolean leaves = (offRoot & bit) != 0;
       if (root == EVERYBODY || leaves) {
         s.send(partner, partial);
@@ -78,12 +80,12 @@ public final class Butterfly {
    */
   private static void halve(
       Schedule s, Payload partial, Payload out, int root, int bit, long first, long end) {
-    if (bit == Integer.highestOneBit(s.size())) {
+    if (bit == Places.count(s.size())) {
       return;
     }
     long item = s.combiner().itemBytes();
-    int place = placeOf(s, s.me());
-    int partner = rankAt(s, place ^ bit, root);
+    int place = Places.of(s.size(), s.me());
+    int partner = Places.rankAt(s.size(), place ^ bit, root);
     long middle = (first + end) >>> 1;
     boolean lower = (place & bit) == 0;
     long keptFirst = lower ? first : middle;
@@ -96,7 +98,7 @@ public final class Butterfly {
 
     halve(s, out, out, root, bit << 1, keptFirst, keptEnd);
 
-    int offRoot = root == EVERYBODY ? 0 : place ^ placeOf(s, root);
+    int offRoot = root == EVERYBODY ? 0 : place ^ Places.of(s.size(), root);
     if (offRoot < bit) {
       s.receive(partner, out, givenAt, givenBytes);
     }
@@ -118,21 +120,5 @@ public final class Butterfly {
     } else {
       s.reduce(partial, at, theirs, theirsAt, out, at, bytes);
     }
-  }
-
-  private static int pairs(Schedule s) {
-    return s.size() - Integer.highestOneBit(s.size());
-  }
-
-  private static int placeOf(Schedule s, int rank) {
-    return rank < 2 * pairs(s) ? rank / 2 : rank - pairs(s);
-  }
-
-  /** The rank that stands for a place: of a pair the odd one, unless the other is the root. */
-  private static int rankAt(Schedule s, int place, int root) {
-    if (place >= pairs(s)) {
-      return place + pairs(s);
-    }
-    return 2 * place == root ? root : 2 * place + 1;
   }
 }

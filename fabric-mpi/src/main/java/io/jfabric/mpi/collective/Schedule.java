@@ -300,16 +300,7 @@ public abstract class Schedule extends Task {
     if (entry.failed()) {
       failed(step, Failure.of(entry));
     } else if (step.kind == Step.Kind.RECEIVE && entry.length() != step.bytes) {
-      fail(
-          new Failure(
-              Failure.Kind.TRUNCATED,
-              "rank "
-                  + step.worldRank
-                  + " of the world sent "
-                  + entry.length()
-                  + " bytes where "
-                  + step.bytes
-                  + " were due; the ranks' counts and types must agree"));
+      fail(Failure.ofLength(step.worldRank, entry.length(), step.bytes));
     }
     advance();
   }

@@ -25,7 +25,9 @@ public final class BuiltinCombiner implements Combiner {
       element = newElement;
       lanes = Lanes.of(newElement.primitive());
     }
-    operator = newOperator;
+    if (newOperator != operator) {
+      operator = newOperator;
+    }
     return this;
   }
 

@@ -98,9 +98,11 @@ public final class Payload {
       pool.give(segment);
       staged = false;
     }
-    view = View.EMPTY;
-    segment = MemorySegment.NULL;
-    offset = bytes = 0;
+    if (bytes != 0 || view != View.EMPTY) {
+      view = View.EMPTY;
+      segment = MemorySegment.NULL;
+      offset = bytes = 0;
+    }
   }
 
   public boolean isStaged() {

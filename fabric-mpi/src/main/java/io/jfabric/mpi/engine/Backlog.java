@@ -10,13 +10,12 @@ import java.util.ArrayDeque;
  */
 final class Backlog {
   private final Endpoint endpoint;
-  private final Operation operation;
+  private final Operation operation = Operation.create();
   private final ArrayDeque<Post> waiting = new ArrayDeque<>(0);
   private volatile boolean empty = true;
 
-  Backlog(Endpoint endpoint, Operation operation) {
+  Backlog(Endpoint endpoint) {
     this.endpoint = endpoint;
-    this.operation = operation;
   }
 
   /** May be asked without the guard. */

@@ -1,5 +1,8 @@
 package io.jfabric.mpi.engine;
 
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What messages need of a communicator. Its context id returns to the pool once the communicator is
  * freed and nothing can still receive on it.
@@ -46,6 +49,42 @@ public final class Channel {
 
   public void setName(String name) {
     this.name = name;
+  }
+
+  /** The tag bits of a message from this rank. */
+  long bitsToSend(Traffic traffic, int tag) {
+    return engine.layout().bits(context, traffic, ownSource(traffic), tag);
+  }
+
+  /** The tag bits of a receive from a remote rank, which is this rank of the world. */
+  long bitsToReceive(Traffic traffic, int source, int worldSource, int tag) {
+    return engine
+        .layout()
+        .bits(context, traffic, traffic == Traffic.USER ? source : worldSource, tag);
+  }
+
+  /** What a receiver takes for this rank. */
+  int ownSource(Traffic traffic) {
+    return traffic == Traffic.USER ? rank : engine.worldRank();
+  }
+
+  /** {@link Engine#tryInject} to a remote rank. */
+  public boolean tryInject(
+      Traffic traffic,
+      int destination,
+      int tag,
+      MemorySegment segment,
+      long offset,
+      long bytes,
+      @Nullable Object label) {
+    return engine.tryInject(
+        remote.worldRank(destination),
+        bitsToSend(traffic, tag),
+        ownSource(traffic),
+        segment,
+        offset,
+        bytes,
+        label);
   }
 
   /** The tag of the next collective. Members agree on it, since they call in one order. */

@@ -40,7 +40,7 @@ public final class Engine {
   private final TagLayout layout;
   private final int maxInjectBytes;
   private final boolean observed;
-  private final Operation operation = Operation.create();
+  private final Operation injection = Operation.create();
   private final ContextPool contexts = new ContextPool();
   private final Contacts contacts;
   private final Backlog transmits;
@@ -77,8 +77,8 @@ public final class Engine {
     queue = domain.openCompletionQueue();
     endpoint = domain.endpoint().addressVector(addresses).completionQueue(queue).open();
     contacts = new Contacts(job, addresses, endpoint.address());
-    transmits = new Backlog(endpoint, operation);
-    receives = new Backlog(endpoint, operation);
+    transmits = new Backlog(endpoint);
+    receives = new Backlog(endpoint);
     scratch = new ScratchPool(guard);
     transfers = new Pool<>(guard, IDLE_TRANSFER_LIMIT, () -> new Transfer(this));
     progress = new ProgressLoop(this, queue);
@@ -173,19 +173,42 @@ public final class Engine {
       if (!contact.reached || !transmits.isEmpty()) {
         return false;
       }
-      operation
+      injection
           .send(contact.peer)
           .tag(bits)
           .buffer(segment, offset, length)
           .inject()
           .noCompletion();
       if (layout == TagLayout.SOURCE_IN_DATA) {
-        operation.data(source);
+        injection.data(source);
       }
-      return endpoint.tryPost(label == null ? operation : operation.label(label));
+      return endpoint.tryPost(label == null ? injection : injection.label(label));
     } finally {
       guard.unlock();
     }
+  }
+
+  /** Posts a receive into a whole segment, if it can be done at once, and holds its channel. */
+  boolean tryReceive(
+      Transfer receive, Channel channel, int from, long bits, int tag, MemorySegment segment) {
+    guard.lock();
+    try {
+      // A checking tool needs the label, which only a description has.
+      if (observed
+          || !receives.isEmpty()
+          || !endpoint.tryReceiveTagged(
+              segment, source(from), bits, layout.ignoredBits(from, tag), receive)) {
+        return false;
+      }
+      channel.hold();
+      return true;
+    } finally {
+      guard.unlock();
+    }
+  }
+
+  private Peer source(int from) {
+    return layout == TagLayout.SOURCE_IN_DATA && from != TagLayout.ANY ? peer(from) : Peer.ANY;
   }
 
   /** Starts the description of a send. Its end is to be told to {@link #sent}. */
@@ -204,8 +227,7 @@ public final class Engine {
    * Starts the description of a receive. The world rank and the tag may be {@link TagLayout#ANY}.
    */
   public void describeReceive(Operation receive, int from, long bits, int tag) {
-    boolean directed = layout == TagLayout.SOURCE_IN_DATA && from != TagLayout.ANY;
-    receive.receive(directed ? peer(from) : Peer.ANY).tag(bits);
+    receive.receive(source(from)).tag(bits);
     long ignored = layout.ignoredBits(from, tag);
     if (ignored != 0) {
       receive.ignore(ignored);

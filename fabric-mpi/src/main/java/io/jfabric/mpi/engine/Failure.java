@@ -34,4 +34,17 @@ public record Failure(Kind kind, String message, @Nullable Throwable cause) {
       default -> new Failure(Kind.OTHER, entry.error() + ": " + entry.errorMessage());
     };
   }
+
+  /** A collective's message was shorter than this rank's arguments make it. */
+  public static Failure ofLength(int worldRank, long sentBytes, long dueBytes) {
+    return new Failure(
+        Kind.TRUNCATED,
+        "rank "
+            + worldRank
+            + " of the world sent "
+            + sentBytes
+            + " bytes where "
+            + dueBytes
+            + " were due; the ranks' counts and types must agree");
+  }
 }

@@ -1,6 +1,5 @@
 package io.jfabric.mpi.engine;
 
-import io.jfabric.Completion;
 import io.jfabric.CompletionHandler;
 import io.jfabric.CompletionQueue;
 import java.time.Duration;
@@ -27,7 +26,7 @@ public final class ProgressLoop {
   private final Engine engine;
   private final CompletionQueue queue;
   private final boolean concurrent;
-  private final Completion entry = Completion.create();
+
   private final CompletionHandler dispatcher;
   private final AtomicBoolean reading = new AtomicBoolean();
   private int idlePolls;
@@ -120,12 +119,8 @@ public final class ProgressLoop {
 
   private void read(Duration limit) throws InterruptedException {
     // Room can appear without a completion, so a backlog is retried by the clock as well.
-    CompletionQueue.Result result =
-        queue.await(entry, engine.hasBacklog() ? pauseAfter(idleRetries++) : limit);
-    if (result == CompletionQueue.Result.COMPLETED
-        || (result == CompletionQueue.Result.ERROR_AVAILABLE && queue.readError(entry) != null)) {
+    if (queue.await(dispatcher, engine.hasBacklog() ? pauseAfter(idleRetries++) : limit) > 0) {
       idleRetries = 0;
-      engine.dispatch(entry);
     }
     if (engine.hasBacklog()) {
       engine.retryBacklog();

@@ -5,6 +5,8 @@ import io.jfabric.CompletionLevel;
 import io.jfabric.ErrorCode;
 import io.jfabric.Operation;
 import io.jfabric.mpi.data.Payload;
+import io.jfabric.mpi.data.TypeMap;
+import io.jfabric.mpi.data.View;
 import org.jspecify.annotations.Nullable;
 
 /** A point-to-point send, receive or probe. Take one from {@link Engine#transfer()}. */
@@ -30,6 +32,7 @@ public final class Transfer extends Task implements Post {
   private Mode mode = Mode.SEND;
   private String call = "";
   private Channel channel;
+  private Traffic traffic = Traffic.USER;
   private int peer;
   private int tag;
   private int matchedSource;
@@ -58,15 +61,13 @@ public final class Transfer extends Task implements Post {
 
   /** Starts the transfer, which must be new, or a probe that is done. */
   public Transfer start(String call, Mode mode, Channel channel, int peer, int tag) {
-    this.call = call;
-    this.mode = mode;
-    this.channel = channel;
-    this.peer = peer;
-    this.tag = tag;
-    matchedSource = matchedTag = TagLayout.ANY;
-    matchedBytes = 0;
-    cancelled = false;
-    rearm();
+    return start(call, mode, channel, Traffic.USER, peer, tag);
+  }
+
+  /** The same for any kind of traffic. */
+  public Transfer start(
+      String call, Mode mode, Channel channel, Traffic traffic, int peer, int tag) {
+    prepare(call, mode, channel, traffic, peer, tag);
     if (peer == NOBODY) {
       matchedSource = NOBODY;
       finish();
@@ -77,6 +78,59 @@ public final class Transfer extends Task implements Post {
       engine.receive(this);
     }
     return this;
+  }
+
+  /** Starts a receive of so many items, with no payload bound yet. */
+  public Transfer startReceive(
+      String call,
+      Channel channel,
+      Traffic traffic,
+      int source,
+      int tag,
+      View view,
+      long count,
+      TypeMap type) {
+    // The short path: a message that may fill the whole buffer needs no payload or description.
+    if (source != NOBODY && view.isTransferable() && type.fills(count, view.byteSize())) {
+      prepare(call, Mode.RECEIVE, channel, traffic, source, tag);
+      int from = worldSource();
+      if (engine.tryReceive(
+          this,
+          channel,
+          from,
+          channel.bitsToReceive(traffic, source, from, tag),
+          tag,
+          view.segment())) {
+        return this;
+      }
+    }
+    payload.bind(view, 0, count, type);
+    return start(call, Mode.RECEIVE, channel, traffic, source, tag);
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Equal names that differ in identity only cost a store.
+  private void prepare(
+      String call, Mode mode, Channel channel, Traffic traffic, int peer, int tag) {
+    // Storing a reference costs a collector barrier, and a transfer is mostly reused alike.
+    if (this.call != call
+        || this.mode != mode
+        || this.channel != channel
+        || this.traffic != traffic) {
+      this.call = call;
+      this.mode = mode;
+      this.channel = channel;
+      this.traffic = traffic;
+    }
+    this.peer = peer;
+    this.tag = tag;
+    matchedSource = matchedTag = TagLayout.ANY;
+    matchedBytes = 0;
+    cancelled = false;
+    rearm();
+  }
+
+  private int worldSource() {
+    return peer == TagLayout.ANY ? peer : channel.remote().worldRank(peer);
   }
 
   /** Starts a probe, which if patient stays posted until there is a message. */
@@ -94,15 +148,17 @@ public final class Transfer extends Task implements Post {
   @Override
   public void describe(Operation operation) {
     if (mode.sends()) {
-      long bits = engine.layout().bits(channel.context(), Traffic.USER, channel.rank(), tag);
-      engine.describeSend(operation, channel.remote().worldRank(peer), bits, channel.rank());
+      engine.describeSend(
+          operation,
+          channel.remote().worldRank(peer),
+          channel.bitsToSend(traffic, tag),
+          channel.ownSource(traffic));
       if (mode == Mode.SYNCHRONOUS_SEND) {
         operation.level(CompletionLevel.MATCH);
       }
     } else {
-      int from = peer == TagLayout.ANY ? peer : channel.remote().worldRank(peer);
-      long bits = engine.layout().bits(channel.context(), Traffic.USER, peer, tag);
-      engine.describeReceive(operation, from, bits, tag);
+      int from = worldSource();
+      engine.describeReceive(operation, from, channel.bitsToReceive(traffic, peer, from, tag), tag);
       if (mode != Mode.RECEIVE) {
         describeProbing(operation);
       }
@@ -226,6 +282,7 @@ public final class Transfer extends Task implements Post {
 
   @Override
   public Label name() {
-    return new Label(call, mode.sends() ? Label.Role.DEST : Label.Role.SOURCE, peer, tag, channel);
+    Label.Role role = mode.sends() ? Label.Role.DEST : Label.Role.SOURCE;
+    return new Label(call, traffic == Traffic.USER ? role : Label.Role.NONE, peer, tag, channel);
   }
 }

@@ -1,0 +1,55 @@
+package io.jfabric.mpi;
+
+import static io.jfabric.mpi.Ranks.assertFails;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.SplittableRandom;
+import mpi.MPI;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A small blocking allreduce has a path of its own, which must not show. */
+class ShortAllReduceTest {
+  @ParameterizedTest
+  @ValueSource(ints = {2, 3, 6, 7, 8})
+  void roundsAsTheScheduleDoesEvenIfOnlySomeRanksTakeIt(int ranks) throws InterruptedException {
+    Ranks.run(
+        ranks,
+        (world, rank) -> {
+          for (int count : new int[] {1, 32, 5, 33}) {
+            double[] own = new SplittableRandom(rank).doubles(count, -1e9, 1e9).toArray();
+            double[] scheduled = new double[count];
+            world.iAllReduce(own, scheduled, count, MPI.DOUBLE, MPI.SUM).waitFor();
+
+            double[] apart = new double[count + 1];
+            world.allReduce(own, apart, count, MPI.DOUBLE, MPI.SUM);
+            assertThat(apart).startsWith(scheduled).endsWith(0);
+
+            // A confined segment needs the schedule.
+            try (Arena arena = rank % 2 == 0 ? Arena.ofConfined() : Arena.ofShared()) {
+              MemorySegment inPlace = arena.allocateFrom(ValueLayout.JAVA_DOUBLE, own);
+              world.allReduce(inPlace, count, MPI.DOUBLE, MPI.SUM);
+              assertThat(inPlace.toArray(ValueLayout.JAVA_DOUBLE)).containsExactly(scheduled);
+            }
+          }
+        });
+  }
+
+  @Test
+  void countsThatDifferFailOnBothSidesAndLeaveTheCommunicatorUsable() throws InterruptedException {
+    Ranks.runReturningErrors(
+        2,
+        (world, rank) -> {
+          world.allReduce(new int[8], 8, MPI.INT, MPI.SUM);
+          assertFails(
+              MPI.ERR_TRUNCATE, () -> world.allReduce(new int[2], rank + 1, MPI.INT, MPI.SUM));
+          int[] sum = {rank + 1};
+          world.allReduce(sum, 1, MPI.INT, MPI.SUM);
+          assertThat(sum).containsExactly(3);
+        });
+  }
+}
