@@ -7,7 +7,7 @@ public final class Touch {
   private Touch() {}
 
   /** Reads an object's header. */
-  public static int of(@Nullable Object object) {
+  public static long of(@Nullable Object object) {
     return object instanceof Touch ? 1 : 0;
   }
 }
