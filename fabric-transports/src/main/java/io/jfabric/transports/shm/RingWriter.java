@@ -8,6 +8,9 @@ import java.lang.foreign.MemorySegment;
 
 /** The writing end of a {@link Ring}. */
 final class RingWriter extends Ring {
+  /** Few enough that a poll which claims them is soon back at its own ring. */
+  private static final int LINES_PER_CLAIM = 8;
+
   /** The stream position up to which the reader is known to have made room. */
   private long limit;
 
@@ -16,6 +19,11 @@ final class RingWriter extends Ring {
 
   /** The stream position from which on no unit starts with old payload bytes. */
   private long cleanFrom;
+
+  /** The stream positions between which lines are yet to be claimed. */
+  private long claimFrom;
+
+  private long claimTo;
 
   RingWriter(MemorySegment control, MemorySegment frames) {
     super(control, frames);
@@ -42,6 +50,28 @@ final class RingWriter extends Ring {
     }
     publish(marker(position, headerWords, bytes), frameBytes);
     return true;
+  }
+
+  /** Has {@link #claimSome} prepare for a frame with this payload. */
+  void expect(int payloadBytes) {
+    claimFrom = (position + 2 * LINE_BYTES) & -LINE_BYTES;
+    claimTo = Math.min(limit, claimFrom + payloadBytes);
+  }
+
+  /**
+   * Writes to a few free lines, which takes them from the reader's cache. Done while there is
+   * nothing else to do, that halves the time of the next long frame.
+   *
+   * @return whether there are more to claim
+   */
+  boolean claimSome() {
+    // Short frames may have been written since, and the reader polls the line after the last.
+    long line = Math.max(claimFrom, (position + 2 * LINE_BYTES) & -LINE_BYTES);
+    claimFrom = Math.min(claimTo, line + LINES_PER_CLAIM * LINE_BYTES);
+    for (; line < claimFrom; line += LINE_BYTES) {
+      frames.set(JAVA_LONG, offsetOf(line), 0);
+    }
+    return claimFrom < claimTo;
   }
 
   /**

@@ -31,6 +31,9 @@ final class ShmLink implements Link {
 
   private static final int FRAMES_PER_POLL = 64;
 
+  /** After a payload of this length, idle polls prepare the ring for another like it. */
+  private static final int LEAST_CLAIMED_BYTES = 128;
+
   final ShmAddress peer;
   final int slot;
 
@@ -52,6 +55,7 @@ final class ShmLink implements Link {
   private @Nullable RingReader reader;
   private int maxPayloadBytes = MIN_PAYLOAD_BYTES;
   private boolean closed;
+  private boolean claiming;
 
   /**
    * A frame that ends a quiet spell goes up alone: looking for a second would delay it by a cache
@@ -182,6 +186,10 @@ final class ShmLink implements Link {
     if (ring.isReaderAway()) {
       alertPeer(ring);
     }
+    if (bytes >= LEAST_CLAIMED_BYTES) {
+      ring.expect(bytes);
+      claiming = true;
+    }
     return Outcome.TRANSMITTED;
   }
 
@@ -206,6 +214,9 @@ final class ShmLink implements Link {
     if (marker == 0 || ring == null) {
       if (framesWanted != 1) {
         framesWanted = 1;
+      }
+      if (claiming) {
+        claiming = writer != null && writer.claimSome();
       }
       return 0;
     }

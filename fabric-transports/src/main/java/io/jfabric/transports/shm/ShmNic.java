@@ -51,6 +51,10 @@ final class ShmNic implements Nic {
   private final BitSet takenSlots = new BitSet();
   private final List<ShmLink> hot = new ArrayList<>();
   private final List<ShmLink> retired = new ArrayList<>();
+
+  /** The hot link, if there is just one: the usual case, without a list's indirections. */
+  private @Nullable ShmLink onlyHot;
+
   private long dials;
   private int pollsToSweep = POLLS_PER_SWEEP;
   private int seenTick;
@@ -114,8 +118,8 @@ final class ShmNic implements Nic {
   public int poll() {
     polling = true;
     int work = control.isSignalled() ? onSignal() : 0;
-    if (hot.size() == 1) {
-      work += hot.getFirst().poll();
+    if (onlyHot != null) {
+      work += onlyHot.poll();
     } else {
       for (int i = 0; i < hot.size(); i++) {
         work += hot.get(i).poll();
@@ -160,10 +164,15 @@ final class ShmNic implements Nic {
       link.hot = true;
       link.quietSweeps = 0;
       hot.add(link);
+      noteHotLinks();
     }
     if (link.isEnding()) {
       pollsToSweep = 1;
     }
+  }
+
+  private void noteHotLinks() {
+    onlyHot = hot.size() == 1 ? hot.getFirst() : null;
   }
 
   private void onOffer(LinkFile.Offer offer) {
@@ -250,6 +259,7 @@ final class ShmNic implements Nic {
         link.hot = false;
         hot.set(i, hot.getLast());
         hot.removeLast();
+        noteHotLinks();
       }
     }
     unmapRetired();
@@ -300,6 +310,7 @@ final class ShmNic implements Nic {
       pollsToSweep = 1;
     } else {
       hot.remove(link);
+      noteHotLinks();
       unmapRetired();
     }
   }
