@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.jfabric.mpi.collective.Butterfly;
 import io.jfabric.mpi.collective.Places;
+import io.jfabric.mpi.collective.Star;
 import io.jfabric.mpi.data.BuiltinCombiner;
 import io.jfabric.mpi.data.Combiner;
 import io.jfabric.mpi.data.TypeMap;
@@ -40,7 +41,11 @@ final class ShortAllReduce {
       throws MPIException {
     TypeMap layout = on.layout(type);
     long bytes = count * layout.size();
-    if (bytes <= 0 || bytes > MAX_BYTES || !layout.isSolid(count) || layout.trueLowerBound() != 0) {
+    if (bytes <= 0
+        || bytes > MAX_BYTES
+        || !layout.isSolid(count)
+        || layout.trueLowerBound() != 0
+        || Star.suits(on.engine, on.size(), bytes)) {
       return false;
     }
     Combiner combiner = Op.combiner(on, op, type, builtin);

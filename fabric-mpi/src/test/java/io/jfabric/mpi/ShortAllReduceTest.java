@@ -3,6 +3,7 @@ package io.jfabric.mpi;
 import static io.jfabric.mpi.Ranks.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.jfabric.mpi.engine.TagLayout;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -37,6 +38,26 @@ class ShortAllReduceTest {
             }
           }
         });
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {3, 5, 6, 7, 8})
+  void ranksOfOneHostGetTheResultThatRanksOfManyDo(int ranks) throws InterruptedException {
+    double[][][] results = new double[2][ranks][32];
+    for (int together = 0; together < 2; together++) {
+      double[][] sums = results[together];
+      Ranks.run(
+          Ranks.machine(ranks, 1).ranksPerNode(together == 1 ? ranks : 1),
+          TagLayout.SOURCE_IN_DATA,
+          MPI.THREAD_SINGLE,
+          (world, rank) -> {
+            double[] own = new SplittableRandom(rank).doubles(32, -1e9, 1e9).toArray();
+            world.allReduce(own, sums[rank], 32, MPI.DOUBLE, MPI.SUM);
+            world.allReduce(own, 32, MPI.DOUBLE, MPI.SUM);
+            assertThat(own).containsExactly(sums[rank]).doesNotContain(0);
+          });
+    }
+    assertThat(results[1]).isDeepEqualTo(results[0]);
   }
 
   @Test

@@ -13,7 +13,7 @@ import java.util.Locale;
 
 /** What each rank does. Rank 0 writes the results. */
 public final class Rank {
-  private static final double MAX_WARM_UP_SECONDS = 4;
+  private static final double MAX_WARM_UP_SECONDS = 8;
   private static final double MAX_WARM_UP_SHARE = 20;
   private static final Duration SWEEP_WARM_UP = Duration.ofSeconds(3);
   private static final long[] SWEEP_WARM_UP_BYTES = {
@@ -105,9 +105,10 @@ public final class Rank {
     print("%.0f", test.figure(timing.nanosPerRound(), plan.bytes(), job.size()));
   }
 
+  /** Each rank has its own compiler, and ranks that share a core share its time too. */
   private Duration warmUpLimit() {
-    return Duration.ofMillis(
-        (long) (1e3 * Math.min(MAX_WARM_UP_SECONDS, MAX_WARM_UP_SHARE * plan.seconds())));
+    double seconds = Math.min(MAX_WARM_UP_SECONDS, MAX_WARM_UP_SHARE * plan.seconds());
+    return Duration.ofMillis((long) (1e3 * seconds * Math.ceilDiv(plan.ranks(), plan.cores())));
   }
 
   private void sweep() throws InterruptedException {

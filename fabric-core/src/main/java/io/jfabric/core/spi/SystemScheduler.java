@@ -22,10 +22,12 @@ final class SystemScheduler implements Scheduler {
   /** A yield that takes this much longer than the quickest has let another thread run. */
   private static final long SWITCH_NANOS = 1_500;
 
-  private int quickestYieldNanos = 10_000;
+  /** The kernel may resume a thread that yields although others wait, so one proves nothing. */
+  private static final int QUICK_YIELDS_WHEN_ALONE = 32;
 
-  /** Whether the last yield found the core shared. Only a hint, so threads may race for it. */
-  private boolean crowded;
+  // Only hints, so threads may race for them.
+  private int quickestYieldNanos = 10_000;
+  private int quickYields = QUICK_YIELDS_WHEN_ALONE;
 
   private SystemScheduler() {}
 
@@ -44,27 +46,41 @@ final class SystemScheduler implements Scheduler {
 
   @Override
   public int briefPolls() {
-    return crowded ? 0 : BRIEF_POLLS;
+    return isCrowded() ? 0 : BRIEF_POLLS;
   }
 
   @Override
-  @SuppressWarnings("ThreadPriorityCheck") // The yield is for speed; nothing relies on it.
   public boolean spin(long idleNanos) {
+    boolean crowded = isCrowded();
     if (idleNanos >= (crowded ? CROWDED_YIELD_NANOS : YIELD_NANOS)) {
       return false;
     }
     if (idleNanos < SPIN_NANOS && !crowded) {
       Thread.onSpinWait();
     } else {
-      long startNanos = System.nanoTime();
-      Thread.yield();
-      long yieldNanos = System.nanoTime() - startNanos;
-      if (yieldNanos < quickestYieldNanos) {
-        quickestYieldNanos = (int) yieldNanos;
-      }
-      crowded = yieldNanos > quickestYieldNanos + SWITCH_NANOS;
+      yieldAndLearn();
     }
     return true;
+  }
+
+  /** Whether other threads seem to be waiting for this core. */
+  private boolean isCrowded() {
+    return quickYields < QUICK_YIELDS_WHEN_ALONE;
+  }
+
+  @SuppressWarnings("ThreadPriorityCheck") // The yield is for speed; nothing relies on it.
+  private void yieldAndLearn() {
+    long startNanos = System.nanoTime();
+    Thread.yield();
+    long yieldNanos = System.nanoTime() - startNanos;
+    if (yieldNanos < quickestYieldNanos) {
+      quickestYieldNanos = (int) yieldNanos;
+    }
+    if (yieldNanos > quickestYieldNanos + SWITCH_NANOS) {
+      quickYields = 0;
+    } else if (isCrowded()) {
+      quickYields++;
+    }
   }
 
   @Override

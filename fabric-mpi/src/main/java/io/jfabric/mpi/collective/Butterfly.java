@@ -18,7 +18,11 @@ public final class Butterfly {
 
   /** The input may be the output. */
   public static void allReduce(Schedule s, Payload in, Payload out) {
-    reduce(s, in, out, EVERYBODY);
+    if (Star.suits(s.engine(), s.size(), in.bytes())) {
+      Star.allReduce(s, in, out);
+    } else {
+      reduce(s, in, out, EVERYBODY);
+    }
   }
 
   /** Ranks other than the root use {@code out} as scratch memory. */

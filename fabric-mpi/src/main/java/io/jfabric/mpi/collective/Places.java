@@ -31,6 +31,11 @@ public final class Places {
     return 2 * place == root ? root : 2 * place + 1;
   }
 
+  /** The lower rank of a place. */
+  static int firstAt(int ranks, int place) {
+    return place + Math.min(place, pairs(ranks));
+  }
+
   private static int pairs(int ranks) {
     return ranks - count(ranks);
   }

@@ -51,6 +51,10 @@ public abstract class Schedule extends Task {
     return this;
   }
 
+  final Engine engine() {
+    return engine;
+  }
+
   public final int me() {
     return team.me();
   }

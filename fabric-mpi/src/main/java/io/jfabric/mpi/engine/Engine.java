@@ -40,6 +40,7 @@ public final class Engine {
   private final TagLayout layout;
   private final int maxInjectBytes;
   private final boolean observed;
+  private final boolean onOneHost;
   private final Operation injection = Operation.create();
   private final ContextPool contexts = new ContextPool();
   private final Contacts contacts;
@@ -58,6 +59,7 @@ public final class Engine {
   public Engine(Job job, boolean concurrent, @Nullable TagLayout wanted) {
     this.job = job;
     worldRank = job.rank();
+    onOneHost = job.localRanks().size() == job.size();
     guard = new Guard(concurrent);
     fabric = openFabric(concurrent, wanted);
     boolean directed = fabric.hints().capabilities().contains(Capability.DIRECTED_RECEIVE);
@@ -333,6 +335,10 @@ public final class Engine {
   /** Whether a checking tool watches. */
   public boolean isObserved() {
     return observed;
+  }
+
+  public boolean isOnOneHost() {
+    return onOneHost;
   }
 
   public ContextPool contexts() {
