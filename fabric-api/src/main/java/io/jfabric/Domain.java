@@ -55,7 +55,8 @@ public interface Domain extends AutoCloseable {
 
   /**
    * Allocates and registers zeroed, page-aligned memory that the provider can reach directly. It is
-   * freed when the region is closed.
+   * freed when the region is closed. On shared memory, a long message that is sent from such memory
+   * with {@link Access#REMOTE_READ} is copied once, not twice.
    *
    * @throws FabricException with {@link ErrorCode#ENOSPC} if there is too little shared memory
    */

@@ -151,7 +151,7 @@ final class AccessInitiator {
         write, whole ? Transmit.Stage.SENT : Transmit.Stage.STREAMING, false);
     if (!whole) {
       channel.outbox.holdBackFor(write);
-      endpoint.flows.sendStream(write, Header.WRITE_STREAM, write.lengthBytes);
+      endpoint.flows.sendStream(write, Header.WRITE_STREAM, 0, write.lengthBytes);
     }
     return true;
   }

@@ -9,7 +9,6 @@ import io.jfabric.core.flight.Flight;
 import io.jfabric.core.spi.BulkPiece;
 import io.jfabric.core.spi.Link;
 import io.jfabric.core.spi.LinkHandler;
-import io.jfabric.core.wire.FrameKind;
 import io.jfabric.core.wire.Header;
 import io.jfabric.core.wire.MalformedFrameException;
 import io.jfabric.core.wire.Status;
@@ -90,7 +89,7 @@ final class Channel implements LinkHandler {
       if (Header.isEager(header, headerWords)) {
         onEager(header, headerWords, payload, offset, bytes);
       } else {
-        dispatch(Header.kindOf(header, headerWords), header, payload, offset, bytes);
+        dispatch(header, headerWords, payload, offset, bytes);
       }
     } catch (MalformedFrameException e) {
       refuse(e);
@@ -134,12 +133,14 @@ final class Channel implements LinkHandler {
     }
   }
 
-  private void onAnnounce(long[] header) {
+  private void onAnnounce(long[] header, int headerWords) {
     Envelope message =
         open(header, true, Header.bounded(header[4], Long.MAX_VALUE, "a message's length"));
     message.data = header[2];
     message.sendId = header[3];
     message.pullKey = header[5];
+    message.regionOffset =
+        headerWords > 6 ? Header.bounded(header[6], Long.MAX_VALUE, "a message's offset") : -1;
     if (endpoint.closed) {
       outbox.sendDone(message.sendId, Status.ENDPOINT_CLOSED, 0);
     } else {
@@ -157,12 +158,14 @@ final class Channel implements LinkHandler {
   }
 
   private void dispatch(
-      FrameKind kind, long[] header, MemorySegment payload, long offset, int bytes) {
-    switch (kind) {
+      long[] header, int headerWords, MemorySegment payload, long offset, int bytes) {
+    switch (Header.kindOf(header, headerWords)) {
       case EAGER ->
           throw new IllegalStateException("a well-formed eager frame takes the short path");
-      case ANNOUNCE -> onAnnounce(header);
-      case CLEAR_TO_SEND -> endpoint.sender.onClearToSend(this, header[1], header[2], header[3]);
+      case ANNOUNCE -> onAnnounce(header, headerWords);
+      case CLEAR_TO_SEND ->
+          endpoint.sender.onClearToSend(
+              this, header[1], header[2], header[3], headerWords > 4 ? header[4] : 0);
       case DATA -> endpoint.flows.onData(this, header[1], payload, offset, bytes);
       case BROKEN -> endpoint.flows.onBroken(this, header[1], Header.statusOf(header));
       case DONE -> endpoint.transmitter.onDone(this, header, payload, offset, bytes);

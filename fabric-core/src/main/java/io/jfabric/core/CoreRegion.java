@@ -36,6 +36,11 @@ final class CoreRegion extends DomainObject implements MemoryRegion {
     return segment;
   }
 
+  boolean holds(MemorySegment part) {
+    long start = part.address() - segment.address();
+    return start >= 0 && part.byteSize() <= segment.byteSize() - start;
+  }
+
   @Override
   public long key() {
     return key;
@@ -60,7 +65,7 @@ final class CoreRegion extends DomainObject implements MemoryRegion {
 
   @Override
   void release() {
-    node.unlink();
+    domain.regions.forget(this);
     if (exposed) {
       domain.device.withdraw(key);
     }

@@ -23,6 +23,9 @@ class Envelope implements MessageView {
   /** The key to pull an announced message by, or 0. */
   long pullKey;
 
+  /** Where the message lies in the sender's region, if the key is that of one; else negative. */
+  long regionOffset;
+
   Envelope(Channel channel) {
     this.channel = channel;
   }
@@ -37,6 +40,7 @@ class Envelope implements MessageView {
     sequence = other.sequence;
     announced = other.announced;
     pullKey = other.pullKey;
+    regionOffset = other.regionOffset;
   }
 
   final boolean has(int flag) {

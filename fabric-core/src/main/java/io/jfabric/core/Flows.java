@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import io.jfabric.core.collect.Pool;
 import io.jfabric.core.flight.Flight;
 import io.jfabric.core.memory.Copies;
+import io.jfabric.core.memory.Rights;
 import io.jfabric.core.spi.BulkPiece;
+import io.jfabric.core.spi.ExposedMemory;
 import io.jfabric.core.spi.Link;
 import io.jfabric.core.wire.FrameKind;
 import io.jfabric.core.wire.Header;
@@ -51,9 +53,9 @@ final class Flows {
 
   // Outflows
 
-  /** Streams the first bytes of a send or a write. */
-  void sendStream(Transmit operation, long inflowId, long bytes) {
-    Outflow outflow = open(outflows, operation.channel(), 0, bytes);
+  /** Streams part of a send or a write. */
+  void sendStream(Transmit operation, long inflowId, long position, long end) {
+    Outflow outflow = open(outflows, operation.channel(), position, end);
     outflow.buffers.addAll(operation.buffers);
     outflow.transmit = operation;
     outflow.inflowId = inflowId;
@@ -149,13 +151,43 @@ final class Flows {
       end(inflow, channel.failure, Status.GIVEN_UP);
     } else if (keptBytes == 0) {
       end(inflow, null, Status.OK);
+    } else if (announced.regionOffset >= 0) {
+      clear(inflow, announced, copyFromRegion(inflow, announced));
     } else if (announced.pullKey == 0 || !endpoint.initiator.tryPull(inflow, announced.pullKey)) {
-      channel.outbox.sendControl(
-          header
-              .start(FrameKind.CLEAR_TO_SEND, 0)
-              .word(announced.sendId)
-              .word(inflow.id())
-              .word(keptBytes));
+      clear(inflow, announced, 0);
+    }
+  }
+
+  private void clear(Inflow inflow, Envelope announced, long heldBytes) {
+    header
+        .start(FrameKind.CLEAR_TO_SEND, 0)
+        .word(announced.sendId)
+        .word(inflow.id())
+        .word(inflow.remainingBytes());
+    inflow.position += heldBytes;
+    inflow.channel().outbox.sendControl(heldBytes == 0 ? header : header.word(heldBytes));
+  }
+
+  /**
+   * Takes a message out of its sender's region in one copy, and returns the bytes taken. The last
+   * byte is left to the sender, whose sending it proves that the buffer was not given up meanwhile.
+   */
+  private static long copyFromRegion(Inflow inflow, Envelope announced) {
+    long bytes = inflow.remainingBytes() - 1;
+    ExposedMemory region = inflow.channel().link.map(announced.pullKey);
+    if (Rights.check(region, Rights.READ, announced.regionOffset, bytes) != Status.OK) {
+      return 0;
+    }
+    try {
+      Copies.scatter(
+          requireNonNull(region).segment(),
+          announced.regionOffset,
+          inflow.buffers,
+          inflow.position,
+          bytes);
+      return bytes;
+    } catch (IllegalStateException arenaClosed) {
+      return 0;
     }
   }
 

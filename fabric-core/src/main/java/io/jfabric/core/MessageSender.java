@@ -143,14 +143,20 @@ final class MessageSender {
       endpoint.transmitter.end(send, Failure.BUFFER_CLOSED);
       return true;
     }
-    long pullKey = expose(send);
+    CoreRegion region =
+        send.buffers.parts() == 1 ? domain.regions.readableAround(send.buffers.segment(0)) : null;
+    long pullKey = region == null ? expose(send) : 0;
     header
         .start(FrameKind.ANNOUNCE, frameFlagsOf(send.flags))
         .word(send.tag)
         .word(send.data)
         .word(send.id())
         .word(send.lengthBytes)
-        .word(pullKey);
+        .word(region == null ? pullKey : region.key());
+    if (region != null) {
+      header.word(
+          send.buffers.segment(0).address() - region.segment().address() + send.buffers.offset(0));
+    }
     if (channel.outbox.send(header, MemorySegment.NULL, 0, 0, !send.has(OperationDescriptor.MORE))
         == Link.Outcome.REFUSED) {
       if (pullKey != 0) {
@@ -177,7 +183,8 @@ final class MessageSender {
     return domain.regions.deviceExposes ? key : 0;
   }
 
-  void onClearToSend(Channel channel, long sendId, long inflowId, long wantedBytes) {
+  void onClearToSend(
+      Channel channel, long sendId, long inflowId, long wantedBytes, long heldBytes) {
     Transmit send = endpoint.transmitter.find(channel, sendId);
     if (send == null
         || (send.stage != Transmit.Stage.ANNOUNCED && send.stage != Transmit.Stage.RETRACTING)) {
@@ -186,8 +193,9 @@ final class MessageSender {
       return;
     }
     Header.bounded(wantedBytes - 1, send.lengthBytes - 1, "the last byte wanted of a message");
+    Header.bounded(heldBytes, wantedBytes - 1, "the bytes already held of a message");
     send.stage = Transmit.Stage.STREAMING;
-    endpoint.flows.sendStream(send, inflowId, wantedBytes);
+    endpoint.flows.sendStream(send, inflowId, heldBytes, wantedBytes);
   }
 
   /** Asks the receiver to forget an announcement. It answers only if that was in time. */

@@ -7,6 +7,7 @@ import io.jfabric.core.spi.Device;
 import io.jfabric.core.spi.ExposedMemory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.IdentityHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The open regions of one domain, by key. */
@@ -27,12 +28,28 @@ final class Regions {
   private final CoreDomain domain;
   private @Nullable KeyedChains<CoreRegion> byKey;
 
+  /** The regions that peers may map and read. A slice has the scope of its region. */
+  private @Nullable IdentityHashMap<MemorySegment.Scope, CoreRegion> readableByScope;
+
   Regions(CoreDomain domain) {
     this.domain = domain;
   }
 
   @Nullable CoreRegion find(long key) {
     return byKey == null ? null : byKey.first(key, 0);
+  }
+
+  /** The region that a segment lies in, if peers may map and read that. */
+  @Nullable CoreRegion readableAround(MemorySegment segment) {
+    CoreRegion region = readableByScope == null ? null : readableByScope.get(segment.scope());
+    return region != null && region.holds(segment) ? region : null;
+  }
+
+  void forget(CoreRegion region) {
+    region.node.unlink();
+    if (readableByScope != null) {
+      readableByScope.remove(region.segment().scope(), region);
+    }
   }
 
   CoreRegion register(MemorySegment segment, int rights) {
@@ -81,6 +98,12 @@ final class Regions {
       byKey = new KeyedChains<>();
     }
     byKey.addLast(key, 0, region.node);
+    if ((key & Device.MAPPABLE_KEY) != 0 && (memory.rights() & Rights.READ) != 0) {
+      if (readableByScope == null) {
+        readableByScope = new IdentityHashMap<>(2);
+      }
+      readableByScope.put(region.segment().scope(), region);
+    }
     return region;
   }
 

@@ -50,7 +50,7 @@ final class Waits {
   void label(@Nullable Object label) {
     if (domain.isThreadSafe()) {
       LABELS.set(label);
-    } else {
+    } else if (onlyLabel != label) {
       onlyLabel = label;
     }
   }

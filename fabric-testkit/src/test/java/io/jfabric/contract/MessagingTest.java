@@ -3,6 +3,7 @@ package io.jfabric.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.jfabric.Access;
 import io.jfabric.Capability;
 import io.jfabric.Completion;
 import io.jfabric.CompletionFlag;
@@ -86,6 +87,58 @@ class MessagingTest {
         receiver.done(context);
       }
       assertThat(receiver.endpoint.statistics().pendingReceives()).isZero();
+    }
+  }
+
+  @OnEveryProvider
+  void messagesFromAnAllocatedRegionArriveLikeAnyOther(String provider) throws Exception {
+    try (Rig rig = new Rig(provider)) {
+      Node sender = rig.node();
+      Node receiver = rig.node();
+      MemorySegment region = rig.own(sender.domain.allocate(100_000, Access.REMOTE_READ)).segment();
+      region.copyFrom(Bytes.random(1, 100_000));
+      for (int keptBytes : new int[] {1, 2, 69_999, 70_000}) {
+        MemorySegment in = Bytes.zeros(keptBytes);
+        receiver.post(
+            Operation.create()
+                .receive(Peer.ANY)
+                .tag(1)
+                .buffer(in, 0, keptBytes / 2)
+                .buffer(in.asSlice(keptBytes / 2))
+                .context("in"));
+        sender.post(
+            Operation.create()
+                .send(sender.peer(receiver))
+                .tag(1)
+                .buffer(region.asSlice(1000), 3, 70_000)
+                .context("out"));
+        Completion entry = receiver.next("in");
+        sender.done("out");
+        assertThat(entry.length()).isEqualTo(keptBytes);
+        assertThat(entry.overflowLength()).isEqualTo(70_000 - keptBytes);
+        assertThat(in.mismatch(region.asSlice(1003, keptBytes))).isEqualTo(-1);
+      }
+    }
+  }
+
+  @OnEveryProvider
+  void aMessageInAnAllocatedRegionThatItsSenderGaveUpIsNotReceived(String provider)
+      throws Exception {
+    try (Rig rig = new Rig(provider)) {
+      Node sender = rig.node();
+      Node receiver = rig.node();
+      MemorySegment region = rig.own(sender.domain.allocate(100_000, Access.REMOTE_READ)).segment();
+      sender.send(receiver, 1, region, "out");
+      receiver.holds(1);
+      sender.endpoint.abort(sender.peer(receiver));
+      region.fill((byte) 7);
+      receiver.post(
+          Operation.create()
+              .receive(receiver.peer(sender))
+              .tag(1)
+              .buffer(Bytes.zeros(100_000))
+              .context("in"));
+      assertThat(receiver.next("in").failed()).isTrue();
     }
   }
 

@@ -6,10 +6,13 @@ public enum FrameKind {
   EAGER(2),
   /**
    * A message that stays with its sender until matched: tag, data, send's id, length, key to pull
-   * it by or 0.
+   * it by or 0; then its offset, if that is the key of a region which can be mapped.
    */
   ANNOUNCE(6),
-  /** An announced message is matched: send's id, inflow's id, bytes wanted. */
+  /**
+   * An announced message is matched: send's id, inflow's id, bytes wanted; then how many of them
+   * are held already, if any.
+   */
   CLEAR_TO_SEND(4),
   /** The next bytes of a stream: inflow's id. */
   DATA(2),
