@@ -6,7 +6,14 @@ import java.util.concurrent.locks.LockSupport;
 public final class Exits {
   private static final long HOOK_GRACE_NANOS = 2_000_000_000L;
 
+  private static volatile boolean failing;
+
   private Exits() {}
+
+  /** Whether the process may be halted before its shutdown hooks have ended. */
+  public static boolean isFailing() {
+    return failing;
+  }
 
   /** The status that a shell will see for an exit code, which for a failure is never 0. */
   public static int failureStatus(int exitCode) {
@@ -20,6 +27,7 @@ public final class Exits {
   @SuppressWarnings("SystemExitOutsideMain")
   public static void fail(int exitCode) {
     int status = failureStatus(exitCode);
+    failing = true;
     System.out.flush();
     Thread.ofPlatform().name("fabric-exit").start(() -> System.exit(status));
     long start = System.nanoTime();

@@ -1,6 +1,5 @@
 package io.jfabric.transports.shm;
 
-import io.jfabric.log.Loggers;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.HashSet;
@@ -9,15 +8,12 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
 
 /**
  * The one thread, while any device is open, that looks for dead peers, so that no poll needs a
- * clock or a system call for it. It also removes the folders of devices that are still open when
- * the JVM exits.
+ * clock or a system call for it.
  */
 final class Watchdog {
-  private static final Logger LOG = Loggers.of(Watchdog.class);
   private static final long TICK_NANOS = 250_000_000;
 
   /** Peers are probed in turns: at least this many a tick, and all of them within so many ticks. */
@@ -29,7 +25,7 @@ final class Watchdog {
   private static @Nullable Watchdog running;
 
   private final Thread thread = newThread("jfabric-shm-watchdog").daemon().unstarted(this::watch);
-  private final Thread exitHook = newThread("jfabric-shm-exit").unstarted(Watchdog::removeFolders);
+  private final ExitCleaner cleaner = new ExitCleaner(DEVICES);
   private final ArrayDeque<Path> unprobed = new ArrayDeque<>();
   private volatile boolean stopped;
 
@@ -41,7 +37,7 @@ final class Watchdog {
       Watchdog started = new Watchdog();
       running = started;
       started.thread.start();
-      unlessExiting(() -> Runtime.getRuntime().addShutdownHook(started.exitHook));
+      started.cleaner.install();
     }
   }
 
@@ -52,25 +48,12 @@ final class Watchdog {
       running = null;
       last.stopped = true;
       LockSupport.unpark(last.thread);
-      unlessExiting(() -> Runtime.getRuntime().removeShutdownHook(last.exitHook));
+      last.cleaner.uninstall();
     }
   }
 
-  private static Thread.Builder.OfPlatform newThread(String name) {
+  static Thread.Builder.OfPlatform newThread(String name) {
     return Thread.ofPlatform().name(name).inheritInheritableThreadLocals(false);
-  }
-
-  private static void unlessExiting(Runnable hookChange) {
-    try {
-      hookChange.run();
-    } catch (IllegalStateException exiting) {
-      LOG.debug(
-          "The JVM is exiting; what is left open now is reclaimed by the next process", exiting);
-    }
-  }
-
-  private static void removeFolders() {
-    DEVICES.forEach(device -> DomainFolder.remove(device.folder.path));
   }
 
   private void watch() {

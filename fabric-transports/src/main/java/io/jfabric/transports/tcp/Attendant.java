@@ -42,6 +42,7 @@ final class Attendant {
   private final long originNanos = System.nanoTime();
   private long timersMade;
   private int devices;
+  private volatile boolean exiting;
 
   /** A task that waits for its time. */
   record Timer(long dueNanos, long number, Runnable task) implements Comparable<Timer> {
@@ -79,6 +80,10 @@ final class Attendant {
     boolean last;
     synchronized (LOCK) {
       last = --devices == 0;
+    }
+    if (exiting) {
+      // A shutdown hook of the program's closes, perhaps after ours has ended.
+      delayExit();
     }
     if (last) {
       selector.wakeup();
@@ -198,15 +203,17 @@ final class Attendant {
     }
   }
 
-  private static void whileJvmRuns(Runnable changeOfHooks) {
+  private void whileJvmRuns(Runnable changeOfHooks) {
     try {
       changeOfHooks.run();
     } catch (IllegalStateException e) {
+      exiting = true;
       LOG.debug("the JVM is already ending", e);
     }
   }
 
   private void delayExit() {
+    exiting = true;
     Farewell.awaitDelivery(lines);
   }
 }

@@ -63,6 +63,14 @@ final class PeerProcess implements AutoCloseable {
             .orElseThrow()
             .onExit()
             .thenRun(() -> Runtime.getRuntime().halt(1));
+    if (arguments[0].equals("flood-and-close-in-a-hook")) {
+      Runtime.getRuntime().addShutdownHook(new Thread(() -> play(arguments)));
+      System.exit(0);
+    }
+    play(arguments);
+  }
+
+  private static void play(String[] arguments) {
     Station station = new Station(new TcpDevice(Hints.builder().build()), true);
     say(station.address());
     Contact contact;
@@ -79,6 +87,12 @@ final class PeerProcess implements AutoCloseable {
       case "flood-and-exit" -> {
         say(contact.flood());
         System.exit(0);
+      }
+      case "flood-and-close-in-a-hook" -> {
+        // A close also delivers the frame that the kernel took only in part.
+        say(contact.flood() + 1);
+        station.close();
+        return;
       }
       case "flood" -> {
         while (!contact.isDown()) {

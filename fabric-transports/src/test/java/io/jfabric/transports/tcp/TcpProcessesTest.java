@@ -14,6 +14,8 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TcpProcessesTest {
   @RegisterExtension final Stations stations = new Stations(new TcpProvider());
@@ -40,15 +42,13 @@ class TcpProcessesTest {
     }
   }
 
-  @Test
-  void transmittedFramesOutliveASenderThatExitsWithoutClosing() throws Exception {
+  @ParameterizedTest
+  @ValueSource(strings = {"flood-and-exit", "flood-and-close-in-a-hook"})
+  void transmittedFramesOutliveASenderThatExits(String role) throws Exception {
     Station station = stations.open();
     try (PeerProcess peer =
         new PeerProcess(
-            List.of(),
-            Map.of(Setting.LINGER, "1m"),
-            "flood-and-exit",
-            station.address().toString())) {
+            List.of(), Map.of(Setting.LINGER, "1m"), role, station.address().toString())) {
       assertThat(peer.next()).isEqualTo("ready");
       long transmitted = Long.parseLong(peer.next());
       assertThat(peer.process.waitFor(Duration.ofMillis(500))).isFalse();
