@@ -15,7 +15,7 @@ final class CreditAccount {
   static final long ALLOWANCE_BYTES = 16 << 10;
 
   /** What the bookkeeping of one unexpected message takes on the heap. */
-  private static final long OVERHEAD_BYTES = 320;
+  static final long OVERHEAD_BYTES = 320;
 
   final Channel channel;
 
