@@ -32,7 +32,7 @@ final class RegionModel {
         dice.oneIn(2)
             ? domain.allocate(image.length, rights)
             : domain.register(
-                Slabs.make(dice.oneOf(Slabs.Kind.ALL), image.length, Arena.ofAuto())
+                Slabs.make(dice.oneOf(Slabs.Kind.ORDINARY), image.length, Arena.ofAuto())
                     .asSlice(0, image.length),
                 rights);
   }

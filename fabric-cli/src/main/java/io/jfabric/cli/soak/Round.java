@@ -92,7 +92,7 @@ final class Round {
     hotSpot = dice.oneIn(6) ? dice.below(setup.endpoints) : -1;
     tagCount = dice.oneOf(1, 4, 64, 1 << 20);
     tagBase = dice.oneIn(2) ? 0 : dice.bits();
-    memory = dice.oneIn(3) ? null : dice.oneOf(Slabs.Kind.ALL);
+    memory = !plain && dice.oneIn(3) ? null : dice.oneOf(Slabs.Kind.ALL);
   }
 
   /** Whether operations between two stations may fail. */

@@ -1,7 +1,11 @@
 package io.jfabric.cli.soak;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.util.Objects.requireNonNull;
 
+import io.jfabric.Access;
+import io.jfabric.Domain;
+import io.jfabric.MemoryRegion;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
@@ -37,9 +41,12 @@ final class Slabs implements AutoCloseable {
     INT_ARRAY,
     DOUBLE_ARRAY,
     DIRECT_BYTE_BUFFER,
-    MAPPED;
+    MAPPED,
+    /** From {@link Domain#allocate}, which peers may map. */
+    ALLOCATED;
 
     static final List<Kind> ALL = List.of(values());
+    static final List<Kind> ORDINARY = ALL.subList(0, ALLOCATED.ordinal());
   }
 
   private static final class Slab {
@@ -54,6 +61,20 @@ final class Slabs implements AutoCloseable {
   private final Arena arena = Arena.ofShared();
   private final Map<Kind, Slab> current = new EnumMap<>(Kind.class);
   private final List<Slab> outgrown = new ArrayList<>();
+  private final List<MemoryRegion> regions = new ArrayList<>();
+  private @Nullable Domain domain;
+
+  /** Takes allocated memory from this domain, until {@link #leave}. */
+  void join(Domain next) {
+    domain = next;
+    regions.clear();
+    current.remove(Kind.ALLOCATED);
+  }
+
+  void leave() {
+    current.remove(Kind.ALLOCATED);
+    regions.forEach(MemoryRegion::close);
+  }
 
   Buffer allocate(Kind kind, int bytes, int parts) {
     int spanBytes = Buffer.spanBytes(bytes, parts);
@@ -70,7 +91,14 @@ final class Slabs implements AutoCloseable {
     if (full != null) {
       outgrown.add(full);
     }
-    Slab slab = new Slab(make(kind, Math.toIntExact(bytes), arena).fill(POISON[0]));
+    MemorySegment memory;
+    if (kind == Kind.ALLOCATED) {
+      regions.add(requireNonNull(domain).allocate(bytes, Access.values()));
+      memory = regions.getLast().segment();
+    } else {
+      memory = make(kind, Math.toIntExact(bytes), arena);
+    }
+    Slab slab = new Slab(memory.fill(POISON[0]));
     current.put(kind, slab);
     return slab;
   }
@@ -79,7 +107,7 @@ final class Slabs implements AutoCloseable {
   static MemorySegment make(Kind kind, int bytes, Arena arena) {
     int words = bytes / Long.BYTES + 1;
     return switch (kind) {
-      case NATIVE -> arena.allocate(bytes, Long.BYTES);
+      case NATIVE, ALLOCATED -> arena.allocate(bytes, Long.BYTES);
       case BYTE_ARRAY -> MemorySegment.ofArray(new byte[bytes]);
       case LONG_ARRAY -> MemorySegment.ofArray(new long[words]);
       case INT_ARRAY -> MemorySegment.ofArray(new int[2 * words]);
@@ -134,6 +162,7 @@ final class Slabs implements AutoCloseable {
 
   /** Makes the memory fit for another trial after its owner was killed in mid-round. */
   void wipe() {
+    current.remove(Kind.ALLOCATED);
     outgrown.clear();
     for (Slab slab : current.values()) {
       poison(slab.memory, 0, slab.usedBytes);

@@ -1,6 +1,7 @@
 package io.jfabric.cli.soak;
 
 import io.jfabric.Fabric;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
@@ -8,10 +9,15 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Runs seed after seed, until the last or the first that fails. */
 final class Soak {
   static final String SIMULATOR = "gni-sim";
+
+  private static final Logger LOG = LoggerFactory.getLogger(Soak.class);
+  private static final long PROGRESS_NANOS = Duration.ofSeconds(30).toNanos();
 
   /** All that decides what a seed does. */
   record Options(
@@ -78,10 +84,19 @@ final class Soak {
 
   private boolean runTrials(long firstSeed, long seeds) throws InterruptedException {
     List<Slabs> slabs = Stream.generate(Slabs::new).limit(options.endpoints()).toList();
+    long loggedNanos = System.nanoTime();
     try {
       for (long done = 0; done < seeds; done++) {
         tally.addAll(new Trial(firstSeed + done, options, pulse).run(slabs, decorate));
         passed.incrementAndGet();
+        if (System.nanoTime() - loggedNanos >= PROGRESS_NANOS) {
+          loggedNanos = System.nanoTime();
+          LOG.info(
+              "{} of {} seeds have passed, with {} operations",
+              done + 1,
+              seeds,
+              tally.operations());
+        }
       }
       return true;
     } finally {

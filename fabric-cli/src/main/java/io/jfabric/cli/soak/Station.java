@@ -74,6 +74,7 @@ final class Station implements AutoCloseable {
   private List<Station> stations = List.of();
   private @Nullable Round round;
   private int awaitedNotices;
+  private int sendersInRound;
   private int idleSteps;
   private int napSteps;
   private boolean settled;
@@ -89,6 +90,8 @@ final class Station implements AutoCloseable {
     closers.push(fabric::close);
     Domain domain = fabric.openDomain();
     closers.push(domain::close);
+    slabs.join(domain);
+    closers.push(slabs::leave);
     model = new RegionModel(this, domain, dice);
     closers.push(model.region::close);
     addresses = domain.openAddressVector();
@@ -145,7 +148,9 @@ final class Station implements AutoCloseable {
   /** Learns what the others have planned for this station. */
   void begin() {
     List<Transmit> messages = new ArrayList<>();
+    sendersInRound = 0;
     for (Station other : stations) {
+      sendersInRound += other.planner.plannedFor(this).isEmpty() ? 0 : 1;
       for (Transmit transmit : other.planner.plannedFor(this)) {
         if (transmit.verb == Verb.SEND) {
           messages.add(transmit);
@@ -280,7 +285,7 @@ final class Station implements AutoCloseable {
   private void checkUnexpectedMemory() {
     long bytes = endpoint.statistics().unexpectedBytes();
     // A link that a fault ends and a later post makes again has a second allowance.
-    if (bytes > setup.unexpectedBytes + ALLOWANCE_BYTES * setup.endpoints
+    if (bytes > setup.unexpectedBytes + ALLOWANCE_BYTES * sendersInRound
         && requireNonNull(round).victim < 0) {
       throw new Violation(this + ": unexpected messages take " + bytes + " bytes, past the cap");
     }
