@@ -149,6 +149,7 @@ final class AccessTarget {
   }
 
   void onNotice(Channel channel, long[] frame) {
+    Header.bounded(frame[2], Long.MAX_VALUE, "the length of an access");
     CoreRegion region = endpoint.domain.regions.find(frame[1]);
     endpoint.receiveReports.accessed(
         channel.remote, region, Header.flagsOf(frame), frame[2], frame[3]);

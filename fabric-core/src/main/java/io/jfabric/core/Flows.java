@@ -11,6 +11,7 @@ import io.jfabric.core.spi.ExposedMemory;
 import io.jfabric.core.spi.Link;
 import io.jfabric.core.wire.FrameKind;
 import io.jfabric.core.wire.Header;
+import io.jfabric.core.wire.MalformedFrameException;
 import io.jfabric.core.wire.Status;
 import io.jfabric.internal.Buffers;
 import java.lang.foreign.MemorySegment;
@@ -257,6 +258,9 @@ final class Flows {
   }
 
   void onBroken(Channel channel, long inflowId, Status status) {
+    if (status == Status.OK) {
+      throw new MalformedFrameException("it broke a stream off without a reason");
+    }
     Inflow inflow = find(channel, inflowId);
     if (inflow != null) {
       end(inflow, Failure.of(status, 0), Status.GIVEN_UP);

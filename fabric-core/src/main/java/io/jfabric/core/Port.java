@@ -1,10 +1,14 @@
 package io.jfabric.core;
 
 import io.jfabric.Address;
+import io.jfabric.ErrorCode;
 import io.jfabric.core.collect.Chain;
+import io.jfabric.core.spi.BulkPiece;
 import io.jfabric.core.spi.Link;
 import io.jfabric.core.spi.LinkHandler;
 import io.jfabric.core.spi.Nic;
+import io.jfabric.log.Loggers;
+import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,10 +25,28 @@ final class Port {
 
   Port(CoreDomain domain, Nic.Acceptor acceptor, boolean listens) {
     this.domain = domain;
-    nic = domain.device.openNic(acceptor, listens);
+    nic =
+        domain.device.openNic(
+            link -> admits(link) ? acceptor.accept(link) : TurnedAway.LINK, listens);
     address = nic.address();
     domain.everything.addPort(this);
     domain.waits.nudge();
+  }
+
+  /** Closes a link whose peer goes by an address that nobody else can have. */
+  private boolean admits(Link link) {
+    String objection = "it claims this endpoint's own address";
+    try {
+      domain.checkAddress(link.peerAddress());
+      if (!link.peerAddress().equals(address)) {
+        return true;
+      }
+    } catch (IllegalArgumentException malformed) {
+      objection = String.valueOf(malformed.getMessage());
+    }
+    Loggers.of(Port.class).warn("{} refuses a link: {}", address, objection);
+    link.close();
+    return false;
   }
 
   Link connect(Address peer, LinkHandler handler) {
@@ -89,5 +111,23 @@ final class Port {
       domain.everything.removePort(this);
       nic.close();
     }
+  }
+
+  /** The handler of a closed link, which hears nothing. */
+  private enum TurnedAway implements LinkHandler {
+    LINK;
+
+    @Override
+    public void onFrame(
+        long[] header, int headerWords, MemorySegment payload, long offset, int bytes) {}
+
+    @Override
+    public void onBulk(long transferId, BulkPiece piece) {}
+
+    @Override
+    public void onTransmitted(long count) {}
+
+    @Override
+    public void onDown(ErrorCode code, String reason) {}
   }
 }

@@ -1,6 +1,8 @@
 package io.jfabric.core;
 
 import io.jfabric.Capability;
+import io.jfabric.ErrorCode;
+import io.jfabric.FabricException;
 import io.jfabric.core.collect.KeyedChains;
 import io.jfabric.core.memory.Rights;
 import io.jfabric.core.spi.Device;
@@ -75,10 +77,17 @@ final class Regions {
           key | Device.MAPPABLE_KEY, new ExposedMemory(shared.segment(), rights), shared::close);
     }
     Arena arena = Arena.ofShared();
-    return add(
-        key,
-        new ExposedMemory(arena.allocate(bytes + paddingBytes, PAGE_BYTES), rights),
-        arena::close);
+    MemorySegment memory;
+    try {
+      memory = arena.allocate(bytes + paddingBytes, PAGE_BYTES);
+    } catch (OutOfMemoryError e) {
+      arena.close();
+      throw new FabricException(
+          ErrorCode.ENOSPC,
+          "cannot allocate " + bytes + " bytes: this process can get no such memory; allocate less",
+          e);
+    }
+    return add(key, new ExposedMemory(memory, rights), arena::close);
   }
 
   /** A random key that is not zero, and that no region has even with other flag bits. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.jfabric.core.collect.Pool;
 import io.jfabric.core.spi.Link;
 import io.jfabric.core.wire.Header;
+import io.jfabric.core.wire.MalformedFrameException;
 import io.jfabric.core.wire.Status;
 import io.jfabric.internal.OperationDescriptor;
 import io.jfabric.internal.Quantities;
@@ -275,6 +276,8 @@ final class Transmitter {
     }
     if (operation.verb == Verb.ATOMIC && status == Status.OK) {
       endpoint.initiator.onAtomicApplied(operation, payload, offset, bytes);
+    } else if (operation.verb == Verb.READ && status == Status.OK && operation.lengthBytes > 0) {
+      throw new MalformedFrameException("it ended a read without its bytes");
     } else {
       end(operation, status, header[2]);
     }

@@ -39,7 +39,10 @@ public final class Rights {
   }
 
   public static long sizeOf(@Nullable ExposedMemory memory) {
-    return memory == null ? 0 : memory.segment().byteSize() - (memory.rights() >>> PADDING_SHIFT);
+    // A mapped region's rights are read from its owner's file, so the padding may be anything.
+    return memory == null
+        ? 0
+        : Math.max(0, memory.segment().byteSize() - (memory.rights() >>> PADDING_SHIFT));
   }
 
   /** Checks the whole of an access before any of it happens. */

@@ -88,7 +88,13 @@ final class AutoNic implements Nic {
   }
 
   private LinkHandler acceptByTcp(Link arrived) {
-    Address near = shmAddressOf(arrived.peerAddress());
+    Address near;
+    try {
+      near = shmAddressOf(arrived.peerAddress());
+    } catch (IllegalArgumentException malformed) {
+      // The core checks every caller's address, and turns this one away.
+      near = null;
+    }
     return near == null ? acceptor.accept(arrived) : neighbour(near).arriveByTcp(arrived);
   }
 
