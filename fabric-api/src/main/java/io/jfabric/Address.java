@@ -2,6 +2,7 @@ package io.jfabric;
 
 import static java.util.Objects.requireNonNull;
 
+import io.jfabric.internal.Text;
 import java.nio.charset.StandardCharsets;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +29,7 @@ public final class Address {
    * @throws IllegalArgumentException if the text is no address
    */
   public static Address parse(String text) {
-    String stripped = requireNonNull(text, "text").strip();
+    String stripped = Text.withoutMark(requireNonNull(text, "text")).strip();
     if (stripped.length() > MAX_LENGTH) {
       throw new IllegalArgumentException(
           "an address has at most "
@@ -40,7 +41,7 @@ public final class Address {
     if (!FORM.matcher(stripped).matches()) {
       throw new IllegalArgumentException(
           "malformed address \""
-              + stripped.replaceAll("\\p{Cntrl}", "?")
+              + Text.shown(stripped)
               + "\": expected PROVIDER://PLACE in printable ASCII; pass the text of Endpoint.address() unchanged");
     }
     return new Address(stripped);
@@ -52,7 +53,7 @@ public final class Address {
    * @throws IllegalArgumentException if the bytes are no address
    */
   public static Address fromBytes(byte[] bytes) {
-    return parse(new String(requireNonNull(bytes, "bytes"), StandardCharsets.US_ASCII));
+    return parse(new String(requireNonNull(bytes, "bytes"), StandardCharsets.UTF_8));
   }
 
   /** The name of the provider that this address belongs to. */

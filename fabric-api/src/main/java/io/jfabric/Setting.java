@@ -3,6 +3,7 @@ package io.jfabric;
 import static java.util.Objects.requireNonNull;
 
 import io.jfabric.internal.Quantities;
+import io.jfabric.internal.Text;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -148,7 +149,7 @@ public final class Setting<T> {
   public T parse(String text) {
     T value;
     try {
-      value = parser.apply(text.strip());
+      value = parser.apply(Text.withoutMark(text).strip());
     } catch (IllegalArgumentException | ArithmeticException e) {
       throw refused(text, e);
     }
@@ -178,7 +179,7 @@ public final class Setting<T> {
 
   private IllegalArgumentException refused(Object value, @Nullable Throwable cause) {
     return new IllegalArgumentException(
-        this + " cannot be \"" + value + "\": give " + allowedText, cause);
+        this + " cannot be \"" + Text.shown(value.toString()) + "\": give " + allowedText, cause);
   }
 
   private static Setting<String> text(String name, String defaultValue) {

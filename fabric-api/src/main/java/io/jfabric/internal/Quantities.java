@@ -2,7 +2,9 @@ package io.jfabric.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.RoundingMode;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -14,9 +16,9 @@ public final class Quantities {
   public static final long FOREVER = Long.MAX_VALUE;
 
   private static final Duration LONGEST = Duration.ofNanos(FOREVER);
-  private static final Pattern SIZE = Pattern.compile("(\\d+) ?(?:([kmgt])(?:i?b)?|b)?");
+  private static final Pattern SIZE = Pattern.compile("(\\d{1,99})[ \\t]*(?:([kmgt])(?:i?b)?|b)?");
   private static final Pattern TIME =
-      Pattern.compile("(\\d+(?:\\.\\d+)?) ?(ns|us|µs|ms|s|m|min|h)");
+      Pattern.compile("(\\d{1,99}(?:\\.\\d{1,99})?)[ \\t]*(ns|us|µs|ms|s|m|min|h)");
 
   private Quantities() {}
 
@@ -24,13 +26,18 @@ public final class Quantities {
   public static long parseBytes(String text) {
     Matcher size = SIZE.matcher(text.strip().toLowerCase(Locale.ROOT));
     if (!size.matches()) {
-      throw new IllegalArgumentException("\"" + text + "\" is no size: write 4096, 4k, 4KiB or 1M");
+      throw new IllegalArgumentException(
+          "\"" + Text.shown(text) + "\" is no size: write 4096, 4k, 4KiB or 1M");
     }
     int shift = size.group(2) == null ? 0 : 10 * (1 + "kmgt".indexOf(size.group(2)));
     BigInteger bytes = new BigInteger(size.group(1)).shiftLeft(shift);
     if (bytes.bitLength() >= Long.SIZE) {
       throw new IllegalArgumentException(
-          "the size " + text + " is past the limit of " + Long.MAX_VALUE + " bytes");
+          "the size "
+              + Text.shown(text.strip())
+              + " is past the limit of "
+              + Long.MAX_VALUE
+              + " bytes");
     }
     return bytes.longValue();
   }
@@ -44,18 +51,22 @@ public final class Quantities {
     Matcher time = TIME.matcher(lower);
     if (!time.matches()) {
       throw new IllegalArgumentException(
-          "\"" + text + "\" is no time: write a number and its unit, as in 250ms, 5s or 2m");
+          "\""
+              + Text.shown(text)
+              + "\" is no time: write a number and its unit, as in 250ms, 5s or 2m");
     }
-    double unitNanos =
+    long unitNanos =
         switch (time.group(2)) {
           case "ns" -> 1;
-          case "us", "µs" -> 1e3;
-          case "ms" -> 1e6;
-          case "s" -> 1e9;
-          case "h" -> 3600e9;
-          default -> 60e9;
+          case "us", "µs" -> 1_000;
+          case "ms" -> 1_000_000;
+          case "s" -> 1_000_000_000;
+          case "h" -> 3_600_000_000_000L;
+          default -> 60_000_000_000L;
         };
-    return Duration.ofNanos(Math.round(Double.parseDouble(time.group(1)) * unitNanos));
+    BigDecimal nanos = new BigDecimal(time.group(1)).multiply(BigDecimal.valueOf(unitNanos));
+    return Duration.ofNanos(
+        nanos.min(BigDecimal.valueOf(FOREVER)).setScale(0, RoundingMode.HALF_UP).longValueExact());
   }
 
   /** A time-out in nanoseconds, {@link #FOREVER} if it is too long to count. Negative is zero. */

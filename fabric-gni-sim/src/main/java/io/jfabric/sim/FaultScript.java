@@ -3,6 +3,7 @@ package io.jfabric.sim;
 import static java.util.Objects.requireNonNull;
 
 import io.jfabric.internal.Quantities;
+import io.jfabric.internal.Text;
 import io.jfabric.sim.engine.Picos;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -57,9 +58,9 @@ public final class FaultScript {
    */
   public static FaultScript parse(String text) {
     List<Step> steps = new ArrayList<>();
-    List<String> lines = text.replaceFirst("^\uFEFF", "").lines().toList();
+    List<String> lines = Text.withoutMark(text).lines().toList();
     for (int line = 0; line < lines.size(); line++) {
-      for (String step : lines.get(line).replaceFirst("#.*", "").split(";", -1)) {
+      for (String step : lines.get(line).replaceFirst("(?s)#.*", "").split(";", -1)) {
         try {
           if (!step.isBlank()) {
             String[] parts = (step.strip() + " ").split("\\s+", 2);
@@ -67,7 +68,11 @@ public final class FaultScript {
           }
         } catch (IllegalArgumentException e) {
           throw new IllegalArgumentException(
-              "line " + (line + 1) + " of the fault script: " + e.getMessage(), e);
+              "line "
+                  + (line + 1)
+                  + " of the fault script: "
+                  + Text.shown(String.valueOf(e.getMessage())),
+              e);
         }
       }
     }

@@ -3,6 +3,7 @@ package io.jfabric.reserve;
 import io.jfabric.Bitmask;
 import io.jfabric.ErrorCode;
 import io.jfabric.FabricException;
+import io.jfabric.internal.Text;
 import io.jfabric.launch.text.Ranges;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -67,7 +68,8 @@ public final class BusySet {
   public static BusySet parse(String text) {
     Matcher parts = Pattern.compile("(\\d{1,9})(?::(.*))?").matcher(text.strip());
     if (!parts.matches()) {
-      throw invalid("\"" + text + "\" is no busy set: write CARD or CARD:THREADS, as in 0:2-5");
+      throw invalid(
+          "\"" + Text.shown(text) + "\" is no busy set: write CARD or CARD:THREADS, as in 0:2-5");
     }
     int card = Integer.parseInt(parts.group(1));
     String threads = parts.group(2);

@@ -2,8 +2,8 @@ package io.jfabric.reserve;
 
 import io.jfabric.ErrorCode;
 import io.jfabric.FabricException;
+import io.jfabric.internal.Text;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.nio.channels.AsynchronousFileChannel;
@@ -11,13 +11,13 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -25,6 +25,7 @@ import java.util.UUID;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The table of reservations, in a folder that exists only while something is held.
@@ -37,6 +38,8 @@ import java.util.stream.Collectors;
  * Asynchronous channels hold the locks, because an interrupt closes a plain one.
  */
 final class Ledger {
+  private static final int MAX_HOLDINGS = 65_536;
+  private static final int MAX_TABLE_BYTES = 16 << 20;
   private static final String ALIVE = ".alive";
   private static final Pattern ALIVE_FILE = Pattern.compile("\\d{1,18}-[0-9a-f]{1,16}\\.alive");
 
@@ -103,27 +106,43 @@ final class Ledger {
     }
   }
 
+  /** Any user of the host can write here, so nothing about the file is taken on trust. */
   private List<Holding> read() throws IOException {
-    try (InputStream in =
-        Files.newInputStream(directory.resolve("table"), LinkOption.NOFOLLOW_LINKS)) {
-      List<Holding> holdings = new ArrayList<>();
-      for (String line : new String(in.readAllBytes(), StandardCharsets.UTF_8).lines().toList()) {
-        holdings.add(parse(line));
-      }
-      return holdings;
-    } catch (NoSuchFileException _) {
+    Path file = directory.resolve("table");
+    if (!Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
       return List.of();
     }
+    if (!Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)) {
+      throw damaged(null);
+    }
+    String text =
+        new String(Text.readBytes(file, MAX_TABLE_BYTES, "the table"), StandardCharsets.UTF_8);
+    List<Holding> holdings = new ArrayList<>();
+    for (Iterator<String> lines = Text.withoutMark(text).lines().iterator(); lines.hasNext(); ) {
+      String line = lines.next().strip();
+      if (holdings.size() > MAX_HOLDINGS) {
+        throw damaged(null);
+      } else if (!line.isEmpty()) {
+        holdings.add(parse(line));
+      }
+    }
+    return holdings;
   }
 
   private static Holding parse(String line) throws IOException {
-    String[] words = line.split(" ", 3);
+    String[] words = line.split("\\s+", 3);
     try {
       return new Holding(
-          words[0], URLDecoder.decode(words[2], StandardCharsets.UTF_8), BusySet.parse(words[1]));
+          words[0],
+          URLDecoder.decode(words.length == 2 ? "" : words[2], StandardCharsets.UTF_8),
+          BusySet.parse(words[1]));
     } catch (IndexOutOfBoundsException | IllegalArgumentException | FabricException e) {
-      throw new IOException("its file \"table\" is damaged and can be deleted", e);
+      throw damaged(e);
     }
+  }
+
+  private static IOException damaged(@Nullable Exception cause) {
+    return new IOException("its file \"table\" is damaged and can be deleted", cause);
   }
 
   /** Deletes the files of dead processes, and returns the living. */
@@ -194,6 +213,19 @@ final class Ledger {
                         + URLEncoder.encode(held.tag(), StandardCharsets.UTF_8)
                         + "\n")
             .collect(Collectors.joining());
+    if (holdings.size() > MAX_HOLDINGS || text.length() > MAX_TABLE_BYTES) {
+      throw new FabricException(
+          ErrorCode.ENOSPC,
+          "the host's table would have "
+              + holdings.size()
+              + " holdings in "
+              + text.length()
+              + " bytes, and the limits are "
+              + MAX_HOLDINGS
+              + " and "
+              + MAX_TABLE_BYTES
+              + "; release some first");
+    }
     try (var channel = FolderLock.createShared(next)) {
       FolderLock.write(channel, StandardCharsets.UTF_8.encode(text), 0);
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.jfabric.cli.launch.ProgramOptions;
 import io.jfabric.cli.machine.MachineOptions;
+import io.jfabric.internal.Text;
 import io.jfabric.launch.MainMethod;
 import io.jfabric.launch.Program;
 import io.jfabric.sim.FaultScript;
@@ -22,6 +23,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -44,6 +46,7 @@ import picocli.CommandLine.Spec;
     description = "Runs a program's ranks on a simulated machine, checks it and predicts its time.")
 public final class SimCommand implements Callable<Integer> {
   private static final int MAX_RANKS_CHECKED_BY_DEFAULT = 256;
+  private static final int MAX_FAULT_FILE_BYTES = 1 << 20;
 
   @Spec private @Nullable CommandSpec spec;
 
@@ -161,7 +164,12 @@ public final class SimCommand implements Callable<Integer> {
   }
 
   private FaultScript script() throws IOException {
-    String fromFile = faultFile == null ? "" : Files.readString(faultFile);
+    String fromFile =
+        faultFile == null
+            ? ""
+            : new String(
+                Text.readBytes(faultFile, MAX_FAULT_FILE_BYTES, "a fault script"),
+                StandardCharsets.UTF_8);
     return FaultScript.of(
         Stream.concat(Stream.of(fromFile), faults.stream())
             .flatMap(text -> FaultScript.parse(text).steps().stream())

@@ -92,6 +92,8 @@ class PerfCommandTest {
       --bytes lots                    | lots
       --bytes 2G                      | 1GiB
       --seconds 0                     | more than 0
+      --seconds 86401                 | at most 86400
+      --test alltoall --bytes 1G      | 1GiB a rank
       --seconds NaN                   | more than 0
       -n 1                            | at least 2
       -n 3                            | even

@@ -138,6 +138,12 @@ class SimCommandTest {
     assertThat(simulate("", "-n", "2", option).exitsWith(2).err()).contains(words);
   }
 
+  @Test
+  void endlessFaultFileIsNotRead() throws IOException {
+    assertThat(simulate("", "-n", "2", "--faults=/dev/zero").exitsWith(1).err())
+        .contains("limit for a fault script is 1048576");
+  }
+
   private Output simulate(String body, String... options) throws IOException {
     return Output.simulate(folder, body, options);
   }

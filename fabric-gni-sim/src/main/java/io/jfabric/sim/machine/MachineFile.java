@@ -1,11 +1,13 @@
 package io.jfabric.sim.machine;
 
+import io.jfabric.internal.Text;
 import io.jfabric.sim.Machine;
 import java.io.IOException;
 import java.io.StringReader;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Locale;
@@ -15,6 +17,8 @@ import java.util.stream.Stream;
 
 /** Reads a machine from a properties file, a line at a time so that an error can name its line. */
 public final class MachineFile {
+  private static final int MAX_FILE_BYTES = 1 << 20;
+  private static final int MAX_NUMBER_CHARS = 100;
   private static final String BASE = "base";
   private static final String NAME = "name";
 
@@ -31,21 +35,23 @@ public final class MachineFile {
   public static Machine read(Path file) throws IOException {
     MachineFile reader = new MachineFile(file);
     try {
-      reader.parse(Files.readString(file));
+      ByteBuffer content = ByteBuffer.wrap(Text.readBytes(file, MAX_FILE_BYTES, "a machine file"));
+      reader.parse(StandardCharsets.UTF_8.newDecoder().decode(content).toString());
       return reader.build();
     } catch (CharacterCodingException e) {
       throw new IllegalArgumentException(file + " is not UTF-8 text: save it as such", e);
     } catch (IllegalArgumentException e) {
       String place = reader.line == 0 ? ": " : ", line " + reader.line + ": ";
-      throw new IllegalArgumentException(file + place + e.getMessage(), e);
+      throw new IllegalArgumentException(
+          file + place + Text.shown(String.valueOf(e.getMessage())), e);
     }
   }
 
   private void parse(String text) throws IOException {
-    for (String content : text.replaceFirst("^\uFEFF", "").lines().toList()) {
+    for (String content : Text.withoutMark(text).lines().toList()) {
       line++;
       Properties pair = new Properties();
-      pair.load(new StringReader(content.replaceFirst("\\s#.*", "")));
+      pair.load(new StringReader(content.replaceFirst("(?s)\\s#.*", "").strip()));
       for (String key : pair.stringPropertyNames()) {
         Entry entry = new Entry(line, pair.getProperty(key, "").strip());
         Entry earlier = entries.put(key.toLowerCase(Locale.ROOT), entry);
@@ -70,7 +76,7 @@ public final class MachineFile {
         (key, entry) -> {
           line = entry.line();
           if (key.equals(NAME)) {
-            builder.name(entry.value());
+            builder.name(checkedName(entry.value()));
           } else if (!key.equals(BASE)) {
             builder.set(key, number(Parameter.withKey(key, base.chip()), entry.value()));
           }
@@ -88,7 +94,18 @@ public final class MachineFile {
     }
   }
 
+  private static String checkedName(String name) {
+    if (name.isEmpty() || !Text.shown(name).equals(name.replace('\t', ' '))) {
+      throw new IllegalArgumentException(
+          "name cannot be \"" + name + "\": give a short line of printable text");
+    }
+    return Text.shown(name);
+  }
+
   private static double number(Parameter parameter, String text) {
+    if (text.length() > MAX_NUMBER_CHARS) {
+      throw parameter.refusal("a number of " + text.length() + " characters");
+    }
     try {
       return new BigDecimal(text).doubleValue();
     } catch (NumberFormatException e) {

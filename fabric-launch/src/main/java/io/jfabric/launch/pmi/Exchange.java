@@ -1,5 +1,6 @@
 package io.jfabric.launch.pmi;
 
+import io.jfabric.internal.Text;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
@@ -17,11 +18,14 @@ import org.jspecify.annotations.Nullable;
  * wanted. Thread-safe.
  */
 final class Exchange {
+  static final int MAX_BATCH_CHARS = 4 << 20;
+
   private final PmiStore store;
   private final int rank;
   private final Map<String, String> unpublished = new LinkedHashMap<>();
   private final Map<Integer, Fetched> fetched = new ConcurrentHashMap<>();
   private int batchesPublished;
+  private long unpublishedChars;
 
   Exchange(PmiStore store, int rank) {
     this.store = store;
@@ -29,7 +33,25 @@ final class Exchange {
   }
 
   synchronized void put(String key, String value) {
+    String earlier = unpublished.get(key);
+    long chars =
+        unpublishedChars + charsOf(key, value) - (earlier == null ? 0 : charsOf(key, earlier));
+    if (chars > MAX_BATCH_CHARS) {
+      throw new IllegalArgumentException(
+          "cannot put \""
+              + Text.shown(key)
+              + "\": this rank would publish "
+              + chars
+              + " characters at one barrier, URL-encoded, and the limit is "
+              + MAX_BATCH_CHARS
+              + "; send large data as messages");
+    }
     unpublished.put(key, value);
+    unpublishedChars = chars;
+  }
+
+  private static long charsOf(String key, String value) {
+    return 2L + encode(key).length() + encode(value).length();
   }
 
   /** Sends what was put, to be seen after the barrier with the given number. */
@@ -39,6 +61,7 @@ final class Exchange {
       unpublished.forEach((key, value) -> batch.add(encode(key)).add(encode(value)));
       store.put(batchKey(rank, batchesPublished++), batch.toString());
       unpublished.clear();
+      unpublishedChars = 0;
     }
   }
 
@@ -71,18 +94,32 @@ final class Exchange {
     synchronized @Nullable String find(String key, long barriersPassed) {
       while (upToBarrier < barriersPassed) {
         String batch = store.find(batchKey(owner, batches));
-        String[] words = batch == null ? null : batch.split(",", -1);
-        if (words == null || Long.parseLong(words[0]) > barriersPassed) {
-          upToBarrier = barriersPassed;
-        } else {
-          for (int i = 1; i + 1 < words.length; i += 2) {
-            values.put(decode(words[i]), decode(words[i + 1]));
+        try {
+          if (batch == null || !take(batch.split(",", -1), barriersPassed)) {
+            upToBarrier = barriersPassed;
           }
-          upToBarrier = Long.parseLong(words[0]);
-          batches++;
+        } catch (IllegalArgumentException e) {
+          throw PmiStore.foreign(batchKey(owner, batches), String.valueOf(batch));
         }
       }
       return values.get(key);
+    }
+
+    /** Returns false if the batch is for a later barrier. */
+    private boolean take(String[] words, long barriersPassed) {
+      long barrier = Long.parseLong(words[0]);
+      if (barrier <= upToBarrier || words.length % 2 == 0) {
+        throw new IllegalArgumentException("out of order, or cut short");
+      }
+      if (barrier > barriersPassed) {
+        return false;
+      }
+      for (int i = 1; i < words.length; i += 2) {
+        values.put(decode(words[i]), decode(words[i + 1]));
+      }
+      upToBarrier = barrier;
+      batches++;
+      return true;
     }
   }
 }

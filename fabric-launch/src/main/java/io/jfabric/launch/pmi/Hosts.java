@@ -32,7 +32,18 @@ final class Hosts {
 
   /** A barrier after {@link #group}. */
   static List<Integer> neighbours(PmiStore store, int rank, int size) {
-    return Ranges.parse(store.get("near-" + rank), size).stream().boxed().toList();
+    String key = "near-" + rank;
+    String list = store.get(key);
+    BitSet ranks;
+    try {
+      ranks = Ranges.parse(list, size);
+    } catch (IllegalArgumentException e) {
+      throw PmiStore.foreign(key, list);
+    }
+    if (!ranks.get(rank)) {
+      throw PmiStore.foreign(key, list);
+    }
+    return ranks.stream().boxed().toList();
   }
 
   /** Ranks share a host if they share a loopback interface; a name alone does not tell that. */

@@ -2,6 +2,7 @@ package io.jfabric.launch.pmi;
 
 import io.jfabric.ErrorCode;
 import io.jfabric.FabricException;
+import io.jfabric.internal.Text;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -99,7 +100,8 @@ public final class LaunchEnvironment {
     String value = text(name).strip();
     if (!value.matches("\\d{1,9}")) {
       throw new FabricException(
-          ErrorCode.EINVAL, name + " is \"" + value + "\", but a launcher sets it to a number");
+          ErrorCode.EINVAL,
+          name + " is \"" + Text.shown(value) + "\", but a launcher sets it to a number");
     }
     return Integer.parseInt(value);
   }

@@ -2,6 +2,7 @@ package io.jfabric.launch.pmi;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedSelectorException;
 import java.nio.channels.SelectionKey;
@@ -49,7 +50,7 @@ final class PmiChannel {
         }
       }
       if (!input.hasRemaining()) {
-        throw new IOException("a PMI message is longer than " + MAX_LINE_BYTES + " bytes");
+        throw new ProtocolException("a PMI message is longer than " + MAX_LINE_BYTES + " bytes");
       }
       try {
         selector.select(_ -> {});

@@ -3,6 +3,7 @@ package io.jfabric.launch.pmi;
 import io.jfabric.ErrorCode;
 import io.jfabric.FabricException;
 import io.jfabric.Job;
+import io.jfabric.internal.Text;
 import io.jfabric.launch.pmi.RankExit.Supervisor;
 import io.jfabric.spi.JobProvider;
 import java.io.IOException;
@@ -54,7 +55,7 @@ public final class PmiJobProvider implements JobProvider {
   private static SocketChannel dial(String hostAndPort) throws IOException {
     Matcher parts = Pattern.compile("(.+):(\\d{1,5})").matcher(hostAndPort);
     if (!parts.matches() || Integer.parseInt(parts.group(2)) > 0xFFFF) {
-      throw new IOException("PMI_PORT is \"" + hostAndPort + "\", not HOST:PORT");
+      throw new IOException("PMI_PORT is \"" + Text.shown(hostAndPort) + "\", not HOST:PORT");
     }
     SocketAddress address = new InetSocketAddress(parts.group(1), Integer.parseInt(parts.group(2)));
     SocketChannel socket = SocketChannel.open();

@@ -2,6 +2,7 @@ package io.jfabric.launch.pmi;
 
 import io.jfabric.ErrorCode;
 import io.jfabric.FabricException;
+import io.jfabric.internal.Text;
 import org.jspecify.annotations.Nullable;
 
 /** One line of {@code key=value} pairs, in any order. Its bytes are read as ISO 8859-1. */
@@ -51,7 +52,7 @@ record PmiMessage(String line) {
   }
 
   FabricException malformed(String expected) {
-    String shown = line.substring(0, Math.min(line.length(), 200)).replaceAll("\\p{Cntrl}", "?");
+    String shown = Text.shown(line.substring(0, Math.min(line.length(), 200)));
     return new FabricException(
         ErrorCode.EPROTO, "expected " + expected + " in the PMI message \"" + shown + "\"");
   }

@@ -3,6 +3,7 @@ package io.jfabric.launch.pmi;
 import io.jfabric.FabricException;
 import io.jfabric.launch.text.Ranges;
 import java.io.IOException;
+import java.net.ProtocolException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.ServerSocketChannel;
@@ -105,7 +106,7 @@ public final class PmiServer implements AutoCloseable {
       } finally {
         channel.stopReading();
       }
-    } catch (FabricException e) {
+    } catch (FabricException | ProtocolException e) {
       if (rank >= 0) {
         listener.failed(rank, "broke the launch protocol: " + e.getMessage());
       }

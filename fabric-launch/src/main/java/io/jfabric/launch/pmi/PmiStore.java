@@ -2,12 +2,16 @@ package io.jfabric.launch.pmi;
 
 import io.jfabric.ErrorCode;
 import io.jfabric.FabricException;
+import io.jfabric.internal.Text;
 import org.jspecify.annotations.Nullable;
 
 /** The launcher's key-value space, with long values split. Values hold no space and no '='. */
 final class PmiStore {
   /** Slurm takes a whole request in one read of 1,024 bytes. */
   private static final int MAX_PIECE_CHARS = 512;
+
+  /** More than a batch, or a list of ranks, ever takes. */
+  private static final int MAX_VALUE_CHARS = 2 * Exchange.MAX_BATCH_CHARS;
 
   private static final int MIN_VALUE_CHARS = 16;
   private static final char MORE = '+';
@@ -52,12 +56,17 @@ final class PmiStore {
         return null;
       }
       String text = reply.text("value");
-      if (text.isEmpty() || (text.charAt(0) != MORE && text.charAt(0) != LAST)) {
+      if (text.isEmpty()
+          || (text.charAt(0) != LAST
+              && (text.charAt(0) != MORE || text.length() < MIN_VALUE_CHARS - 1))) {
         throw reply.malformed("a value of ours");
       }
       value.append(text, 1, text.length());
       if (text.charAt(0) == LAST) {
         return value.toString();
+      }
+      if (value.length() > MAX_VALUE_CHARS) {
+        throw reply.malformed("the end of a value within " + MAX_VALUE_CHARS + " characters");
       }
     }
   }
@@ -72,6 +81,17 @@ final class PmiStore {
               + ": every rank must run the same version of jfabric");
     }
     return value;
+  }
+
+  /** For a value that no rank of this release would have put. */
+  static FabricException foreign(String key, String value) {
+    return new FabricException(
+        ErrorCode.EPROTO,
+        "the launcher has \""
+            + Text.shown(value)
+            + "\" for "
+            + key
+            + ", which makes no sense: every rank must run the same version of jfabric");
   }
 
   private String fields(String key, int piece) {

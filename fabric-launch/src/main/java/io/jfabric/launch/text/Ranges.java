@@ -1,5 +1,6 @@
 package io.jfabric.launch.text;
 
+import io.jfabric.internal.Text;
 import java.util.BitSet;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
@@ -43,7 +44,7 @@ public final class Ranges {
   private static IllegalArgumentException malformed(String text, int limit) {
     return new IllegalArgumentException(
         "\""
-            + text
+            + Text.shown(text)
             + "\" is no list of numbers from 0 to "
             + (limit - 1)
             + ": write it as in 0-3,8");

@@ -14,7 +14,7 @@ final class Numbers {
 
   private static final Pattern INTEGER = Pattern.compile("(-?)(?:0x(\\p{XDigit}+)|(\\d+))");
   private static final Pattern FRACTION =
-      Pattern.compile("[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?");
+      Pattern.compile("[-+]?(\\d++\\.?\\d*+|\\.\\d+)([eE][-+]?\\d+)?");
 
   private Numbers() {}
 
@@ -28,10 +28,18 @@ final class Numbers {
       String hex = integer.group(2);
       long magnitude =
           hex != null ? Long.parseUnsignedLong(hex, 16) : Long.parseUnsignedLong(integer.group(3));
-      return integer.group(1).isEmpty() ? magnitude : -magnitude;
+      boolean negative = !integer.group(1).isEmpty();
+      if (negative && Long.compareUnsigned(magnitude, Long.MIN_VALUE) > 0) {
+        throw tooWide(text);
+      }
+      return negative ? -magnitude : magnitude;
     } catch (NumberFormatException _) {
-      throw Stop.malformed(text + " does not fit in 64 bits");
+      throw tooWide(text);
     }
+  }
+
+  private static Stop tooWide(String text) {
+    return Stop.malformed(text + " does not fit in 64 bits");
   }
 
   static int within(String text, int least, int most) {

@@ -12,6 +12,8 @@ import java.util.function.Function;
 
 /** The objects of one run of a scenario, all of which it closes. */
 final class Run implements AutoCloseable {
+  private static final long MAX_BUFFER_BYTES = 4L << 30;
+
   private final Job job;
   private final Function<Hints, Fabric> opener;
   private final Hints hints;
@@ -22,6 +24,7 @@ final class Run implements AutoCloseable {
   private final List<SharedDomain> domains = new ArrayList<>();
   private final List<NamedEndpoint> unstarted = new ArrayList<>();
   private final Rounds rounds;
+  private long bufferBytes;
 
   Run(Job job, Function<Hints, Fabric> opener, Hints hints) {
     this.job = job;
@@ -52,7 +55,26 @@ final class Run implements AutoCloseable {
   }
 
   GuardedBuffer newBuffer(GuardedBuffer.Shape shape) {
-    return new GuardedBuffer(arena, shape);
+    charge(shape.length());
+    try {
+      return new GuardedBuffer(arena, shape);
+    } catch (OutOfMemoryError e) {
+      throw Stop.failed(
+          "this host has no room for " + bufferBytes + " bytes of buffers; shorten them");
+    }
+  }
+
+  /** Buffers live until the run ends. */
+  void charge(int bytes) {
+    bufferBytes += bytes;
+    if (bufferBytes > MAX_BUFFER_BYTES) {
+      throw Stop.malformed(
+          "the scenario's buffers come to "
+              + bufferBytes
+              + " bytes, and the limit is "
+              + MAX_BUFFER_BYTES
+              + "; shorten them, or reuse one with buffer=");
+    }
   }
 
   void checkSupport() {

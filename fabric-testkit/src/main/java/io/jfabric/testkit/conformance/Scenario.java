@@ -6,6 +6,7 @@ import io.jfabric.ErrorCode;
 import io.jfabric.Fabric;
 import io.jfabric.Hints;
 import io.jfabric.Job;
+import io.jfabric.internal.Text;
 import io.jfabric.sim.Simulation;
 import io.jfabric.sim.SimulationException;
 import java.io.IOException;
@@ -28,6 +29,7 @@ import java.util.stream.Stream;
 public final class Scenario {
   private static final String SIMULATOR = "gni-sim";
   private static final int MAX_SIMULATED_RANKS = 8;
+  private static final int MAX_FILE_BYTES = 16 << 20;
   private static final String SUFFIX = ".scn";
   private static final String BUNDLE = "io/jfabric/testkit/conformance/scenarios";
 
@@ -141,6 +143,6 @@ public final class Scenario {
   }
 
   private static String textOf(Path file) throws IOException {
-    return new String(Files.readAllBytes(file), StandardCharsets.UTF_8);
+    return new String(Text.readBytes(file, MAX_FILE_BYTES, "a scenario"), StandardCharsets.UTF_8);
   }
 }

@@ -6,6 +6,7 @@ import io.jfabric.EndpointType;
 import io.jfabric.Fabric;
 import io.jfabric.Hints;
 import io.jfabric.Job;
+import io.jfabric.internal.Text;
 import io.jfabric.log.Loggers;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,11 +17,13 @@ import org.jspecify.annotations.Nullable;
  * A scenario's commands. All are parsed before the first runs, so a typing error is never hidden.
  */
 final class Script {
-  private static final String BYTE_ORDER_MARK = "\uFEFF";
+
   private static final int MAX_COMMANDS = 1_000_000;
+  private static final int MAX_EXPANDED_CHARS = 64 << 20;
 
   private final String name;
   private final List<Command> commands = new ArrayList<>();
+  private long expandedChars;
   private @Nullable Hints hints;
   private @Nullable Verdict malformed;
 
@@ -32,8 +35,7 @@ final class Script {
 
   static Script parse(String name, String text) {
     Script script = new Script(name);
-    List<String> lines =
-        (text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text).lines().toList();
+    List<String> lines = Text.withoutMark(text).lines().toList();
     for (int number = 1; number <= lines.size(); number++) {
       try {
         script.add(number, lines.get(number - 1).strip());
@@ -62,19 +64,41 @@ final class Script {
     }
     String[] parts = text.split("\\s+", 3);
     if (!parts[0].equals("repeat")) {
+      makeRoom(1, text);
       commands.add(command(number, text));
       return;
     }
     if (parts.length < 3) {
       throw Stop.malformed("repeat takes a count and a command");
     }
-    int times = Numbers.within(parts[1], 0, Math.max(0, MAX_COMMANDS - commands.size()));
+    int times = Numbers.within(parts[1], 0, MAX_COMMANDS);
+    makeRoom(times, parts[2].replace("$", Integer.toString(times)));
     // A line that runs no times is checked all the same.
     for (int time = 1; time <= Math.max(times, 1); time++) {
       Command command = command(number, parts[2].replace("$", Integer.toString(time)));
       if (times > 0) {
         commands.add(command);
       }
+    }
+  }
+
+  /** Refuses a line that is too much, before any time or memory goes into its repeats. */
+  private void makeRoom(int times, String command) {
+    expandedChars += (long) times * command.length();
+    requireAtMost(commands.size() + (long) times, MAX_COMMANDS, "commands");
+    requireAtMost(expandedChars, MAX_EXPANDED_CHARS, "characters");
+  }
+
+  private static void requireAtMost(long amount, int limit, String unit) {
+    if (amount > limit) {
+      throw Stop.malformed(
+          "with its repeats the scenario comes to "
+              + amount
+              + " "
+              + unit
+              + ", and the limit is "
+              + limit
+              + "; repeat less, or split it");
     }
   }
 

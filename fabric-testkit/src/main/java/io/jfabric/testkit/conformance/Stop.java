@@ -1,5 +1,7 @@
 package io.jfabric.testkit.conformance;
 
+import io.jfabric.internal.Text;
+
 /** Ends a scenario before its end. */
 final class Stop extends RuntimeException {
   private final Verdict.Outcome outcome;
@@ -16,7 +18,7 @@ final class Stop extends RuntimeException {
   }
 
   static Stop malformed(String reason) {
-    return new Stop(Verdict.Outcome.MALFORMED, reason);
+    return new Stop(Verdict.Outcome.MALFORMED, Text.shown(reason));
   }
 
   static Stop unsupported(String reason) {

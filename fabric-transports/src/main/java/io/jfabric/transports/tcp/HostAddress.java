@@ -3,6 +3,7 @@ package io.jfabric.transports.tcp;
 import io.jfabric.ErrorCode;
 import io.jfabric.FabricException;
 import io.jfabric.Setting;
+import io.jfabric.internal.Text;
 import java.math.BigInteger;
 import java.net.Inet6Address;
 import java.net.InetAddress;
@@ -86,7 +87,7 @@ record HostAddress(String interfaceName, boolean up, boolean pointToPoint, InetA
                     ErrorCode.EADDRNOTAVAIL,
                     Setting.TCP_INTERFACE
                         + " is \""
-                        + entries
+                        + Text.shown(entries)
                         + "\", but no interface has that name, address or subnet;"
                         + " this host has "
                         + candidates));
@@ -128,7 +129,7 @@ record HostAddress(String interfaceName, boolean up, boolean pointToPoint, InetA
       throw new IllegalArgumentException(
           Setting.TCP_INTERFACE
               + " cannot be \""
-              + subnet
+              + Text.shown(subnet)
               + "\": end a subnet with a prefix length from 0 to "
               + mostBits);
     }

@@ -5,11 +5,13 @@ import io.jfabric.FabricException;
 import io.jfabric.Hints;
 import io.jfabric.Job;
 import io.jfabric.Setting;
+import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
+import java.util.stream.Collectors;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +42,7 @@ final class JobKey {
     return new JobKey(chosen.getBytes(StandardCharsets.UTF_8));
   }
 
-  /** Any bytes make a key, but what an editor adds around a line of text is no part of it. */
+  /** Any bytes make a key, but what an editor adds around lines of text is no part of it. */
   private static byte[] read(String file) {
     byte[] content;
     try (InputStream in = new FileInputStream(file)) {
@@ -54,13 +56,20 @@ final class JobKey {
     String key =
         new String(content, StandardCharsets.ISO_8859_1)
             .replaceFirst("^" + BYTE_ORDER_MARK, "")
-            .strip();
+            .lines()
+            .map(String::strip)
+            .filter(line -> !line.isEmpty())
+            .collect(Collectors.joining("\n"));
     if (key.isEmpty() || content.length > MAX_FILE_BYTES) {
       throw new FabricException(
           ErrorCode.EINVAL,
           "the key file "
               + file
-              + (key.isEmpty() ? " is empty" : " is too long")
+              + (content.length > MAX_FILE_BYTES
+                  ? " is too long, at "
+                      + Math.max(content.length, new File(file).length())
+                      + " bytes or more"
+                  : " is empty")
               + ": put a secret of 1 to "
               + MAX_FILE_BYTES
               + " bytes in it, such as the output of `openssl rand -hex 32`");

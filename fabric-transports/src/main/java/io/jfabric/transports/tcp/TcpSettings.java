@@ -4,6 +4,7 @@ import io.jfabric.Hints;
 import io.jfabric.Job;
 import io.jfabric.Setting;
 import io.jfabric.internal.Quantities;
+import io.jfabric.internal.Text;
 import java.net.Inet4Address;
 import java.net.Inet6Address;
 import java.net.InetAddress;
@@ -31,6 +32,8 @@ record TcpSettings(
     int hostTimeoutSeconds) {
 
   private static final Pattern ADVERTISED = Pattern.compile(Place.HOST + "(?::(\\d{1,5}))?");
+
+  private static final int MAX_HOST_CHARS = 255;
 
   /** Decades, yet short enough to add to a clock. */
   private static final long LONGEST_NANOS = 1L << 60;
@@ -81,14 +84,23 @@ record TcpSettings(
       int port = parts.group(2) == null ? 0 : Integer.parseInt(parts.group(2));
       Place place = new Place(Place.withoutBrackets(parts.group(1)), port, Place.ANY_INCARNATION);
       boolean validHost = !text.startsWith("[") || place.literal() != null;
-      if (validHost && port <= 65_535 && place.host().length() <= 255) {
+      if (place.host().length() > MAX_HOST_CHARS) {
+        throw new IllegalArgumentException(
+            Setting.TCP_ADVERTISE
+                + " has a host of "
+                + place.host().length()
+                + " characters, and the limit is "
+                + MAX_HOST_CHARS
+                + ": give HOST or HOST:PORT");
+      }
+      if (validHost && port <= 65_535) {
         return place;
       }
     }
     throw new IllegalArgumentException(
         Setting.TCP_ADVERTISE
             + " cannot be \""
-            + text
+            + Text.shown(text)
             + "\": give HOST or HOST:PORT, with an IPv6 host in brackets");
   }
 
