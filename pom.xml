@@ -27,6 +27,7 @@
     <module>fabric-testkit</module>
     <module>fabric-cli</module>
     <module>fabric-bench</module>
+    <module>fabric-hardening</module>
   </modules>
 
   <properties>

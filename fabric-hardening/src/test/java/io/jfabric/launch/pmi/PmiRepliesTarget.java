@@ -1,0 +1,78 @@
+package io.jfabric.launch.pmi;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.jfabric.hardening.Parsing;
+import io.jfabric.hardening.Scratch;
+import io.jfabric.hardening.Target;
+import java.io.IOException;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.nio.charset.StandardCharsets;
+import java.util.Iterator;
+import java.util.function.Function;
+
+/**
+ * A launcher that answers a rank with the input's lines, on a socket of the test's. A line that
+ * starts with {@code cmd} is a whole reply, and any other is a value.
+ */
+public final class PmiRepliesTarget implements Target {
+  private final Scratch scratch = new Scratch();
+  private final ServerSocketChannel server =
+      ServerSocketChannel.open(StandardProtocolFamily.UNIX)
+          .bind(UnixDomainSocketAddress.of(scratch.folder().resolve("pmi")));
+
+  public PmiRepliesTarget() throws IOException {}
+
+  @Override
+  public void accept(byte[] input) throws Exception {
+    Iterator<String> replies =
+        new String(input, StandardCharsets.ISO_8859_1)
+            .lines()
+            .map(line -> line.startsWith("cmd") ? line : "cmd=get_result value=" + line)
+            .iterator();
+    var _ = Parsing.attempt(() -> withLauncher(replies, PmiRepliesTarget::useJob));
+  }
+
+  private static Object useJob(PmiStore store) {
+    assertThat(Hosts.neighbours(store, 1, 4)).contains(1).allMatch(rank -> rank < 4);
+    return new Exchange(store, 1).find(0, "key", 3);
+  }
+
+  /** The launcher hangs up when it has no more to say. */
+  <T> T withLauncher(Iterator<String> replies, Function<PmiStore, T> rank)
+      throws IOException, InterruptedException {
+    try (SocketChannel socket = SocketChannel.open(server.getLocalAddress())) {
+      SocketChannel far = server.accept();
+      Thread launcher = Thread.ofPlatform().daemon().start(() -> answer(far, replies));
+      PmiClient client = new PmiClient(new PmiChannel(socket), _ -> {});
+      try {
+        return rank.apply(new PmiStore(client));
+      } finally {
+        client.stop();
+        socket.shutdownOutput();
+        launcher.join();
+      }
+    }
+  }
+
+  private static void answer(SocketChannel socket, Iterator<String> replies) {
+    try (socket) {
+      ByteBuffer request = ByteBuffer.allocate(2 * PmiChannel.MAX_LINE_BYTES);
+      while (socket.read(request.clear()) > 0 && replies.hasNext()) {
+        socket.write(StandardCharsets.ISO_8859_1.encode(replies.next() + "\n"));
+      }
+    } catch (IOException _) {
+      // The rank has given up.
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    server.close();
+    scratch.close();
+  }
+}
