@@ -212,24 +212,6 @@
         <version>3.1.4</version>
       </plugin>
       <plugin>
-        <artifactId>maven-dependency-plugin</artifactId>
-        <version>3.8.1</version>
-        <inherited>false</inherited>
-        <executions>
-          <execution>
-            <!-- Run by .ci/check-api. -->
-            <id>japicmp</id>
-            <configuration>
-              <artifact>com.github.siom79.japicmp:japicmp:0.27.0:jar:jar-with-dependencies</artifact>
-              <stripVersion>true</stripVersion>
-              <stripClassifier>true</stripClassifier>
-              <overWriteReleases>true</overWriteReleases>
-              <outputDirectory>${project.basedir}/target/api</outputDirectory>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
         <version>3.11.0</version>

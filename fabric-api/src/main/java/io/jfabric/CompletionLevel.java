@@ -9,7 +9,8 @@ public enum CompletionLevel {
   INJECT,
   /**
    * The message no longer depends on its sender, and arrives even if that exits ({@code
-   * FI_TRANSMIT_COMPLETE}). The default.
+   * FI_TRANSMIT_COMPLETE}). The default. Over TCP, a sender that is killed while its peer is behind
+   * can still lose it; {@link #DELIVERY} holds even then.
    */
   TRANSMIT,
   /**
