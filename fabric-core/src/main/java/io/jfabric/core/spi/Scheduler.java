@@ -6,9 +6,9 @@ package io.jfabric.core.spi;
  * Thread-safe.
  */
 public interface Scheduler {
-  /** The real clock, secure random numbers and the JVM's threads. */
+  /** The real clock, secure random numbers and the JVM's threads, for one device. */
   static Scheduler system() {
-    return SystemScheduler.INSTANCE;
+    return new SystemScheduler();
   }
 
   long nanoTime();

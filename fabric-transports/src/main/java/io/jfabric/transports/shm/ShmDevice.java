@@ -186,6 +186,7 @@ public final class ShmDevice implements Device {
 
   @Override
   public void prepareSleep() {
+    silenceBell();
     for (int i = 0; i < nics.size(); i++) {
       nics.get(i).prepareSleep();
     }
@@ -211,6 +212,10 @@ public final class ShmDevice implements Device {
     for (int i = 0; i < nics.size(); i++) {
       nics.get(i).finishSleep();
     }
+  }
+
+  /** Done before a sleep and not after it, when a message is waiting. */
+  private void silenceBell() {
     try {
       for (SocketChannel ring = bell.accept(); ring != null; ring = bell.accept()) {
         ring.close();
