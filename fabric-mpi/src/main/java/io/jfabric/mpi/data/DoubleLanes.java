@@ -19,13 +19,23 @@ final class DoubleLanes implements Lanes {
       left = new double[count];
       right = new double[count];
     }
-    MemorySegment.copy(first, LAYOUT, firstAt, left, 0, count);
-    MemorySegment.copy(second, LAYOUT, secondAt, right, 0, count);
+    // One double is what solvers reduce at every step, and a bulk copy takes long to start.
+    if (count == 1) {
+      left[0] = first.get(LAYOUT, firstAt);
+      right[0] = second.get(LAYOUT, secondAt);
+    } else {
+      MemorySegment.copy(first, LAYOUT, firstAt, left, 0, count);
+      MemorySegment.copy(second, LAYOUT, secondAt, right, 0, count);
+    }
   }
 
   @Override
   public void store(MemorySegment out, long at) {
-    MemorySegment.copy(left, 0, out, LAYOUT, at, count);
+    if (count == 1) {
+      out.set(LAYOUT, at, left[0]);
+    } else {
+      MemorySegment.copy(left, 0, out, LAYOUT, at, count);
+    }
   }
 
   @Override
