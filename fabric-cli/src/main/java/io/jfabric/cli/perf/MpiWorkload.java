@@ -29,7 +29,6 @@ final class MpiWorkload implements Workload {
   private final Memory in;
   private final Memory secondIn;
   private final ByteBuffer reply = ByteBuffer.allocateDirect(Long.BYTES);
-  private final Request[] requests;
 
   /** A buffer as we fill it, and as MPI takes it. */
   private record Memory(MemorySegment segment, Object buffer) {
@@ -59,7 +58,6 @@ final class MpiWorkload implements Workload {
     out = Memory.of(ring != null ? ring.out : Payload.allocate(plan, total));
     in = Memory.of(ring != null ? ring.fromLeft : Payload.allocate(plan, total));
     secondIn = ring != null ? Memory.of(ring.fromRight) : in;
-    requests = new Request[test == Plan.Test.STREAM ? Plan.WINDOW : 4];
   }
 
   @Override
@@ -108,6 +106,7 @@ final class MpiWorkload implements Workload {
   }
 
   private void stream() throws MPIException {
+    Request[] requests = new Request[Plan.WINDOW];
     for (int i = 0; i < Plan.WINDOW; i++) {
       requests[i] =
           pair.leads()
@@ -123,6 +122,7 @@ final class MpiWorkload implements Workload {
   }
 
   private void exchange(int left, int right) throws MPIException {
+    Request[] requests = new Request[4];
     requests[0] = world.iRecv(in.buffer, count, type, left, RingExchange.RIGHTWARD);
     requests[1] = world.iRecv(secondIn.buffer, count, type, right, RingExchange.LEFTWARD);
     requests[2] = world.iSend(out.buffer, count, type, right, RingExchange.RIGHTWARD);

@@ -69,8 +69,7 @@ public final class Rank {
     Stopwatch.Timing timing =
         plan.simulated()
             ? simulate(workload, plan.bytes())
-            : stopwatch.measure(
-                workload, stopwatch.warmUp(workload, warmUpLimit()), plan.seconds() * 1e9);
+            : stopwatch.measureWarm(workload, warmUpLimit(), plan.seconds() * 1e9);
     long[] samples = plan.percentiles() ? stopwatch.sample(workload, timing.rounds()) : new long[0];
     long allocatedBytes = team.max(timing.allocatedBytes());
     team.leave();

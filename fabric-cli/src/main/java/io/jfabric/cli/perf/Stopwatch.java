@@ -52,7 +52,7 @@ final class Stopwatch {
     int quiet = 0;
     while (quiet < QUIET_PHASES && team.max(job.nanoTime() - start) < limit.toNanos()) {
       last = next(workload, last, WARM_UP_PHASE_NANOS);
-      boolean compiled = team.max(requireNonNull(jvm).yieldToCompiler() ? 1 : 0) > 0;
+      boolean compiled = anyCompilerWorked();
       boolean faster = last.nanosPerRound() < STEADY * best;
       best = Math.min(best, last.nanosPerRound());
       quiet = compiled || faster || last.nanos < WARM_UP_PHASE_NANOS / 2 ? 0 : quiet + 1;
@@ -60,10 +60,29 @@ final class Stopwatch {
     return last;
   }
 
+  private boolean anyCompilerWorked() throws InterruptedException {
+    return team.max(requireNonNull(jvm).yieldToCompiler() ? 1 : 0) > 0;
+  }
+
+  /**
+   * Measures after a warm-up. A long phase can make more code hot, and the compiler then takes a
+   * rank's core, so such a phase counts as warm-up too. The last one stands, fast or slow.
+   */
+  Timing measureWarm(Workload workload, Duration warmUpLimit, double nanos)
+      throws InterruptedException {
+    long start = job.nanoTime();
+    Timing last = measure(workload, warmUp(workload, warmUpLimit), nanos);
+    while (anyCompilerWorked() && team.max(job.nanoTime() - start) < warmUpLimit.toNanos()) {
+      last = measure(workload, last, nanos);
+    }
+    return last;
+  }
+
   /**
    * Runs longer and longer phases until one lasts about as long as wanted, and returns that one.
    */
-  Timing measure(Workload workload, Timing trial, double nanos) throws InterruptedException {
+  private Timing measure(Workload workload, Timing trial, double nanos)
+      throws InterruptedException {
     Timing last = trial;
     do {
       last = next(workload, last, nanos);
