@@ -11,56 +11,78 @@ import org.jspecify.annotations.Nullable;
  */
 final class Contacts {
   private static final String ADDRESS_KEY = "mpi.address";
-  private static final int PAGE_SHIFT = 5;
-  private static final int PAGE_SIZE = 1 << PAGE_SHIFT;
+  private static final int FIRST_CAPACITY = 8;
 
   static final class Contact {
+    private final int worldRank;
     final Peer peer;
 
     /** Whether a send has got through, so that later ones leave without further progress. */
     boolean reached;
 
-    private Contact(Peer peer) {
+    private Contact(int worldRank, Peer peer) {
+      this.worldRank = worldRank;
       this.peer = peer;
     }
   }
 
   private final Job job;
   private final AddressVector addresses;
-  private final @Nullable Contact[] @Nullable [] pages;
+
+  /** Open addressing, at most half full. Its size follows the peers met, and not the job's. */
+  private @Nullable Contact[] table = new Contact[FIRST_CAPACITY];
+
+  private int count;
 
   Contacts(Job job, AddressVector addresses, Address own) {
     this.job = job;
     this.addresses = addresses;
-    pages = new Contact[Math.ceilDiv(job.size(), PAGE_SIZE)][];
     job.put(ADDRESS_KEY, own.toString());
   }
 
   Contact of(int worldRank) {
-    var page = pages[worldRank >> PAGE_SHIFT];
-    Contact known = page == null ? null : page[worldRank & (PAGE_SIZE - 1)];
+    Contact known = table[placeOf(worldRank)];
     return known != null ? known : fetch(worldRank);
   }
 
-  private Contact fetch(int worldRank) {
-    var page = pages[worldRank >> PAGE_SHIFT];
-    if (page == null) {
-      page = new Contact[PAGE_SIZE];
-      pages[worldRank >> PAGE_SHIFT] = page;
+  /** Where a rank is, or would go. */
+  private int placeOf(int worldRank) {
+    int mask = table.length - 1;
+    // The product's top bits spread the ranks of a butterfly, which differ in one bit each.
+    int place = (worldRank * 0x9E3779B9) >>> Integer.numberOfLeadingZeros(mask);
+    for (Contact there = table[place];
+        there != null && there.worldRank != worldRank;
+        there = table[place]) {
+      place = (place + 1) & mask;
     }
-    Contact contact = new Contact(addresses.insert(Address.parse(job.get(worldRank, ADDRESS_KEY))));
-    page[worldRank & (PAGE_SIZE - 1)] = contact;
+    return place;
+  }
+
+  private Contact fetch(int worldRank) {
+    Peer peer = addresses.insert(Address.parse(job.get(worldRank, ADDRESS_KEY)));
+    if (++count > table.length / 2) {
+      grow();
+    }
+    Contact contact = new Contact(worldRank, peer);
+    table[placeOf(worldRank)] = contact;
     return contact;
+  }
+
+  private void grow() {
+    @Nullable Contact[] old = table;
+    table = new Contact[2 * old.length];
+    for (Contact contact : old) {
+      if (contact != null) {
+        table[placeOf(contact.worldRank)] = contact;
+      }
+    }
   }
 
   /** Has the next send to a peer wait for its outcome. */
   void doubt(@Nullable Peer peer) {
-    for (var page : pages) {
-      for (int i = 0; page != null && i < PAGE_SIZE; i++) {
-        Contact contact = page[i];
-        if (contact != null && contact.peer == peer) {
-          contact.reached = false;
-        }
+    for (Contact contact : table) {
+      if (contact != null && contact.peer == peer) {
+        contact.reached = false;
       }
     }
   }
