@@ -38,7 +38,9 @@ class ScaleTest {
   @Test
   @Timeout(value = 10, unit = TimeUnit.MINUTES)
   void aHundredThousandRanksFitIn3GiBAndCostNoMoreEventsEach() throws Exception {
-    List<String> options = List.of("-Xmx3g", "-Djdk.virtualThreadScheduler.parallelism=1");
+    List<String> options =
+        List.of(
+            "-Xms3g", "-Xmx3g", "-XX:+UseParallelGC", "-Djdk.virtualThreadScheduler.parallelism=1");
     String[] large = OtherJvm.run(options, ScaleTest.class, "100000").split(" ", -1);
     assertThat(Long.parseLong(large[0])).isEqualTo(100_000L * 99_999);
     assertThat(Long.parseLong(large[1]))

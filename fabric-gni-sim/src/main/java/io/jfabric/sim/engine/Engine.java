@@ -101,7 +101,7 @@ public final class Engine {
   }
 
   void cancel(Event event) {
-    if (event.slot != Event.NOT_QUEUED) {
+    if (event.isPending()) {
       pendingByRole[event.role().ordinal()]--;
       queue.remove(event);
     }

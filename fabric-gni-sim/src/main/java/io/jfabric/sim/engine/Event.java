@@ -33,6 +33,10 @@ public abstract class Event {
 
   protected Event() {}
 
+  public final boolean isPending() {
+    return slot != NOT_QUEUED;
+  }
+
   final Role role() {
     return ROLES[role];
   }

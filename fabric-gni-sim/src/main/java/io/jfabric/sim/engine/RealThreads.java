@@ -86,7 +86,7 @@ final class RealThreads {
     } else {
       followRealClock();
     }
-    if (self.slot != Event.NOT_QUEUED) {
+    if (self.isPending()) {
       deadlines.remove(self);
     }
   }

@@ -160,9 +160,17 @@ final class Mailbox {
       onAcknowledged(count);
     } else {
       Engine engine = hardware.engine;
-      engine.schedule(
-          hardware.frames.acknowledgement(this, count), engine.nowPicos() + flightPicos);
+      engine.schedule(acknowledgement(count), engine.nowPicos() + flightPicos);
     }
+  }
+
+  /** Usually only one is on its way, and the report can stand for it. */
+  private Event acknowledgement(long count) {
+    if (report.isPending()) {
+      return hardware.frames.acknowledgement(this, count);
+    }
+    report.countOnTheWay = count;
+    return report;
   }
 
   void onAcknowledged(long count) {
@@ -195,9 +203,12 @@ final class Mailbox {
     }
   }
 
-  /** Tells the core of every acknowledgement since the last poll. */
+  /**
+   * As a notice, tells the core of every acknowledgement since the last poll. As an event, is one.
+   */
   private final class Report extends Notice {
     boolean posted;
+    long countOnTheWay;
 
     @Override
     void deliver() {
@@ -213,11 +224,18 @@ final class Mailbox {
     }
 
     @Override
-    protected void fire() {}
+    protected void fire() {
+      onAcknowledged(countOnTheWay);
+    }
+
+    @Override
+    protected long prefetch(int depth) {
+      return prefetchWaking(depth);
+    }
 
     @Override
     protected long fingerprint() {
-      return 0;
+      return countOnTheWay;
     }
   }
 }

@@ -34,7 +34,7 @@ final class Prefetch {
   /** What a thread that an end wakes will use. Depth 0 is the end itself. */
   static long forReceiver(SimLink end, int depth) {
     if (depth == 0) {
-      return end.ranks + Touch.of(end.host) + end.ranks;
+      return end.ranks + Touch.of(end.host);
     }
     return forEnd(end, depth - 1) + end.nic.prefetchDevice(depth - 1) + process(end.host, depth);
   }
@@ -42,7 +42,7 @@ final class Prefetch {
   private static long forEnd(SimLink end, int depth) {
     return switch (depth) {
       case 0 -> end.mailbox.prefetch(0) + Touch.of(end.nic) + Touch.of(end.handler());
-      case 1 -> end.mailbox.prefetch(1) + (end.awaitsTransmitted() ? 1 : 0);
+      case 1 -> end.mailbox.prefetch(1) + end.prefetchCore();
       default -> 0;
     };
   }

@@ -156,10 +156,12 @@ final class SimLink implements Link {
     return (int) ranks;
   }
 
-  /** Whether the core waits to hear that its frames have arrived. */
-  boolean awaitsTransmitted() {
+  /**
+   * Reads what an acknowledgement asks of the core, which is safe only while threads take turns.
+   */
+  long prefetchCore() {
     LinkHandler core = handler();
-    return core != null && core.awaitsTransmitted();
+    return core != null && hardware.threads.takeTurns() && core.awaitsTransmitted() ? 1 : 0;
   }
 
   void pairWith(SimLink other) {

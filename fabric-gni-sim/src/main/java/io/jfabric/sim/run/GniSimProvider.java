@@ -2,7 +2,6 @@ package io.jfabric.sim.run;
 
 import io.jfabric.Fabric;
 import io.jfabric.Hints;
-import io.jfabric.ProviderInfo;
 import io.jfabric.core.spi.Device;
 import io.jfabric.core.spi.TransportProvider;
 import io.jfabric.sim.Machine;
@@ -16,8 +15,11 @@ import java.util.function.Supplier;
  * that the JVM's fabrics share, which runs by itself and keeps real time.
  */
 public final class GniSimProvider extends TransportProvider {
+  private static final String DESCRIPTION =
+      "a simulated Cray Gemini or Aries network, in virtual time";
+
   public GniSimProvider() {
-    super(Addresses.PROVIDER, "a simulated Cray Gemini or Aries network, in virtual time");
+    super(Addresses.PROVIDER, DESCRIPTION);
   }
 
   @Override
@@ -38,8 +40,7 @@ public final class GniSimProvider extends TransportProvider {
 
   /** A fabric whose domains are one rank's, whichever thread opens them. */
   static Fabric fabric(Hints hints, Supplier<Device> devices) {
-    ProviderInfo info = new GniSimProvider().info();
-    return new TransportProvider(info.name(), info.description()) {
+    return new TransportProvider(Addresses.PROVIDER, DESCRIPTION) {
       @Override
       public Device openDevice(Hints same) {
         return devices.get();

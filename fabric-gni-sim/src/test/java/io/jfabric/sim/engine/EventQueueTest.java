@@ -28,4 +28,23 @@ class EventQueueTest {
       assertThat(queue.size()).isEqualTo(model.size());
     }
   }
+
+  /** Each event comes before all that are queued, so the line overflows into the heap. */
+  @Test
+  void equalsKeepTheirOrderWhenEarlierEventsPushThemBack() {
+    EventQueue queue = new EventQueue();
+    List<Entry> model = new ArrayList<>();
+    for (int step = 0; step < 1_000; step++) {
+      model.add(new Entry(1_000 - step / 7, Event.of(0, () -> {})));
+      queue.add(model.getLast().event(), model.getLast().picos());
+    }
+    model.sort(Comparator.comparingLong(Entry::picos));
+
+    for (Entry entry : model) {
+      assertThat(queue.firstPicos()).isEqualTo(entry.picos());
+      assertThat(queue.first()).isSameAs(entry.event());
+      queue.remove(entry.event());
+    }
+    assertThat(queue.firstPicos()).isEqualTo(Picos.NEVER);
+  }
 }
