@@ -34,9 +34,7 @@ import org.openjdk.jmh.annotations.Warmup;
 @State(Scope.Thread)
 @BenchmarkMode(Mode.SingleShotTime)
 @OutputTimeUnit(TimeUnit.MICROSECONDS)
-@Fork(
-    value = 1,
-    jvmArgsAppend = {"-Xmx4g", "-Djdk.virtualThreadScheduler.parallelism=1"})
+@Fork(value = 1, jvmArgsAppend = "-Xmx4g")
 @Warmup(iterations = 1)
 @Measurement(iterations = 2)
 public class SimulatorBenchmark {
