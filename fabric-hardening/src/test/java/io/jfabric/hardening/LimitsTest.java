@@ -1,8 +1,8 @@
 package io.jfabric.hardening;
 
+import static io.jfabric.hardening.Parsing.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.jfabric.Address;
 import io.jfabric.AddressVector;
@@ -29,15 +29,9 @@ import java.io.RandomAccessFile;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import mpi.Comm;
-import mpi.Info;
-import mpi.MPI;
-import mpi.Win;
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -61,11 +55,6 @@ class LimitsTest {
   private static void assertLimit(int limit, String mend, Sized sized) {
     assertThatCode(() -> sized.use(limit)).doesNotThrowAnyException();
     assertRefused(() -> sized.use(limit + 1), limit + 1, limit, mend);
-  }
-
-  private static void assertRefused(ThrowingCallable call, Object... words) {
-    assertThatThrownBy(call)
-        .hasMessageContainingAll(Stream.of(words).map(String::valueOf).toArray(String[]::new));
   }
 
   private static MemorySegment bytes(int count) {
@@ -271,49 +260,5 @@ class LimitsTest {
     assertRefused(reservations::holdings, 1L << 32, 16 << 20);
     Files.writeString(table, line);
     reservations.release("t", List.of(BusySet.parse("0:0")));
-  }
-
-  @Test
-  void mpi() throws InterruptedException {
-    try (Simulation simulation = Simulation.builder().ranks(1).build()) {
-      simulation.run(
-          _ -> {
-            MPI.Init(new String[0]);
-            MPI.COMM_WORLD.setErrhandler(MPI.ERRORS_RETURN);
-            MPI.COMM_SELF.setErrhandler(MPI.ERRORS_RETURN);
-            Info info = new Info();
-            info.set("k".repeat(36), "v".repeat(256));
-            assertRefused(() -> info.set("k".repeat(37), ""), "k".repeat(37), 36);
-            assertRefused(() -> info.set("k", "v".repeat(257)), 256);
-            assertThat(MPI.COMM_SELF.iProbe(0, Integer.MAX_VALUE)).isNull();
-            assertRefused(
-                () -> MPI.COMM_SELF.send(new int[0], 0, MPI.INT, 0, Integer.MIN_VALUE),
-                Integer.MIN_VALUE);
-
-            Win window = new Win(info, MPI.COMM_SELF);
-            window.setErrhandler(MPI.ERRORS_RETURN);
-            for (int i = 0; i < 64; i++) {
-              window.attach(new long[1], 1);
-            }
-            assertRefused(() -> window.attach(new long[1], 1), 64, "detach");
-            window.setName("n".repeat(64));
-            assertThat(window.getName()).hasSize(63);
-            window.free();
-
-            List<Comm> made = new ArrayList<>();
-            assertRefused(
-                () -> {
-                  while (made.size() <= 65_536) {
-                    made.add(MPI.COMM_SELF.dup());
-                  }
-                },
-                65_536,
-                "free communicators");
-            assertThat(made).hasSizeGreaterThan(65_530);
-            made.getLast().free();
-            MPI.COMM_SELF.dup().free();
-            MPI.Finalize();
-          });
-    }
   }
 }

@@ -1,12 +1,15 @@
 package io.jfabric.hardening;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.jfabric.FabricException;
 import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** What every parser owes its user. */
 public final class Parsing {
@@ -30,6 +33,11 @@ public final class Parsing {
       assertClear(refusal.getMessage());
       return Optional.empty();
     }
+  }
+
+  public static void assertRefused(ThrowingCallable call, Object... words) {
+    assertThatThrownBy(call)
+        .hasMessageContainingAll(Stream.of(words).map(String::valueOf).toArray(String[]::new));
   }
 
   /** One line of a length that can be read, which cannot steer a terminal. */
