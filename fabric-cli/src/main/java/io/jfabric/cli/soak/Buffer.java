@@ -71,7 +71,7 @@ final class Buffer {
   private int positionOf(int part) {
     return part == 0
         ? 0
-        : part == parts ? bytes : (int) ((long) bytes * part * part / (parts * parts));
+        : part == parts ? bytes : (int) ((long) bytes * part * part / parts / parts);
   }
 
   private long offsetOf(int part) {

@@ -24,6 +24,7 @@ final class Receive {
    * @param bytes what was in the buffer at that moment; null for a peek or a broken transfer
    * @param seenAt the receiver's clock
    */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared, and a copy would cost time.
   record Arrival(
       Station sender,
       long tag,

@@ -28,7 +28,7 @@ class ScaleTest {
         Arena arena = Arena.ofShared()) {
       long[] keys = {server.number(), server.number()};
       Peer peer = side.peers.insert(server.address);
-      MemorySegment out = Side.fill(arena.allocate(bytes), 1);
+      MemorySegment out = patterned(arena.allocate(bytes));
       MemorySegment in = arena.allocate(bytes);
 
       side.perform(Operation.create().send(peer).tag(0).buffer(out));
@@ -66,5 +66,15 @@ class ScaleTest {
         assertThat(Churn.heldBy(server.process.pid(), folder)).isEqualTo(before);
       }
     }
+  }
+
+  /** The period is prime, so bytes that land a power of two away show. */
+  private static MemorySegment patterned(MemorySegment memory) {
+    MemorySegment period = Side.message(1, 1_000_003);
+    for (long at = 0; at < memory.byteSize(); at += period.byteSize()) {
+      MemorySegment.copy(
+          period, 0, memory, at, Math.min(period.byteSize(), memory.byteSize() - at));
+    }
+    return memory;
   }
 }
