@@ -101,7 +101,11 @@ public interface Endpoint extends AutoCloseable {
   /** What has passed through the endpoint and what it holds, as of now. */
   EndpointStatistics statistics();
 
-  /** What is pending, for people to read: posted receives, transmits and unexpected messages. */
+  /**
+   * What is pending, for people to read: posted receives, transmits and unexpected messages. An
+   * operation shows its label, or else its context: as text if that is a string, a number, an enum
+   * constant or {@link java.util.Formattable}.
+   */
   String describePending();
 
   /**

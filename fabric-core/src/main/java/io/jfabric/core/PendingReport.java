@@ -1,7 +1,10 @@
 package io.jfabric.core;
 
 import io.jfabric.Setting;
+import java.util.Formattable;
 import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
 import java.util.function.Function;
 
 /** Says what an endpoint is waiting for, from whom, and which limit is in the way. */
@@ -58,18 +61,24 @@ final class PendingReport {
   }
 
   private static String named(PostedOperation operation) {
-    Object name = operation.label == null ? operation.context : operation.label;
-    return name == null ? operation.toString() : operation + " (" + excerpt(name) + ")";
+    if (operation.label != null) {
+      return operation + " (" + operation.label + ")";
+    }
+    return operation.context == null
+        ? operation.toString()
+        : operation + " (" + nameOf(operation.context) + ")";
   }
 
-  /** A report is wanted most when something is wrong, so a context cannot spoil it. */
-  private static String excerpt(Object name) {
-    try {
-      String text = name.toString();
-      return text.length() <= MAX_NAME_CHARS ? text : text.substring(0, MAX_NAME_CHARS) + "...";
-    } catch (RuntimeException e) {
-      return name.getClass().getName();
-    }
+  /** Any other context's {@code toString} might take a lock, while the domain's is held here. */
+  private static String nameOf(Object context) {
+    boolean speaks =
+        context instanceof String
+            || context instanceof Number
+            || context instanceof Enum<?>
+            || context instanceof Formattable;
+    String text =
+        speaks ? String.format(Locale.ROOT, "%s", context) : Objects.toIdentityString(context);
+    return text.length() <= MAX_NAME_CHARS ? text : text.substring(0, MAX_NAME_CHARS) + "...";
   }
 
   private static <T> void list(

@@ -175,6 +175,9 @@ final class Waits {
                 ? timeoutNanos
                 : timeoutNanos - (nowNanos - startNanos);
         if (leftNanos <= 0) {
+          if (driver == waiter) {
+            domain.scheduler.timedOut();
+          }
           return false;
         }
         if (worked) {

@@ -9,6 +9,8 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.SplittableRandom;
 import mpi.MPI;
+import mpi.Op;
+import mpi.UserFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -58,6 +60,19 @@ class ShortAllReduceTest {
           });
     }
     assertThat(results[1]).isDeepEqualTo(results[0]);
+  }
+
+  @Test
+  void aUserFunctionThatThrowsFailsEveryRankOfOneHost() throws InterruptedException {
+    Ranks.run(
+        Ranks.machine(8, 1).ranksPerNode(8),
+        TagLayout.SOURCE_IN_DATA,
+        MPI.THREAD_SINGLE,
+        (world, _) -> {
+          world.setErrhandler(MPI.ERRORS_RETURN);
+          Op unwritten = new Op(new UserFunction() {}, true);
+          assertFails(MPI.ERR_OP, () -> world.allReduce(new int[1], 1, MPI.INT, unwritten));
+        });
   }
 
   @Test

@@ -142,6 +142,18 @@ class MessagingTest {
     }
   }
 
+  @OnEveryProvider
+  void aReportNamesContextsButCallsNoCodeOfTheirs(String provider) throws Exception {
+    try (Rig rig = new Rig(provider)) {
+      Node node = rig.node();
+      node.receive(1, 8, "the left halo");
+      node.receive(1, 8, new StringBuffer("synchronized text"));
+      assertThat(node.endpoint.describePending())
+          .contains("(the left halo)", "(java.lang.StringBuffer@")
+          .doesNotContain("synchronized text");
+    }
+  }
+
   /** Each message arrives before the next step, so a plain pair of lists says who must get what. */
   @OnEveryProvider
   void matchingAgreesWithTwoPlainLists(String provider) throws Exception {

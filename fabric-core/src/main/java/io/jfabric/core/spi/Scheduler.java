@@ -32,6 +32,9 @@ public interface Scheduler {
    */
   boolean spin(long idleNanos);
 
+  /** The wait that spins has run out of time, so its spinning was in vain. */
+  default void timedOut() {}
+
   /**
    * As {@link java.util.concurrent.locks.LockSupport#parkNanos(long)}.
    *

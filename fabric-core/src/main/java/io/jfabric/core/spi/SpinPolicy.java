@@ -73,6 +73,12 @@ final class SpinPolicy {
     return true;
   }
 
+  /** A sleep that the clock ended says nothing of how soon messages come. */
+  void timedOut() {
+    slept = false;
+    patienceNanos = SHORT_PATIENCE_NANOS;
+  }
+
   void noteYield(long yieldNanos) {
     quickestYieldNanos = Math.min(quickestYieldNanos, yieldNanos);
     boolean slow = yieldNanos > quickestYieldNanos + SWITCH_NANOS && yieldNanos < TIME_SLICE_NANOS;

@@ -31,6 +31,11 @@ final class SystemScheduler implements Scheduler {
   }
 
   @Override
+  public void timedOut() {
+    spins.timedOut();
+  }
+
+  @Override
   public void park(long timeoutNanos) {
     LockSupport.parkNanos(timeoutNanos);
   }

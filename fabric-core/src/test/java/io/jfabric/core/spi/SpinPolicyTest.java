@@ -29,6 +29,15 @@ class SpinPolicyTest {
   }
 
   @Test
+  void aLoopOfShortWaitsThatTimeOutKeepsSleeping() {
+    for (long start = 0; start < 5 * MILLI; start += MILLI) {
+      assertThat(policy.staysAwake(0, start)).isTrue();
+      assertThat(policy.staysAwake(MILLI / 5, start + MILLI / 5)).isFalse();
+      policy.timedOut();
+    }
+  }
+
+  @Test
   void onlyFrequentSlowYieldsEndTheSpinning() {
     yields(10);
     assertThat(policy.briefPolls()).isPositive();

@@ -2,6 +2,7 @@ package io.jfabric.mpi.collective;
 
 import static io.jfabric.mpi.collective.Places.EVERYBODY;
 
+import io.jfabric.mpi.data.BuiltinCombiner;
 import io.jfabric.mpi.data.Payload;
 
 /**
@@ -18,7 +19,8 @@ public final class Butterfly {
 
   /** The input may be the output. */
   public static void allReduce(Schedule s, Payload in, Payload out) {
-    if (Star.suits(s.engine(), s.size(), in.bytes())) {
+    // A user's operator may throw, which every rank must get to see.
+    if (s.combiner() instanceof BuiltinCombiner && Star.suits(s.engine(), s.size(), in.bytes())) {
       Star.allReduce(s, in, out);
     } else {
       reduce(s, in, out, EVERYBODY);

@@ -2,6 +2,8 @@ package io.jfabric.mpi.engine;
 
 import io.jfabric.Endpoint;
 import io.jfabric.Operation;
+import io.jfabric.Peer;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 
 /**
@@ -49,6 +51,9 @@ final class Backlog {
 
   private boolean tryPost(Post post) {
     post.describe(operation);
-    return endpoint.tryPost(operation.context(post));
+    boolean posted = endpoint.tryPost(operation.context(post));
+    // Or the description would keep the application's buffer alive until the next post.
+    operation.receive(Peer.ANY).buffer(MemorySegment.NULL);
+    return posted;
   }
 }

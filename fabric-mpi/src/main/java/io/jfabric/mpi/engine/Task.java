@@ -2,11 +2,13 @@ package io.jfabric.mpi.engine;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.util.Formattable;
+import java.util.Formatter;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Work that a request stands for. It is done once, and may then be recycled. */
-public abstract class Task implements BooleanSupplier {
+public abstract class Task implements BooleanSupplier, Formattable {
   private static final VarHandle DONE = doneHandle();
 
   protected final Engine engine;
@@ -84,6 +86,12 @@ public abstract class Task implements BooleanSupplier {
     if (abandoned) {
       recycle();
     }
+  }
+
+  /** Names a post without a label in the endpoint's reports. */
+  @Override
+  public final void formatTo(Formatter formatter, int flags, int width, int precision) {
+    formatter.format("%s", name());
   }
 
   @Override
