@@ -89,8 +89,8 @@ class PlantedBugsTest {
         new Bug(
             "rendezvous: a truncated message is streamed whole",
             "MessageSender",
-            "sendStream(send, inflowId, wantedBytes)",
-            "sendStream(send, inflowId, send.lengthBytes)"),
+            "inflowId, heldBytes, wantedBytes)",
+            "inflowId, heldBytes, send.lengthBytes)"),
         new Bug(
             "rendezvous: a send completes when it is cleared, before its bytes have left",
             "MessageSender",
