@@ -147,10 +147,10 @@ class MessagingTest {
     try (Rig rig = new Rig(provider)) {
       Node node = rig.node();
       node.receive(1, 8, "the left halo");
-      node.receive(1, 8, new StringBuffer("synchronized text"));
+      node.receive(1, 8, List.of("text of its own"));
       assertThat(node.endpoint.describePending())
-          .contains("(the left halo)", "(java.lang.StringBuffer@")
-          .doesNotContain("synchronized text");
+          .contains("(the left halo)", "(java.util.")
+          .doesNotContain("text of its own");
     }
   }
 
