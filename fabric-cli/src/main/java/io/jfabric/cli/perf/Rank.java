@@ -13,7 +13,7 @@ import java.util.Locale;
 
 /** What each rank does. Rank 0 writes the results. */
 public final class Rank {
-  private static final double MAX_WARM_UP_SECONDS = 8;
+  private static final double MAX_WARM_UP_SECONDS = 45;
   private static final double MAX_WARM_UP_SHARE = 20;
   private static final Duration SWEEP_WARM_UP = Duration.ofSeconds(3);
   private static final long[] SWEEP_WARM_UP_BYTES = {
@@ -106,8 +106,8 @@ public final class Rank {
 
   /** Each rank has its own compiler, and ranks that share a core share its time too. */
   private Duration warmUpLimit() {
-    double seconds = Math.min(MAX_WARM_UP_SECONDS, MAX_WARM_UP_SHARE * plan.seconds());
-    return Duration.ofMillis((long) (1e3 * seconds * Math.ceilDiv(plan.ranks(), plan.cores())));
+    double seconds = MAX_WARM_UP_SHARE * plan.seconds() * Math.ceilDiv(plan.ranks(), plan.cores());
+    return Duration.ofMillis((long) (1e3 * Math.min(MAX_WARM_UP_SECONDS, seconds)));
   }
 
   private void sweep() throws InterruptedException {

@@ -11,6 +11,12 @@ final class SpinPolicy {
   /** A peer on another core answers well within this. */
   private static final long SPIN_NANOS = 10_000;
 
+  /**
+   * The same beside a thread that computes, such as the JIT compiler. A yield then costs a time
+   * slice, in which the peer falls asleep, so the spinning must outlast the peer's wake-up.
+   */
+  private static final long SPIN_BESIDE_WORK_NANOS = 1_000_000;
+
   /** Yielding lets a peer that shares this core answer, and is cheaper than sleep and wake-up. */
   private static final long SHORT_PATIENCE_NANOS = 100_000;
 
@@ -34,6 +40,7 @@ final class SpinPolicy {
 
   private long quickestYieldNanos = SWITCH_NANOS;
   private int score;
+  private boolean besideWork;
   private long patienceNanos = SHORT_PATIENCE_NANOS;
   private boolean slept;
   private long sleepyWaitStartNanos;
@@ -45,7 +52,7 @@ final class SpinPolicy {
   /** As {@link Scheduler#spin}. */
   @SuppressWarnings("ThreadPriorityCheck") // The yield is for speed; nothing relies on it.
   boolean spin(long idleNanos) {
-    if (idleNanos < SPIN_NANOS && !isCrowded() && !slept) {
+    if (idleNanos < spinNanos() && !slept) {
       Thread.onSpinWait();
       return true;
     }
@@ -53,14 +60,25 @@ final class SpinPolicy {
     if (!staysAwake(idleNanos, nowNanos)) {
       return false;
     }
-    Thread.yield();
-    noteYield(System.nanoTime() - nowNanos);
+    if (idleNanos >= spinNanos()) {
+      Thread.yield();
+      noteYield(System.nanoTime() - nowNanos);
+    }
     return true;
+  }
+
+  /** How long a wait keeps its core before it yields. */
+  long spinNanos() {
+    if (isCrowded()) {
+      return 0;
+    }
+    return besideWork ? SPIN_BESIDE_WORK_NANOS : SPIN_NANOS;
   }
 
   /** Patience is long while sleeps are short, and short once one has been long. */
   boolean staysAwake(long idleNanos, long nowNanos) {
     if (idleNanos >= patienceNanos) {
+      besideWork = false;
       slept = true;
       sleepyWaitStartNanos = nowNanos - idleNanos;
       return false;
@@ -76,12 +94,14 @@ final class SpinPolicy {
   /** A sleep that the clock ended says nothing of how soon messages come. */
   void timedOut() {
     slept = false;
+    besideWork = false;
     patienceNanos = SHORT_PATIENCE_NANOS;
   }
 
   void noteYield(long yieldNanos) {
     quickestYieldNanos = Math.min(quickestYieldNanos, yieldNanos);
-    boolean slow = yieldNanos > quickestYieldNanos + SWITCH_NANOS && yieldNanos < TIME_SLICE_NANOS;
+    besideWork = yieldNanos >= TIME_SLICE_NANOS;
+    boolean slow = yieldNanos > quickestYieldNanos + SWITCH_NANOS && !besideWork;
     score = Math.clamp(score + (slow ? SLOW_YIELD_SCORE : -1L), 0, MAX_SCORE);
   }
 

@@ -48,11 +48,15 @@ class SpinPolicyTest {
   }
 
   @Test
-  void yieldsToAThreadThatComputesDoNot() {
+  void aYieldToAThreadThatComputesLengthensItUntilOneIsQuick() {
+    long usualNanos = policy.spinNanos();
     for (int i = 0; i < 100; i++) {
       policy.noteYield(3 * MILLI);
     }
     assertThat(policy.briefPolls()).isPositive();
+    assertThat(policy.spinNanos()).isGreaterThan(usualNanos);
+    policy.noteYield(300);
+    assertThat(policy.spinNanos()).isEqualTo(usualNanos);
   }
 
   private void yields(int oneSlowIn) {
