@@ -88,12 +88,14 @@ final class Checks {
   void reportLeftovers(List<String> unreceived) {
     String prefix = "left over at MPI_Finalize on rank " + engine.worldRank() + ": ";
     for (Map.Entry<Object, Opened> left : new LinkedHashMap<>(open).entrySet()) {
-      // The standard lets a program leave communicators and windows unfreed.
-      String gravity = left.getKey() instanceof Communicator ? "warning: " : "";
       Opened thing = left.getValue();
-      engine
-          .domain()
-          .report(gravity + prefix + thing.description + ", from " + Errors.callerIn(thing.stack));
+      String finding = prefix + thing.description + ", from " + Errors.callerIn(thing.stack);
+      // The standard lets a program leave communicators and windows unfreed.
+      if (left.getKey() instanceof Communicator) {
+        engine.domain().warn(finding);
+      } else {
+        engine.domain().report(finding);
+      }
     }
     for (String message : unreceived) {
       engine.domain().report(prefix + message + " that was never received");

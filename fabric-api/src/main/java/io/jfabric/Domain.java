@@ -73,7 +73,9 @@ public interface Domain extends AutoCloseable {
 
   /**
    * Says what the waits that follow are for, in a layer's own terms such as {@code "MPI_Barrier"}.
-   * Stall warnings and checking tools show its {@code toString()}; null clears it.
+   * Stall warnings and checking tools show its {@code toString()}; null clears it. Under {@link
+   * Threading#SAFE} it labels the calling thread's waits, in every such domain; under {@link
+   * Threading#DOMAIN}, this domain's waits on any thread.
    */
   void labelWaits(@Nullable Object label);
 
@@ -87,10 +89,13 @@ public interface Domain extends AutoCloseable {
   boolean buffersSends();
 
   /**
-   * Reports misuse that a layer has found: to the checking tool if one watches, else to the log. A
-   * finding that starts with {@code "warning: "} is legal but untidy.
+   * Reports misuse that a layer has found: to the checking tool if one watches, which fails the
+   * run, else to the log.
    */
   void report(String finding);
+
+  /** As {@link #report}, for what is legal but untidy. It fails no run. */
+  void warn(String finding);
 
   /**
    * Closes the domain ({@code fi_close}).

@@ -32,8 +32,9 @@ public interface Endpoint extends AutoCloseable {
   /**
    * Sends at most {@link ProviderInfo#maxInjectBytes()} and gives the buffer back at once ({@code
    * fi_inject}). Success is counted but has no completion; failure has one, with no context. The
-   * message leaves within the call, unless its link is still being set up or the receiver has no
-   * memory left for unexpected messages; it then needs later progress.
+   * message leaves within the call, unless its link is still being set up, the receiver has no
+   * memory left for unexpected messages, or the kernel's buffer for a TCP connection is full; it
+   * then needs later progress.
    */
   @CheckReturnValue
   boolean tryInject(MemorySegment buffer, Peer destination);
@@ -110,7 +111,10 @@ public interface Endpoint extends AutoCloseable {
 
   /**
    * Closes the endpoint ({@code fi_close}). Accepted transmits get {@link Setting#LINGER} to leave,
-   * and a warning in the log if they do not. Nothing that is still posted gets a completion.
+   * and a warning in the log if they fail meanwhile or do not finish. Those that still wait for a
+   * counter, or that a {@link BlockingEndpoint} call waits for, are dropped at once. Nothing that
+   * is still posted gets a completion. If another thread is closing the endpoint, this waits for
+   * it.
    */
   @Override
   void close();

@@ -161,6 +161,11 @@ public final class Hints {
       return this;
     }
 
+    /** As {@link #set(Setting, Object)}, so that a number needs no {@code L}. */
+    public Builder set(Setting<Long> setting, long value) {
+      return this.<Long>set(setting, Long.valueOf(value));
+    }
+
     /**
      * Makes the hints.
      *

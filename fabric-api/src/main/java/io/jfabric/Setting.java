@@ -17,9 +17,9 @@ import org.jspecify.annotations.Nullable;
  * property, else its environment variable, else its default.
  *
  * <p>As text, a size is {@code 4096}, {@code 4k}, {@code 4KiB} or {@code 1M}, and a time is {@code
- * 250ms}, {@code 5s} or {@code 2m}.
+ * 250ms}, {@code 5s} or {@code 2m}. Immutable.
  *
- * @param <T> the type of the value Immutable.
+ * @param <T> the type of the value
  */
 public final class Setting<T> {
   private static final List<Setting<?>> ALL = new ArrayList<>();
@@ -33,6 +33,13 @@ public final class Setting<T> {
   /** The memory that one endpoint gives to messages which no receive has matched yet. */
   public static final Setting<Long> UNEXPECTED_BYTES =
       size("unexpected.bytes", 16 << 20, 0, 1L << 40);
+
+  /**
+   * How many unmatched messages one endpoint knows of while their bytes wait at their senders. Past
+   * it, further sends stay queued.
+   */
+  public static final Setting<Long> UNEXPECTED_ANNOUNCEMENTS =
+      size("unexpected.announcements", 65_536, 0, 1 << 30);
 
   /** How many transmit operations one endpoint may have in flight. */
   public static final Setting<Long> TRANSMIT_SLOTS = size("transmit.slots", 16_384, 1, 1 << 24);

@@ -29,6 +29,7 @@ final class Channel implements LinkHandler {
   final CoreEndpoint endpoint;
   final Remote remote;
   final CreditAccount credit = new CreditAccount(this);
+  final Permits permits = new Permits(this);
   final TransmitOrder order;
   final Link link;
   final Outbox outbox;
@@ -141,11 +142,13 @@ final class Channel implements LinkHandler {
     message.pullKey = header[5];
     message.regionOffset =
         headerWords > 6 ? Header.bounded(header[6], Long.MAX_VALUE, "a message's offset") : -1;
+    permits.spent();
     if (endpoint.closed) {
       outbox.sendDone(message.sendId, Status.ENDPOINT_CLOSED, 0);
     } else {
       endpoint.receives.onMessage(message, MemorySegment.NULL, 0);
     }
+    endpoint.announcements.afterArrival(permits);
   }
 
   private Envelope open(long[] header, boolean announced, long lengthBytes) {
@@ -172,6 +175,7 @@ final class Channel implements LinkHandler {
       case RETRACT -> onRetract(header[1]);
       case CREDIT_REQUEST -> endpoint.credits.onRequest(credit, header[1]);
       case CREDIT -> credit.onGrant(header[1], (Header.flagsOf(header) & Header.DRY) != 0);
+      case PERMITS -> permits.onGrant(header[1]);
       case WRITE -> endpoint.target.onWrite(this, header, payload, offset, bytes);
       case READ -> endpoint.target.onRead(this, header);
       case ATOMIC -> endpoint.target.onAtomic(this, header, payload, offset, bytes);
@@ -252,14 +256,16 @@ final class Channel implements LinkHandler {
     failure = cause;
     Flight.connection(endpoint.port.address, remote.address, "ended: " + cause.reason());
     outbox.close();
+    endpoint.announcements.close(permits);
     failTransfers(cause, operation -> true);
+    dropLastAnnouncements();
     endpoint.receives.failPosted(receive -> receive.source == remote, cause);
     endpoint.credits.close(credit);
     remote.channel = null;
     endpoint.peers.forgetIfIdle(remote);
   }
 
-  /** Fails the streams, the announcements, and those transmits to the peer that pass the test. */
+  /** Fails the streams, and those transmits to the peer that pass the test. */
   void failTransfers(Failure cause, Predicate<Transmit> test) {
     endpoint.transmitter.failAll(
         operation ->
@@ -267,8 +273,23 @@ final class Channel implements LinkHandler {
                 && test.test(operation),
         cause);
     endpoint.flows.failAll(this, cause);
-    for (StoredMessage message : remote.messages.toList()) {
-      if (message.channel == this && message.announced && !message.isClaimed()) {
+  }
+
+  /**
+   * Forgets the announcements that no whole message follows. The others stay and fail the receives
+   * that match them, which would otherwise take a later message as if nothing were missing.
+   */
+  void dropLastAnnouncements() {
+    boolean taggedFollows = false;
+    boolean untaggedFollows = false;
+    for (StoredMessage message : remote.messages.toList().reversed()) {
+      if (message.channel != this || message.isClaimed()) {
+        continue;
+      }
+      if (!message.announced) {
+        taggedFollows |= message.isTagged();
+        untaggedFollows |= !message.isTagged();
+      } else if (!(message.isTagged() ? taggedFollows : untaggedFollows)) {
         endpoint.receives.store.free(message);
       }
     }

@@ -13,6 +13,7 @@ final class Config {
   final Hints hints;
   final long eagerBytes;
   final long unexpectedBytes;
+  final long unexpectedAnnouncements;
   final int transmitSlots;
   final int receiveSlots;
   final long lingerNanos;
@@ -27,6 +28,7 @@ final class Config {
     this.hints = hints;
     eagerBytes = hints.get(Setting.EAGER_BYTES);
     unexpectedBytes = hints.get(Setting.UNEXPECTED_BYTES);
+    unexpectedAnnouncements = hints.get(Setting.UNEXPECTED_ANNOUNCEMENTS);
     transmitSlots = Math.toIntExact(hints.get(Setting.TRANSMIT_SLOTS));
     receiveSlots = Math.toIntExact(hints.get(Setting.RECEIVE_SLOTS));
     lingerNanos = Quantities.toNanos(hints.get(Setting.LINGER));

@@ -274,6 +274,10 @@ final class CoreConnectedEndpoint extends CoreEndpoint implements ConnectedEndpo
           reason == null
               ? SHUT_DOWN
               : new Failure(ErrorCode.ECANCELED, "the connection is over: " + reason));
+      // After a shutdown on this side, the peer's messages may still be on their way.
+      if (reason != null && channel != null) {
+        channel.dropLastAnnouncements();
+      }
     }
 
     @Override

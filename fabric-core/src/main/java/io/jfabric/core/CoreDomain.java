@@ -34,6 +34,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -313,12 +314,21 @@ final class CoreDomain implements Domain {
 
   @Override
   public void report(String finding) {
+    tell(finding, Observer::finding);
+  }
+
+  @Override
+  public void warn(String finding) {
+    tell(finding, Observer::warning);
+  }
+
+  private void tell(String finding, BiConsumer<Observer, String> how) {
     requireNonNull(finding, "finding");
     Observer watching = observer;
     if (watching == null) {
       LOG.warn("{}", finding);
     } else {
-      run(() -> watching.finding(finding));
+      run(() -> how.accept(watching, finding));
     }
   }
 
@@ -326,7 +336,9 @@ final class CoreDomain implements Domain {
   public void close() {
     run(
         () -> {
-          if (!closed) {
+          if (closed) {
+            waits.awaitEnd();
+          } else {
             DomainObject.requireUnused(this, objects);
             closed = true;
             waits.endAll();

@@ -36,6 +36,7 @@ sealed class CoreEndpoint extends DomainObject implements Endpoint permits CoreC
   final ReceiveReports receiveReports;
   final PeerTable peers;
   final CreditLedger credits;
+  final PermitLedger announcements;
   final ReceiveQueue receives;
   final Transmitter transmitter;
   final MessageSender sender;
@@ -63,6 +64,7 @@ sealed class CoreEndpoint extends DomainObject implements Endpoint permits CoreC
             this, bindings.receiveQueue, bindings.selectiveReceive, bindings.counters);
     peers = new PeerTable(this, bindings.vector);
     credits = new CreditLedger(domain.header, domain.config.unexpectedBytes);
+    announcements = new PermitLedger(domain.header, domain.config.unexpectedAnnouncements);
     receives =
         bindings.sharedReceives == null
             ? new ReceiveQueue(domain, this, receiveReports, bindings.minMultiReceiveBytes)

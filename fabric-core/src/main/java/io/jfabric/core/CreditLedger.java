@@ -1,11 +1,8 @@
 package io.jfabric.core;
 
-import io.jfabric.Setting;
 import io.jfabric.core.collect.Chain;
 import io.jfabric.core.wire.FrameKind;
 import io.jfabric.core.wire.Header;
-import io.jfabric.log.Loggers;
-import org.slf4j.Logger;
 
 /**
  * Bounds the memory of one endpoint's unexpected messages.
@@ -13,7 +10,7 @@ import org.slf4j.Logger;
  * <p>Each sender has a window, which starts at the allowance and grows with use. Its credit is
  * topped up to the window only while the stored messages and all growth of windows fit under the
  * cap. So the store never exceeds the cap plus one allowance per link that it holds messages from.
- * Announcements are outside it: their senders' slots bound them. A sender that cannot be topped up
+ * Announcements are outside it: {@link PermitLedger} bounds them. A sender that cannot be topped up
  * is told that it is dry, and announces its messages instead, so that a later one can still be
  * matched.
  */
@@ -23,18 +20,10 @@ final class CreditLedger {
   /** A window grows this far by itself; beyond it, only when its sender runs out. */
   private static final long EASY_WINDOW_BYTES = 128 << 10;
 
-  private static final Logger LOG = Loggers.of(CreditLedger.class);
-
-  /** Enough senders can exhaust any heap with announcements, which must not come unexplained. */
-  private static final long ALARMING_ANNOUNCEMENTS =
-      Runtime.getRuntime().maxMemory() / 4 / CreditAccount.OVERHEAD_BYTES;
-
   private final Header header;
   private final long capBytes;
   private final Chain<CreditAccount> dryAccounts = new Chain<>();
   private long growthBytes;
-  private long announcements;
-  private boolean warned;
 
   long storedBytes;
   int storedMessages;
@@ -51,20 +40,10 @@ final class CreditLedger {
   void stored(StoredMessage message) {
     storedMessages++;
     storedBytes += costOf(message);
-    if (message.announced && ++announcements == ALARMING_ANNOUNCEMENTS && !warned) {
-      warned = true;
-      LOG.warn(
-          "{} holds {} announcements that no receive has matched, in a quarter of the heap; post"
-              + " receives sooner, raise -Xmx, or lower the senders' {}",
-          message.channel.endpoint,
-          announcements,
-          Setting.TRANSMIT_SLOTS);
-    }
   }
 
   void freed(StoredMessage message) {
     storedMessages--;
-    announcements -= message.announced ? 1 : 0;
     storedBytes -= costOf(message);
     if (!dryAccounts.isEmpty()) {
       relieve();

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.jfabric.ErrorCode;
 import io.jfabric.FabricException;
+import io.jfabric.internal.Quantities;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -22,6 +23,9 @@ abstract class DomainObject implements AutoCloseable {
   private @Nullable Set<DomainObject> users;
   private @Nullable List<DomainObject> used;
   boolean closed;
+
+  /** The thread that is in {@link #release}, which may wait and so let others in. */
+  private @Nullable Thread closer;
 
   DomainObject(CoreDomain domain, String kind) {
     this.domain = domain;
@@ -60,18 +64,30 @@ abstract class DomainObject implements AutoCloseable {
     domain.enter();
     try {
       if (closed) {
+        awaitCloser();
         return;
       }
       requireUnused(this, users());
       closed = true;
+      closer = Thread.currentThread();
       try {
         release();
       } finally {
         stopUsing();
         domain.forget(this);
+        closer = null;
+        domain.waits.polled.signalAll();
       }
     } finally {
       domain.leave();
+    }
+  }
+
+  /** After any close, what the object used must be free to close. */
+  private void awaitCloser() {
+    if (closer != null && closer != Thread.currentThread()) {
+      domain.waits.awaitUninterruptibly(
+          () -> closer == null, "another thread to finish closing " + this, Quantities.FOREVER);
     }
   }
 

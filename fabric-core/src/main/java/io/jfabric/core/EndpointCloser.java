@@ -16,6 +16,8 @@ final class EndpointCloser {
   private static final Failure CLOSED = new Failure(ErrorCode.ECANCELED, "its endpoint was closed");
 
   private final CoreEndpoint endpoint;
+  private int failedCount;
+  private String firstFailure = "";
 
   EndpointCloser(CoreEndpoint endpoint) {
     this.endpoint = endpoint;
@@ -26,8 +28,17 @@ final class EndpointCloser {
     stopReceiving();
     endpoint.transmitter.failAll(
         transmit -> transmit.stage == Transmit.Stage.DEFERRED || transmit.waiter != null, CLOSED);
+    endpoint.transmitReports.lateFailures = this::noteFailure;
     try {
-      if (!linger() && endpoint.transmitter.pendingCount() > 0) {
+      boolean drained = linger();
+      if (failedCount > 0) {
+        LOG.warn(
+            "While {} was closing, {} of its transmits failed; wait for their completions first to handle that. First, {}",
+            endpoint,
+            failedCount,
+            firstFailure);
+      }
+      if (!drained && endpoint.transmitter.pendingCount() > 0) {
         LOG.warn(
             "Closing with transmits that did not finish within {}; wait for their completions first, or raise {}.\n{}",
             Quantities.formatNanos(endpoint.domain.config.lingerNanos),
@@ -36,6 +47,13 @@ final class EndpointCloser {
       }
     } finally {
       endpoint.peers.channels().forEach(channel -> channel.close(CLOSED));
+    }
+  }
+
+  private void noteFailure(Transmit transmit, Failure failure) {
+    // The application has cancelled one that is being retracted, and does not miss it.
+    if (transmit.stage != Transmit.Stage.RETRACTING && failedCount++ == 0) {
+      firstFailure = "the " + transmit + " failed: " + failure.reason();
     }
   }
 
@@ -60,27 +78,9 @@ final class EndpointCloser {
 
   /** Waits out the linger time even if interrupted, since giving up early would lose messages. */
   private boolean linger() {
-    CoreDomain domain = endpoint.domain;
-    Waiter waiter =
-        new ConditionWaiter(
-            domain.everything,
-            this::isDrained,
-            "the transmits of " + endpoint + " to leave before it closes");
-    long startNanos = domain.scheduler.nanoTime();
-    boolean interrupted = false;
-    try {
-      while (true) {
-        try {
-          return domain.waits.polled.await(
-              waiter, domain.config.lingerNanos - (domain.scheduler.nanoTime() - startNanos));
-        } catch (InterruptedException e) {
-          interrupted = true;
-        }
-      }
-    } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
-    }
+    return endpoint.domain.waits.awaitUninterruptibly(
+        this::isDrained,
+        "the transmits of " + endpoint + " to leave before it closes",
+        endpoint.domain.config.lingerNanos);
   }
 }

@@ -148,8 +148,9 @@ final class Flows {
       inflow.message = new Envelope(channel);
     }
     inflow.message.copyFrom(announced);
-    if (channel.failure != null) {
-      end(inflow, channel.failure, Status.GIVEN_UP);
+    Failure over = channel.failure != null ? channel.failure : endpoint.refusal();
+    if (over != null) {
+      end(inflow, over, Status.GIVEN_UP);
     } else if (keptBytes == 0) {
       end(inflow, null, Status.OK);
     } else if (announced.regionOffset >= 0) {

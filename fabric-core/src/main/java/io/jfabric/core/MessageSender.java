@@ -90,7 +90,7 @@ final class MessageSender {
     return true;
   }
 
-  /** Returns false if the send must wait for room or credit. */
+  /** Returns false if the send must wait for room, credit or a permit. */
   boolean tryStart(Transmit send) {
     if (datagrams) {
       return tryEager(send, Header.DATAGRAM);
@@ -143,6 +143,9 @@ final class MessageSender {
       endpoint.transmitter.end(send, Failure.BUFFER_CLOSED);
       return true;
     }
+    if (!channel.permits.hasOne()) {
+      return false;
+    }
     CoreRegion region =
         send.buffers.parts() == 1 ? domain.regions.readableAround(send.buffers.segment(0)) : null;
     long pullKey = region == null ? expose(send) : 0;
@@ -164,6 +167,7 @@ final class MessageSender {
       }
       return false;
     }
+    channel.permits.pay();
     send.pullKey = pullKey;
     send.sequence = channel.messagesSent++;
     endpoint.transmitter.started(send, Transmit.Stage.ANNOUNCED, false);

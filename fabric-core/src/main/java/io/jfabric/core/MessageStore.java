@@ -32,6 +32,9 @@ final class MessageStore {
     }
     message.channel.remote.messages.addLast(message.ofSender);
     message.channel.endpoint.credits.stored(message);
+    if (message.announced) {
+      message.channel.endpoint.announcements.stored(message.channel.permits);
+    }
     return message;
   }
 
@@ -44,6 +47,9 @@ final class MessageStore {
     }
     CoreEndpoint endpoint = message.channel.endpoint;
     endpoint.credits.freed(message);
+    if (message.announced) {
+      endpoint.announcements.freed(message.channel.permits);
+    }
     endpoint.peers.forgetIfIdle(message.channel.remote);
     if (spares.size() < maxSpares) {
       spares.push(message);

@@ -57,6 +57,24 @@ final class PendingReport {
               + Setting.TRANSMIT_SLOTS
               + " there");
     }
+    if (endpoint.announcements.isExhausted()) {
+      text.append(
+          "\n  the "
+              + config.unexpectedAnnouncements
+              + " places for announcements are taken, so further sends stay queued at their senders"
+              + " and a receive can starve behind them; post receives for the earlier ones, or raise "
+              + Setting.UNEXPECTED_ANNOUNCEMENTS);
+    }
+    list(
+        text,
+        endpoint.peers.channels().stream()
+            .filter(channel -> !channel.permits.hasOne() && !channel.outbox.isClear())
+            .toList(),
+        "such peers",
+        channel ->
+            channel.remote.address
+                + " takes no more announcements for now; it must make progress, post receives, or raise "
+                + Setting.UNEXPECTED_ANNOUNCEMENTS);
     return text.length() == headingLength ? text + " nothing is pending" : text.toString();
   }
 

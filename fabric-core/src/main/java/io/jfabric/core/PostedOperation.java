@@ -6,7 +6,6 @@ import io.jfabric.internal.Buffers;
 import io.jfabric.internal.OperationDescriptor;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** An operation from its post to its completion. Pooled: nothing may hold one past that. */
@@ -73,11 +72,6 @@ abstract class PostedOperation extends Pool.Item implements OperationView {
   @Override
   public final @Nullable Object label() {
     return label;
-  }
-
-  /** The oldest of some operations, if there are any. */
-  static <T extends PostedOperation> Optional<T> oldest(List<T> operations) {
-    return operations.stream().min(Comparator.comparingLong(operation -> operation.postNumber));
   }
 
   static <T extends PostedOperation> List<T> oldestFirst(List<T> operations) {

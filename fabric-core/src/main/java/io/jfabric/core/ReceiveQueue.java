@@ -10,7 +10,6 @@ import io.jfabric.internal.FastCopy;
 import io.jfabric.internal.OperationDescriptor;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +36,8 @@ final class ReceiveQueue {
   private final boolean hasShortPath;
   private final WaitList roomWaiters;
   private final Pool<Receive> receives = new Pool<>(() -> new Receive(this));
+  private final CancelIndex<Receive> cancellable =
+      new CancelIndex<>(receives, receive -> receive.node.isLinked());
 
   /** All newer than those in the pool. No stored message suits any of them. */
   private final FreshReceives fresh = new FreshReceives();
@@ -175,6 +176,7 @@ final class ReceiveQueue {
     receive.context = context;
     receive.postNumber = posts++;
     receive.reports = reports.reportsSuccess(flags);
+    cancellable.posted(receive);
     return receive;
   }
 
@@ -193,7 +195,6 @@ final class ReceiveQueue {
     Matcher matcher = matcher(receive.isTagged());
     StoredMessage message = matcher.messageFor(receive, domain.policy);
     if (message == null) {
-
       await(matcher, receive);
     } else {
       deliverStored(receive, message);
@@ -201,7 +202,6 @@ final class ReceiveQueue {
   }
 
   private void startSpecial(Receive receive) {
-
     Matcher matcher = matcher(receive.isTagged());
     if (receive.isMulti()) {
       startMulti(matcher, receive);
@@ -357,10 +357,11 @@ final class ReceiveQueue {
 
   boolean cancel(Object context) {
     settle();
-    Optional<Receive> oldest =
-        PostedOperation.oldest(receives.select(r -> r.context == context && r.node.isLinked()));
-    oldest.ifPresent(receive -> fail(receive, Failure.CANCELLED));
-    return oldest.isPresent();
+    Receive oldest = cancellable.oldest(context);
+    if (oldest != null) {
+      fail(oldest, Failure.CANCELLED);
+    }
+    return oldest != null;
   }
 
   /**

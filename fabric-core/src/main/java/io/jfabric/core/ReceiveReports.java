@@ -104,7 +104,10 @@ final class ReceiveReports extends Reports {
 
   /** The message that a receive had matched did not arrive whole. */
   void lost(Receive receive, Envelope message, long position, Failure failure) {
-    CompletionEntry entry = fail(receive, message, failure, 0);
+    // The reason says "it" of the sender, whom a receive from any peer does not name.
+    Failure named =
+        new Failure(failure.code(), "the " + message + " was lost: " + failure.reason());
+    CompletionEntry entry = fail(receive, message, named, 0);
     if (entry != null) {
       entry.offset = position;
     }

@@ -5,6 +5,7 @@ import io.jfabric.core.memory.Rights;
 import io.jfabric.internal.CompletionEntry;
 import io.jfabric.internal.OperationDescriptor;
 import io.jfabric.internal.Verb;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the ends of transmits into entries and counts. */
@@ -14,6 +15,9 @@ final class TransmitReports extends Reports {
   private final @Nullable CoreCounter writeCounter;
 
   long accesses;
+
+  /** Hears of the failures while the endpoint lingers, which get no entry. */
+  @Nullable BiConsumer<Transmit, Failure> lateFailures;
 
   TransmitReports(DomainObject owner, EndpointBuilder bindings) {
     super(owner, bindings.transmitQueue, bindings.selectiveTransmit);
@@ -34,6 +38,9 @@ final class TransmitReports extends Reports {
   }
 
   void ended(Transmit operation, @Nullable Failure failure) {
+    if (failure != null && lateFailures != null) {
+      lateFailures.accept(operation, failure);
+    }
     CompletionEntry entry =
         failure == null
             ? entryFor(operation, operation.reports)

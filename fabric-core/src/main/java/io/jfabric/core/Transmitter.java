@@ -14,7 +14,6 @@ import io.jfabric.log.Loggers;
 import java.lang.foreign.MemorySegment;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +32,7 @@ final class Transmitter {
   private final CoreDomain domain;
   private final TransmitReports reports;
   private final Pool<Transmit> transmits;
+  private final CancelIndex<Transmit> cancellable;
   private final Set<CoreCounter> triggeringCounters = new LinkedHashSet<>(0);
   private long queuedInjectId;
   private long refusedSinceNanos;
@@ -45,6 +45,7 @@ final class Transmitter {
     this.domain = endpoint.domain;
     this.reports = reports;
     transmits = new Pool<>(() -> new Transmit(endpoint));
+    cancellable = new CancelIndex<>(transmits, Transmitter::isCancellable);
   }
 
   int pendingCount() {
@@ -112,6 +113,7 @@ final class Transmitter {
       release(operation);
       throw arenaClosedMeanwhile;
     }
+    cancellable.posted(operation);
     operation.level = post.has(OperationDescriptor.LEVEL) ? post.level : endpoint.level;
     if (waiter != null) {
       waiter.follow(operation);
@@ -284,17 +286,16 @@ final class Transmitter {
   }
 
   boolean cancel(Object context) {
-    Optional<Transmit> oldest =
-        PostedOperation.oldest(transmits.select(t -> t.context == context && isCancellable(t)));
-    oldest.ifPresent(
-        operation -> {
-          if (operation.stage == Transmit.Stage.ANNOUNCED) {
-            endpoint.sender.retract(operation);
-          } else {
-            end(operation, Failure.CANCELLED);
-          }
-        });
-    return oldest.isPresent();
+    Transmit oldest = cancellable.oldest(context);
+    if (oldest == null) {
+      return false;
+    }
+    if (oldest.stage == Transmit.Stage.ANNOUNCED) {
+      endpoint.sender.retract(oldest);
+    } else {
+      end(oldest, Failure.CANCELLED);
+    }
+    return true;
   }
 
   private static boolean isCancellable(Transmit operation) {

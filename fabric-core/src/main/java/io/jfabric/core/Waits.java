@@ -7,6 +7,9 @@ import io.jfabric.core.observe.Observer;
 import io.jfabric.core.spi.Device;
 import io.jfabric.internal.Quantities;
 import io.jfabric.log.Loggers;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -29,6 +32,7 @@ final class Waits {
 
   private final CoreDomain domain;
   private final Chain<Waiter> waiters = new Chain<>();
+  private final List<Thread> laterClosers = new ArrayList<>(0);
 
   /** Waiters whose conditions nothing announces: they are asked again after any work. */
   final WaitList polled = new WaitList(this);
@@ -98,6 +102,30 @@ final class Waits {
     }
   }
 
+  /** Waits for a condition, and leaves an interrupt for the caller's caller to find. */
+  boolean awaitUninterruptibly(BooleanSupplier condition, String subject, long timeoutNanos) {
+    Waiter waiter = new ConditionWaiter(domain.everything, condition, subject);
+    long startNanos = domain.scheduler.nanoTime();
+    boolean interrupted = false;
+    try {
+      while (true) {
+        try {
+          return polled.await(
+              waiter,
+              timeoutNanos == Quantities.FOREVER
+                  ? timeoutNanos
+                  : timeoutNanos - (domain.scheduler.nanoTime() - startNanos));
+        } catch (InterruptedException e) {
+          interrupted = true;
+        }
+      }
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
   /** The body of the automatic progress thread. */
   void driveUntilClosed() {
     Waiter forever =
@@ -134,8 +162,27 @@ final class Waits {
   void endAll() {
     waiters.toList().forEach(this::wake);
     closer = Thread.currentThread();
+    try {
+      parkUntil(waiters::isEmpty);
+    } finally {
+      closer = null;
+      laterClosers.forEach(domain.scheduler::unpark);
+      laterClosers.clear();
+    }
+  }
+
+  /** Returns when {@link #endAll} has, unless that waits for this very thread. */
+  void awaitEnd() {
+    Thread current = Thread.currentThread();
+    if (closer != null && waiters.toList().stream().noneMatch(each -> each.thread == current)) {
+      laterClosers.add(current);
+      parkUntil(() -> closer == null);
+    }
+  }
+
+  private void parkUntil(BooleanSupplier condition) {
     boolean interrupted = false;
-    while (!waiters.isEmpty()) {
+    while (!condition.getAsBoolean()) {
       interrupted |= Thread.interrupted();
       park(Quantities.FOREVER);
     }

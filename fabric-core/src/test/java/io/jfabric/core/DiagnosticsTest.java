@@ -94,6 +94,34 @@ class DiagnosticsTest {
   }
 
   @Test
+  void closingSaysHowManyTransmitsFailedMeanwhileAndWhy() {
+    Pipes pipes = new Pipes(provider, Hints.builder());
+    pipes.send(0, 1, 1, 20_000);
+    pipes.send(0, 1, 2, 20_000);
+    pipes.run();
+    pipes.endpoints.get(1).close();
+    pipes.endpoints.getFirst().close();
+    assertThat(logged())
+        .singleElement()
+        .asString()
+        .contains("2 of its transmits failed", "with tag 0x1 to pipe://1", "closed its endpoint");
+  }
+
+  @Test
+  void closingIsSilentAboutWhatArrivesOrWasCancelled() {
+    Pipes pipes = new Pipes(provider, Hints.builder());
+    pipes.receive(1, 1, 0, 20_000);
+    pipes.send(0, 1, 1, 20_000);
+    pipes.send(0, 1, 2, 8);
+    MemorySegment large = MemorySegment.ofArray(new byte[20_000]);
+    assertThat(pipes.endpoints.getFirst().trySend(large, pipes.peers.get(1), large)).isTrue();
+    assertThat(pipes.endpoints.getFirst().cancel(large)).isTrue();
+    pipes.endpoints.getFirst().close();
+    pipes.endpoints.get(1).close();
+    assertThat(logged()).isEmpty();
+  }
+
+  @Test
   void flightRecorderSeesConnectionsStallsErrorsAndLargeTransfers(@TempDir Path folder)
       throws Exception {
     Path file = folder.resolve("run.jfr");

@@ -12,7 +12,10 @@ import io.jfabric.ErrorCode;
 import io.jfabric.Hints;
 import io.jfabric.Operation;
 import io.jfabric.Peer;
+import io.jfabric.Setting;
 import io.jfabric.core.spi.Link;
+import io.jfabric.core.wire.FrameKind;
+import io.jfabric.core.wire.Header;
 import java.lang.foreign.MemorySegment;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
@@ -28,6 +31,21 @@ class MalformedFramesTest {
     Completion entry = Completion.create();
     assertThat(pipes.queue.readError(entry).error()).isEqualTo(ErrorCode.EPROTO);
     assertThat(entry.errorMessage()).contains("version 2", "same jfabric release");
+  }
+
+  @Test
+  void announcingWithoutAPermitFailsTheLink() {
+    PipeProvider provider = new PipeProvider();
+    Pipes pipes = new Pipes(provider, Hints.builder().set(Setting.UNEXPECTED_ANNOUNCEMENTS, 0L));
+    pipes.send(1, 0, 1, 20_000);
+    pipes.run();
+    Header frame =
+        new Header().start(FrameKind.ANNOUNCE, 0).word(0).word(0).word(1).word(8).word(0);
+    for (int i = 0; i <= Permits.WINDOW; i++) {
+      linkOf(provider, pipes)
+          .send(frame.words(), frame.wordCount(), MemorySegment.NULL, 0, 0, true);
+    }
+    assertThat(pipes.run()).containsExactly("send 1 EPROTO");
   }
 
   /**
@@ -73,7 +91,7 @@ class MalformedFramesTest {
         long[] words = random.ints(8, 0, likely.length).mapToLong(i -> likely[i]).toArray();
         words[0] =
             1
-                | random.nextInt(15) << 8
+                | random.nextInt(16) << 8
                 | (long) random.nextInt(256) << 16
                 | (long) random.nextInt(3) << 24
                 | (long) random.nextInt(4) << 32;

@@ -64,6 +64,11 @@ class CheckingTest {
     }
 
     @Override
+    public void warning(String finding) {
+      findings.add("warning: " + finding);
+    }
+
+    @Override
     public long eagerLimitBytes(long configuredBytes) {
       return -1;
     }

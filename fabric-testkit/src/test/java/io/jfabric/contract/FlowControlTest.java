@@ -90,6 +90,56 @@ class FlowControlTest {
   }
 
   @OnEveryProvider
+  void announcementsStopAtTheCapWhileOtherSendersCarryOnAndAllArriveInOrder(String provider)
+      throws Exception {
+    try (Rig rig =
+        new Rig(
+            provider,
+            hints ->
+                hints.set(Setting.EAGER_BYTES, 0L).set(Setting.UNEXPECTED_ANNOUNCEMENTS, 200L))) {
+      Node alice = rig.node();
+      Node bob = rig.node();
+      Node carol = rig.node();
+      for (int i = 0; i < 1_000; i++) {
+        alice.send(bob, 1, Bytes.random(i, 8), i);
+      }
+      rig.until(() -> bob.endpoint.describePending().contains("fabric.unexpected.announcements"));
+      rig.settle();
+      assertThat(bob.endpoint.statistics().unexpectedMessages()).isBetween(200, 200 + 128);
+      assertThat(alice.endpoint.describePending()).contains("fabric.unexpected.announcements");
+
+      for (int i = 0; i < 300; i++) {
+        carol.send(bob, 2, Bytes.zeros(8), null);
+      }
+      for (int i = 0; i < 300; i++) {
+        bob.receive(2, 8, "carol's");
+        bob.done("carol's");
+      }
+      for (int i = 0; i < 1_000; i++) {
+        MemorySegment buffer = bob.receive(1, 8, i);
+        bob.done(i);
+        Bytes.assertSame(buffer, Bytes.random(i, 8));
+      }
+      alice.done(1_000, "sends");
+      assertThat(bob.endpoint.describePending()).endsWith("nothing is pending");
+    }
+  }
+
+  @OnEveryProvider
+  void byDefaultOneSenderCanAnnounceWithEverySlot(String provider) throws Exception {
+    try (Rig rig = new Rig(provider)) {
+      Node alice = rig.node();
+      Node bob = rig.node();
+      MemorySegment message = Bytes.zeros(20_000);
+      for (int tag = 0; tag < 16_384; tag++) {
+        alice.send(bob, tag, message, tag);
+      }
+      bob.receive(16_383, 20_000, "the last");
+      bob.done("the last");
+    }
+  }
+
+  @OnEveryProvider
   void aSenderWithoutSlotsIsPushedBackAndToldWhichSettingToRaise(String provider) throws Exception {
     try (Rig rig = new Rig(provider, hints -> hints.set(Setting.TRANSMIT_SLOTS, 3L))) {
       Node alice = rig.node();

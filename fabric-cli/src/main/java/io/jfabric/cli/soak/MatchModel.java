@@ -98,6 +98,7 @@ final class MatchModel {
       }
       try {
         compare(receive, arrival, message);
+        checkNoHoleBefore(message, receive);
       } catch (Violation e) {
         throw new Violation(e.getMessage() + "; its due is " + message);
       }
@@ -119,6 +120,36 @@ final class MatchModel {
       }
     }
     return null;
+  }
+
+  /**
+   * A link may lose the end of what was sent on it, but no receive may pass over a lost message.
+   */
+  private void checkNoHoleBefore(Transmit message, Receive receive) {
+    if (!round.dooms(message.from.index, station.index) || receive.form == Form.PEEK) {
+      return;
+    }
+    for (Transmit earlier : message.from.planner.plannedFor(station)) {
+      if (earlier == message) {
+        return;
+      }
+      if (earlier.verb == Transmit.Verb.SEND
+          && !earlier.noticed
+          && !earlier.cancelAccepted
+          && receive.takes(earlier.tagged, earlier.tag, earlier.from)
+          && sharedALink(earlier, message)) {
+        throw new Violation(receive + ": nothing told it of the lost " + earlier);
+      }
+    }
+  }
+
+  /** True if the sender never dialled again, or posted the later before the earlier failed. */
+  private static boolean sharedALink(Transmit earlier, Transmit later) {
+    return later.from.dead
+        || (earlier.error != null
+            && !earlier.isTriggered()
+            && !later.isTriggered()
+            && earlier.errorsAtPost == later.errorsAtPost);
   }
 
   private boolean sawAMessageThatWasLaterLost(Receive peek, Arrival arrival) {

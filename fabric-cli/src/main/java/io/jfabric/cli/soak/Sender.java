@@ -96,6 +96,9 @@ final class Sender {
       prepare(transmit, round);
       prepared = true;
     }
+    if (round.victim >= 0) {
+      transmit.errorsAtPost = station.endpoint.statistics().errors();
+    }
     if (!(transmit.general ? tryGeneralForm(transmit) : tryShortForm(transmit))) {
       station.tally.add(Item.PUSHED_BACK, 1);
       return false;
@@ -351,7 +354,7 @@ final class Sender {
     tally.count(Item.INJECTS, transmit.inject);
     tally.count(Item.VECTORS, transmit.parts > 1);
     tally.count(Item.FENCES, transmit.fence);
-    tally.count(Item.TRIGGERS, transmit.gateThreshold + transmit.sendsThreshold > 0);
+    tally.count(Item.TRIGGERS, transmit.isTriggered());
     tally.count(
         Item.ABOVE_EAGER_LIMIT,
         transmit.verb == Verb.SEND && transmit.bytes > station.setup.eagerBytes);

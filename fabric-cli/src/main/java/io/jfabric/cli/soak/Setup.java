@@ -74,6 +74,7 @@ final class Setup {
             .progress(progress)
             .set(Setting.EAGER_BYTES, (long) eagerBytes)
             .set(Setting.UNEXPECTED_BYTES, (long) unexpectedBytes)
+            .set(Setting.UNEXPECTED_ANNOUNCEMENTS, (long) unexpectedBytes / 256)
             .set(Setting.TRANSMIT_SLOTS, (long) transmitSlots)
             .set(Setting.RECEIVE_SLOTS, (long) receiveSlots)
             .set(Setting.SHM_RING_BYTES, (long) ringBytes)

@@ -75,6 +75,11 @@ final class Transmit {
   /** How many receives the target had posted when this send completed. */
   int receivesPostedAtEnd = Integer.MAX_VALUE;
 
+  /**
+   * How many operations had failed on its endpoint when it was posted, in a round with a victim.
+   */
+  long errorsAtPost;
+
   /** Whether the target has had an entry that names this operation by its data. */
   boolean noticed;
 
@@ -89,6 +94,10 @@ final class Transmit {
     return verb == Verb.READ || verb == Verb.TICKET || expected != null;
   }
 
+  boolean isTriggered() {
+    return gateThreshold + sendsThreshold > 0;
+  }
+
   boolean hasSource() {
     return verb != Verb.READ && operator != AtomicOperator.READ;
   }
@@ -101,7 +110,7 @@ final class Transmit {
   public String toString() {
     return (inject ? "injected " : "")
         + (fence ? "fenced " : "")
-        + (gateThreshold + sendsThreshold > 0 ? "triggered " : "")
+        + (isTriggered() ? "triggered " : "")
         + verb.name().toLowerCase(Locale.ROOT)
         + " #"
         + index

@@ -61,6 +61,26 @@ class PlantedBugsTest {
             "receive.freeBytes() < minMultiReceiveBytes",
             "receive.freeBytes() <= minMultiReceiveBytes"),
         new Bug(
+            "matching: on the short path, a fresh receive beats an older one",
+            "ReceiveQueue",
+            "receives.liveCount() > 0 && matcher",
+            "receives.liveCount() < 0 && matcher"),
+        new Bug(
+            "matching: on the short path, a send overtakes those that are queued",
+            "MessageSender",
+            "|| !channel.outbox.isClear()",
+            ""),
+        new Bug(
+            "matching: a dead peer's announcement is forgotten though a later message stays",
+            "Channel",
+            "!(message.isTagged() ? taggedFollows : untaggedFollows)",
+            "true"),
+        new Bug(
+            "credits: a sender that is short of permits gets no more",
+            "PermitLedger",
+            "shortLinks.addLast(permits.amongShort);",
+            ""),
+        new Bug(
             "credits: the cap is ignored",
             "CreditLedger",
             "return storedBytes + growthBytes <= capBytes;",

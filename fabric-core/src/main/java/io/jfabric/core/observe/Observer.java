@@ -47,4 +47,7 @@ public interface Observer {
 
   /** A layer has called {@link Domain#report}. */
   default void finding(String finding) {}
+
+  /** A layer has called {@link Domain#warn}. */
+  default void warning(String finding) {}
 }

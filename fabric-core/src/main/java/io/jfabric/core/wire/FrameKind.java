@@ -41,7 +41,9 @@ public enum FrameKind {
   /** An offloaded access has happened: key, length, data. */
   NOTICE(4),
   /** A message of the connection manager. Private data follows. */
-  CONNECTION(1);
+  CONNECTION(1),
+  /** Leave to announce more messages: how many. */
+  PERMITS(2);
 
   private final int leastWords;
 

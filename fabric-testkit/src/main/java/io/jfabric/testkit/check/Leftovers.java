@@ -17,8 +17,6 @@ import java.util.stream.IntStream;
 
 /** Finds what is left at the end, and passes on what the layers above have found. */
 final class Leftovers implements Listener {
-  private static final String WARNING = "warning: ";
-
   /** The label under which MPI drops the messages that nobody received. */
   private static final String SWEEP = "MPI_Finalize";
 
@@ -69,11 +67,13 @@ final class Leftovers implements Listener {
   @Override
   public void found(int rank, String finding) {
     ranksWithFindings.add(rank);
-    if (finding.startsWith(WARNING)) {
-      findings.warning(rank, () -> finding.substring(WARNING.length()));
-    } else {
-      findings.error(rank, () -> finding);
-    }
+    findings.error(rank, () -> finding);
+  }
+
+  @Override
+  public void warned(int rank, String finding) {
+    ranksWithFindings.add(rank);
+    findings.warning(rank, () -> finding);
   }
 
   /** After a run that ended well. A rank that was killed had no chance to tidy up. */

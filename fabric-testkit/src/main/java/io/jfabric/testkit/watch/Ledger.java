@@ -251,5 +251,10 @@ public final class Ledger {
     public void finding(String finding) {
       record(() -> tell(listener -> listener.found(rank, finding)));
     }
+
+    @Override
+    public void warning(String finding) {
+      record(() -> tell(listener -> listener.warned(rank, finding)));
+    }
   }
 }

@@ -27,4 +27,6 @@ public interface Listener {
 
   /** A layer has reported misuse. */
   default void found(int rank, String finding) {}
+
+  default void warned(int rank, String finding) {}
 }

@@ -56,7 +56,11 @@ final class Child implements AutoCloseable {
 
   /** Lets a role go on that waits for the test. */
   void proceed() throws IOException {
-    process.getOutputStream().write('\n');
+    tell("");
+  }
+
+  void tell(Object line) throws IOException {
+    process.getOutputStream().write((line + "\n").getBytes(StandardCharsets.UTF_8));
     process.getOutputStream().flush();
   }
 

@@ -130,22 +130,24 @@ public final class Roles {
 
   /**
    * Posts one long receive and no other, and says how many messages it holds whenever it is asked.
-   * At the end of its input it says what they take, and receives them.
+   * Once it is told how many were sent, it says what they take, and receives them all.
    */
   private void hoard() throws Exception {
     MemorySegment large = Arena.global().allocate(LARGE_BYTES);
     side.post(Operation.create().receive(Peer.ANY).tag(LARGE_TAG).buffer(large));
     long heapBefore = liveHeapBytes();
     say("ready");
-    while (System.in.read() >= 0) {
+    String line = IO.readln();
+    for (; line.isEmpty(); line = IO.readln()) {
       say(side.endpoint.statistics().unexpectedMessages());
     }
+    say(side.endpoint.describePending().contains("FABRIC_UNEXPECTED_ANNOUNCEMENTS"));
     say(side.next(Duration.ZERO).length());
     say(side.endpoint.statistics().unexpectedBytes());
     say(liveHeapBytes() - heapBefore);
     MemorySegment expected = Side.message(1, MESSAGE_BYTES);
     long right = 0;
-    for (int left = side.endpoint.statistics().unexpectedMessages(); left > 0; left -= BATCH) {
+    for (int left = Integer.parseInt(line); left > 0; left -= BATCH) {
       for (int i = 0; i < Math.min(left, BATCH); i++) {
         MemorySegment buffer = MemorySegment.ofArray(new byte[MESSAGE_BYTES]);
         side.post(

@@ -83,9 +83,11 @@ class SlowPeerTest {
   @ValueSource(strings = {"shm", "tcp"})
   void aFloodOfAReceiverWithASmallHeapStaysUnderTheCapAndIsPushedBack(String provider)
       throws Exception {
-    int senders = 4;
+    int senders = 10;
     long capBytes = (16L << 20) + senders * (16L << 10);
     long slots = 16_384;
+    long announcements = 65_536;
+    long capAnnouncements = announcements + senders * 128L;
     try (Child receiver = new Child(List.of("-Xmx64m"), provider, folder, "hoard");
         Side side = new Side(Side.hints(provider, folder).build());
         Arena arena = Arena.ofShared()) {
@@ -102,6 +104,7 @@ class SlowPeerTest {
       // The receiver has no room for more once every sender has stayed without a slot.
       long accepted = 0;
       long[] numbers = new long[senders];
+      long held = 0;
       boolean full = false;
       while (!full) {
         long before = accepted;
@@ -114,27 +117,29 @@ class SlowPeerTest {
         side.domain.progressSet().await(() -> false, Duration.ofMillis(50));
         if (accepted == before) {
           receiver.proceed();
-          full = receiver.number() == accepted;
+          long heldBefore = held;
+          held = receiver.number();
+          long whole = accepted - senders * slots;
+          full = held == heldBefore && held - whole >= announcements;
           full &=
               endpoints.stream().allMatch(each -> each.statistics().pendingTransmits() == slots);
           full &= endpoints.getFirst().statistics().bytesSent() >= Roles.LARGE_BYTES;
         }
       }
       assertThat(accepted).isBetween(senders * slots, senders * slots + capBytes / 1024);
+      assertThat(held - (accepted - senders * slots)).isLessThanOrEqualTo(capAnnouncements);
 
-      receiver.process.getOutputStream().close();
+      receiver.tell(accepted);
+      assertThat(receiver.answer()).as("whether the receiver names the setting").isEqualTo("true");
       assertThat(receiver.number()).as("the matched transfer").isEqualTo(Roles.LARGE_BYTES);
       assertThat(receiver.number()).as("unexpected bytes").isBetween(capBytes / 2, capBytes);
       assertThat(receiver.number())
           .as("the growth of the heap")
-          .isLessThan(capBytes + senders * slots * 400L);
+          .isLessThan(capBytes + capAnnouncements * 400);
       while (endpoints.stream().anyMatch(each -> each.statistics().pendingTransmits() > 0)) {
         side.domain.progressSet().await(() -> false, Duration.ofMillis(10));
       }
       assertThat(receiver.number()).as("messages with the right bytes").isEqualTo(accepted);
-      assertThat(receiver.log)
-          .filteredOn(line -> line.contains("FABRIC_TRANSMIT_SLOTS"))
-          .hasSize(1);
       endpoints.forEach(Endpoint::close);
     }
   }
