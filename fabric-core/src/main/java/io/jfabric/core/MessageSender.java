@@ -183,7 +183,7 @@ final class MessageSender {
     long key = domain.regions.newKey();
     MemorySegment message = buffers.segment(0).asSlice(buffers.offset(0), send.lengthBytes);
     domain.regions.deviceExposes =
-        domain.device.expose(key, new ExposedMemory(message, Rights.READ));
+        domain.device.exposeMessage(key, new ExposedMemory(message, Rights.READ));
     return domain.regions.deviceExposes ? key : 0;
   }
 

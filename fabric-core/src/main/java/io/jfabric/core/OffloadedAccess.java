@@ -11,6 +11,7 @@ import io.jfabric.core.memory.Rights;
 import io.jfabric.core.spi.ExposedMemory;
 import io.jfabric.core.spi.RemoteAccess;
 import io.jfabric.core.wire.Status;
+import io.jfabric.internal.Buffers;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -147,7 +148,16 @@ final class OffloadedAccess implements RemoteAccess {
 
   @Override
   public MemorySegment localBuffer() {
-    return (transmit != null ? transmit.buffers : requireNonNull(pull).buffers).segment(0);
+    return buffers().segment(0);
+  }
+
+  @Override
+  public long localOffset() {
+    return buffers().offset(0);
+  }
+
+  private Buffers buffers() {
+    return transmit != null ? transmit.buffers : requireNonNull(pull).buffers;
   }
 
   @Override

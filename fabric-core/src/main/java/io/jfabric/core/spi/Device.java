@@ -70,12 +70,20 @@ public interface Device extends AutoCloseable {
 
   /**
    * Optional: makes memory reachable by its key for peers' {@link Link#offload}, through any NIC of
-   * this device. The core exposes each region, and each long message until it has been pulled.
+   * this device. The core exposes each region.
    *
    * @return false if the provider offloads nothing
    */
   default boolean expose(long key, ExposedMemory memory) {
     return false;
+  }
+
+  /**
+   * As {@link #expose}, for a long message until it has been pulled. The next frame announces it;
+   * if the link refuses that frame, the message is withdrawn at once.
+   */
+  default boolean exposeMessage(long key, ExposedMemory message) {
+    return expose(key, message);
   }
 
   /** Undoes {@link #expose}. No peer touches the memory once this returns. */

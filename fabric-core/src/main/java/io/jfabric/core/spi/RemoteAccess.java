@@ -38,6 +38,9 @@ public interface RemoteAccess {
    */
   MemorySegment localBuffer();
 
+  /** Where the access starts in {@link #localBuffer}. Only within {@link Link#offload}. */
+  long localOffset();
+
   /** For {@link Kind#ATOMIC} only, as are the operator and the type. */
   AtomicForm atomicForm();
 
