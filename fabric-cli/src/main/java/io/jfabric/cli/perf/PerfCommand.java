@@ -145,8 +145,10 @@ public final class PerfCommand implements Callable<Integer> {
     require(
         !polluted || !plan.simulated(),
         "--polluted changes real time alone, so it means nothing on " + provider);
+    if (plan.simulated()) {
+      checkMemory(plan);
+    }
     if (plan.api() == Plan.Api.MPI) {
-
       require(!test.isOneSided(), test + " has no form with --api mpi: leave that option out");
       require(
           buffers != Plan.Buffers.ALLOCATED,
@@ -156,6 +158,32 @@ public final class PerfCommand implements Callable<Integer> {
           "through MPI a double[] holds whole doubles, so --bytes must be a multiple of 8, not "
               + bytes);
     }
+  }
+
+  /** The ranks of a simulation share this JVM, whose heap size also limits native buffers. */
+  private static void checkMemory(Plan plan) {
+    long ranks = plan.ranks();
+    long buffers =
+        switch (plan.test()) {
+          case ALLTOALL -> 2 * ranks * ranks;
+          case ALLREDUCE -> 3 * ranks; // The algorithm needs one of its own.
+          case RING -> plan.buffers() == Plan.Buffers.ALLOCATED ? 3 * ranks : 3; // Else shared.
+          default -> plan.test().isOneSided() ? 3 * ranks / 2 : 2 * ranks;
+        };
+    long neededMebibytes = Math.ceilDiv(buffers * plan.bytes(), 1 << 20);
+    long limitMebibytes = Runtime.getRuntime().maxMemory() >> 20;
+    require(
+        neededMebibytes <= limitMebibytes,
+        plan.test()
+            + " of "
+            + plan.bytes()
+            + " bytes on "
+            + ranks
+            + " simulated ranks needs "
+            + neededMebibytes
+            + " MiB of buffers in all, past this JVM's limit of "
+            + limitMebibytes
+            + " MiB: lower -n or --bytes, or raise -Xmx in JAVA_TOOL_OPTIONS");
   }
 
   private static void require(boolean holds, String otherwise) {

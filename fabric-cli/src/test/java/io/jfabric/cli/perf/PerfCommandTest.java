@@ -94,6 +94,9 @@ class PerfCommandTest {
       --seconds 0                     | more than 0
       --seconds 86401                 | at most 86400
       --test alltoall --bytes 1G      | 1GiB a rank
+      --test alltoall -n 16384 --bytes 64k | needs 33554432 MiB of buffers in all, past
+      --test allreduce -n 4096 --bytes 1G  | needs 12582912 MiB of buffers in all, past
+      -n 4096 --bytes 1G                   | needs 8388608 MiB of buffers in all, past
       --seconds NaN                   | more than 0
       -n 1                            | at least 2
       -n 3                            | even
