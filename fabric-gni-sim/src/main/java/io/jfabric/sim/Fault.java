@@ -54,8 +54,19 @@ public final class Fault {
   private final List<Integer> ranks;
   private final long amount;
 
+  /** Whether chance chose its ranks, knowing nothing of their places. No part of its value. */
+  private final boolean drawn;
+
+  private Fault(Fault original) {
+    this.kind = original.kind;
+    this.amount = original.amount;
+    this.ranks = original.ranks;
+    this.drawn = true;
+  }
+
   private Fault(Kind kind, long amount, int... ranks) {
     this.kind = kind;
+    this.drawn = false;
     this.amount = amount;
     this.ranks = IntStream.of(ranks).boxed().toList();
     if (IntStream.of(ranks).anyMatch(rank -> rank < 0)) {
@@ -99,7 +110,7 @@ public final class Fault {
     return new Fault(Kind.SLOW_LINK, factor, fromRank, toRank);
   }
 
-  /** That link fails, both ways. Aries routes round it; on Gemini, what crosses it is cut off. */
+  /** That link fails, both ways. Adaptive routes avoid it; otherwise what crosses it is cut off. */
   public static Fault failLink(int fromRank, int toRank) {
     return new Fault(Kind.FAIL_LINK, 0, fromRank, toRank);
   }
@@ -179,6 +190,14 @@ public final class Fault {
   /** The nanoseconds of a delay, the count of errors or the factor of a slow link; otherwise 0. */
   public long amount() {
     return amount;
+  }
+
+  Fault asDrawn() {
+    return new Fault(this);
+  }
+
+  boolean isDrawn() {
+    return drawn;
   }
 
   @Override

@@ -81,8 +81,8 @@ public final class FaultScript {
 
   /**
    * Draws faults from a seed. A delay, hold, slow or failed link, partition or pause is undone
-   * within 2 ms; a rank that is killed stays dead. A link fault between two ranks of one router
-   * does nothing.
+   * within 2 ms; a rank that is killed stays dead. A simulation leaves out a drawn link fault
+   * between two ranks of one router, where it would refuse any other.
    *
    * @param ranks the size of the job, at least 2
    * @param span they strike between the start and this time
@@ -109,7 +109,7 @@ public final class FaultScript {
       int from = random.nextInt(ranks);
       int to = (from + random.nextInt(1, ranks)) % ranks;
       List<Fault> episode = episode(kinds[random.nextInt(kinds.length)], from, to, length, random);
-      steps.add(new Step(time, episode.getFirst()));
+      steps.add(new Step(time, episode.getFirst().asDrawn()));
       if (episode.size() > 1) {
         steps.add(new Step(time.plus(length), episode.getLast()));
       }

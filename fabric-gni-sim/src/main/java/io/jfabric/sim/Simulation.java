@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public interface Simulation extends AutoCloseable {
   /** A builder for two ranks on an Aries machine, with seed 0 and no faults. */
   static Builder builder() {
-    return new SimulationBuilder();
+    return new SimulationBuilder(Fault::isDrawn);
   }
 
   /** The simulation that the calling thread is a rank of. */
@@ -144,7 +144,7 @@ public interface Simulation extends AutoCloseable {
      */
     Builder recoverableFaults(boolean on);
 
-    /** Faults to strike at set times. */
+    /** Faults to strike at set times. {@link #build} refuses those that {@link #inject} would. */
     Builder faults(FaultScript script);
 
     /**

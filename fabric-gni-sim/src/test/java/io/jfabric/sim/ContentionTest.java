@@ -18,30 +18,35 @@ class ContentionTest {
   /** The microseconds until the last of some simultaneous puts, with channels and caches warm. */
   private static double putMicros(Simulation.Builder builder, IntUnaryOperator targetOf, int bytes)
       throws InterruptedException {
-    MemorySegment memory = Station.bytes(bytes);
     try (Simulation simulation = builder.build()) {
-      return simulation
-          .call(
-              job -> {
-                Station station = Station.join(job);
-                job.put("key", Long.toString(station.expose(memory)));
-                int target = targetOf.applyAsInt(job.rank());
-                long start = 0;
-                for (int round = 0; round < 2; round++) {
-                  job.barrier();
-                  start = job.nanoTime();
-                  if (target >= 0) {
-                    long key = Long.parseLong(job.get(target, "key"));
-                    station.post(
-                        Operation.create().write(station.peer(job, target), key, 0).buffer(memory));
-                    station.succeed(1);
-                  }
-                }
-                job.barrier();
-                return (job.nanoTime() - start) / 1e3;
-              })
-          .getFirst();
+      return putMicros(simulation, targetOf, bytes);
     }
+  }
+
+  private static double putMicros(Simulation simulation, IntUnaryOperator targetOf, int bytes)
+      throws InterruptedException {
+    MemorySegment memory = Station.bytes(bytes);
+    return simulation
+        .call(
+            job -> {
+              Station station = Station.join(job);
+              job.put("key", Long.toString(station.expose(memory)));
+              int target = targetOf.applyAsInt(job.rank());
+              long start = 0;
+              for (int round = 0; round < 2; round++) {
+                job.barrier();
+                start = job.nanoTime();
+                if (target >= 0) {
+                  long key = Long.parseLong(job.get(target, "key"));
+                  station.post(
+                      Operation.create().write(station.peer(job, target), key, 0).buffer(memory));
+                  station.succeed(1);
+                }
+              }
+              job.barrier();
+              return (job.nanoTime() - start) / 1e3;
+            })
+        .getFirst();
   }
 
   private static double pairMicros(Machine machine, int node, int bytes)
@@ -72,11 +77,40 @@ class ContentionTest {
   @ValueSource(strings = {"gemini", "aries"})
   void anIncastSharesTheReceiversNic(String name) throws Exception {
     Machine machine = Machine.named(name);
-    double incast =
-        putMicros(
-            Simulation.builder().machine(machine).ranks(9), rank -> rank == 0 ? -1 : 0, BYTES);
-    assertThat(incast).isGreaterThan(8 * BYTES / machine.properties().get("nic.gbps") / 1e3);
-    assertThat(incast).isLessThan(16 * pairMicros(machine, 1, BYTES));
+    try (Simulation simulation = Simulation.builder().machine(machine).ranks(9).build()) {
+      double incast = putMicros(simulation, rank -> rank == 0 ? -1 : 0, BYTES);
+      assertThat(incast).isGreaterThan(8 * BYTES / machine.properties().get("nic.gbps") / 1e3);
+      assertThat(incast).isLessThan(16 * pairMicros(machine, 1, BYTES));
+      assertThat(simulation.nicStatistics(0).stalls()).isGreaterThan(8);
+      LinkStatistics busiest = simulation.linkStatistics().getFirst();
+      assertThat(busiest.stalls()).isPositive();
+      assertThat(busiest.stallTime()).isPositive();
+    }
+  }
+
+  @Test
+  void aQuietPairStallsNowhere() throws Exception {
+    try (Simulation simulation = Simulation.builder().nodes(0, 4).build()) {
+      putMicros(simulation, rank -> rank == 0 ? 1 : -1, 8);
+      assertThat(simulation.nicStatistics(1).stalls()).isZero();
+      assertThat(simulation.linkStatistics()).extracting(LinkStatistics::stalls).containsOnly(0L);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {64 << 10, 4 << 20})
+  void manyPairsMoveAsMuchAsOne(int bytes) throws Exception {
+    Simulation.Builder builder = Simulation.builder().ranks(48).ranksPerNode(24);
+    assertThat(putMicros(builder, rank -> rank < 24 ? rank + 24 : -1, bytes))
+        .isLessThan(24 * 1.01 * pairMicros(Machine.aries(), 1, bytes));
+  }
+
+  @Test
+  void aCrowdedMachineHasNoCliffInTheSizeOfATransfer() throws Exception {
+    Simulation.Builder builder = Simulation.builder().ranks(16 * 24).ranksPerNode(24);
+    IntUnaryOperator scattered = rank -> (rank + 24 * (1 + rank % 24 % 15)) % (16 * 24);
+    assertNear(
+        putMicros(builder, scattered, 18 << 10) / 18, putMicros(builder, scattered, 16 << 10) / 16);
   }
 
   @Test

@@ -14,10 +14,13 @@ import io.jfabric.Operation;
 import io.jfabric.Peer;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each verb, stepped by hand. Alice and Bob are a green link apart. */
@@ -40,8 +43,14 @@ class FaultTest {
   }
 
   private void connect(Machine machine, int bobsNode) throws InterruptedException {
-    simulation =
-        Simulation.builder().machine(machine).nodes(0, bobsNode, 1).singleThreaded(true).build();
+    connect(Simulation.builder().machine(machine).nodes(0, bobsNode, 1));
+  }
+
+  private void connect(Simulation.Builder builder) throws InterruptedException {
+    if (simulation != null) {
+      simulation.close();
+    }
+    simulation = builder.singleThreaded(true).build();
     alice = Station.on(simulation, 0);
     bob = Station.on(simulation, 1);
     toBob = alice.peer(bob);
@@ -116,6 +125,66 @@ class FaultTest {
     assertThat(simulation.linkStatistics()).extracting(LinkStatistics::retries).contains(9L);
   }
 
+  @ParameterizedTest
+  @CsvSource({"4,false", "5,true"})
+  void aGetHasFiveAttempts(int errors, boolean fails) throws Exception {
+    simulation.inject(Fault.transactionErrors(0, 1, errors));
+    alice.post(Operation.create().read(toBob, key, 0).buffer(Station.bytes(64)));
+    assertThat(alice.next().failed()).isEqualTo(fails);
+    assertThat(simulation.nicStatistics(0).retries()).isEqualTo(4);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"4,false", "5,true"})
+  void aPullHasFiveAttempts(int errors, boolean fails) throws Exception {
+    simulation.inject(Fault.transactionErrors(1, 0, errors));
+    bob.receive(Station.bytes(1 << 20));
+    alice.send(Station.bytes(1 << 20), toBob);
+    assertThat(bob.next().failed()).isEqualTo(fails);
+    assertThat(simulation.nicStatistics(1).retries()).isEqualTo(4);
+  }
+
+  @Test
+  void recoverableFaultsUseUpNoneOfTheFiveAttempts() throws Exception {
+    connect(Simulation.builder().nodes(0, 4).recoverableFaults(true));
+    int puts = 200;
+    for (int i = 0; i < puts; i++) {
+      simulation.inject(Fault.transactionErrors(0, 1, 4));
+      timeOfPut(8);
+    }
+    assertThat(simulation.nicStatistics(0).retries()).isGreaterThan(4 * puts + 10);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void recoverableFaultsCauseRetriesAndOvertaking(boolean on) throws Exception {
+    connect(Simulation.builder().nodes(0, 4).recoverableFaults(on));
+    List<Integer> posted = IntStream.range(0, 100).boxed().toList();
+    for (int number : posted) {
+      alice.post(
+          Operation.create()
+              .write(toBob, key, 8L * number)
+              .buffer(Station.number(1))
+              .context(number));
+    }
+    simulation.runUntilIdle();
+    List<Object> completed = alice.completed();
+    assertThat(completed).containsExactlyInAnyOrderElementsOf(posted);
+    assertThat(completed.equals(posted)).isNotEqualTo(on);
+    assertThat(simulation.nicStatistics(0).retries() > 0).isEqualTo(on);
+  }
+
+  @Test
+  void corruptionUsesUpNoneOfAMessagesUnansweredAttempts() throws Exception {
+    simulation.inject(Fault.transactionErrors(0, 1, 1000));
+    alice.send(Station.number(1), toBob);
+    simulation.runFor(Duration.ofNanos(50_000));
+    simulation.inject(Fault.partition(1));
+    simulation.runFor(Duration.ofNanos(3_500_000));
+    simulation.inject(Fault.repair());
+    alice.succeed(1);
+  }
+
   @Test
   void anAtomicIsNeverReplayed() throws Exception {
     simulation.inject(Fault.transactionErrors(0, 1, 1));
@@ -177,6 +246,31 @@ class FaultTest {
     assertThat(bytesOn("green (0,0,0)>(0,0,1)")).isEqualTo(bytesBefore);
   }
 
+  @Test
+  void ariesRoutesRoundAFailedBlueLink() throws Exception {
+    // The one cable joins the first routers of the groups' first two chassis.
+    Machine machine = Machine.aries().toBuilder().dragonfly(2, 1).build();
+    String blue = "blue (0,0,0)>(1,0,0)";
+    int node = 384;
+    do {
+      connect(machine, node);
+      node += 4;
+    } while (simulation.linkStatistics().stream().noneMatch(link -> link.name().equals(blue)));
+    long bytesBefore = bytesOn(blue);
+    simulation.inject(Fault.failLink(0, 1));
+    timeOfPut(60_000);
+    assertThat(bytesOn(blue)).isEqualTo(bytesBefore);
+    assertThat(bytesOn("blue (0,1,0)>(1,1,0)")).isGreaterThan(60_000);
+  }
+
+  @Test
+  void ariesWithoutAdaptiveRoutesIsCutByAFailedLink() throws Exception {
+    connect(Machine.aries().toBuilder().set("routing.adaptive", 0).build(), 4);
+    simulation.inject(Fault.failLink(0, 1));
+    put(8);
+    assertThat(alice.next().errorMessage()).contains("no answer");
+  }
+
   private long bytesOn(String link) {
     return simulation.linkStatistics().stream()
         .filter(each -> each.name().equals(link))
@@ -229,11 +323,32 @@ class FaultTest {
     assertThat(failed.errorMessage())
         .contains("killed")
         .contains(bob.endpoint.address().toString());
+    Event event = alice.events.read().orElseThrow();
+    assertThat(event.kind()).isEqualTo(Event.Kind.PEER_LEFT);
+    assertThat(event.peerAddress()).isEqualTo(bob.endpoint.address());
     alice.send(Station.number(1), alice.peer(carol));
     alice.succeed(1);
     alice.send(Station.number(1), toBob);
     assertThat(alice.next().failed()).isTrue();
     bob.close();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"kill 0,false", "kill 0,true", "restart 0,false"})
+  void aPeerHearsOfAKillThatDropsTheNewsOfAClose(String fault, boolean holdsOnlyAMessage)
+      throws Exception {
+    Peer toAlice = bob.peer(alice);
+    simulation.inject(holdsOnlyAMessage ? Fault.transactionErrors(0, 1, 1) : Fault.hold(0, 1));
+    assertThat(alice.endpoint.tryInjectTagged(Station.number(1), toBob, 0)).isTrue();
+    alice.close();
+    while (holdsOnlyAMessage && simulation.nicStatistics(0).retries() == 0) {
+      simulation.step();
+    }
+    simulation.runFor(Duration.ofNanos(100));
+    simulation.inject(Fault.parse(fault));
+    bob.send(Station.number(1), toAlice);
+    assertThat(bob.next().error()).isEqualTo(ErrorCode.ECONNRESET);
+    assertThat(bob.events.read().orElseThrow().kind()).isEqualTo(Event.Kind.PEER_LEFT);
   }
 
   @Test
@@ -252,5 +367,20 @@ class FaultTest {
         .hasMessageContaining("0 to 2");
     assertThatThrownBy(() -> simulation.inject(Fault.failLink(0, 2)))
         .hasMessageContaining("share a router");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"fail-link 0 1", "slow-link 0 1 2"})
+  void aScriptIsRefusedForALinkThatIsNotThere(String fault) {
+    Simulation.Builder builder = Simulation.builder().faults(FaultScript.parse("0us " + fault));
+    assertThatThrownBy(builder::build).hasMessageContainingAll(fault, "share a router");
+  }
+
+  @Test
+  void aDrawnFaultIsLeftOutForALinkThatIsNotThere() throws Exception {
+    connect(
+        Simulation.builder()
+            .faults(FaultScript.random(1, 2, Duration.ZERO, 3, Fault.Kind.FAIL_LINK)));
+    assertThat(simulation.nicStatistics(0).retries()).isZero();
   }
 }

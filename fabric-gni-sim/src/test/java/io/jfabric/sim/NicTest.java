@@ -2,18 +2,23 @@ package io.jfabric.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
+import io.jfabric.Access;
 import io.jfabric.Address;
 import io.jfabric.AtomicOperator;
 import io.jfabric.AtomicType;
 import io.jfabric.ErrorCode;
 import io.jfabric.Event;
+import io.jfabric.MemoryRegion;
 import io.jfabric.Operation;
 import io.jfabric.Peer;
 import io.jfabric.sim.observe.Instruments;
 import io.jfabric.sim.observe.TransferKind;
 import io.jfabric.sim.tools.Tooling;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -21,6 +26,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class NicTest {
   private final List<TransferKind> transfers = new ArrayList<>();
@@ -163,6 +169,67 @@ class NicTest {
     assertThat(nic.registrationMisses()).isEqualTo(2);
   }
 
+  private long nanosOf(Operation operation) throws InterruptedException {
+    simulation.runFor(Duration.ofMillis(1));
+    Duration start = simulation.now();
+    alice.post(operation);
+    alice.succeed(1);
+    return simulation.now().minus(start).toNanos();
+  }
+
+  private long nanosOfASend() throws InterruptedException {
+    return nanosOf(Operation.create().send(toBob).tag(0).buffer(Station.number(1)));
+  }
+
+  @Test
+  void openingARegionDoesNotSlowTheNextMessage() throws Exception {
+    nanosOfASend();
+    long usual = nanosOfASend();
+    alice.expose(Station.bytes(8));
+    assertThat(nanosOfASend()).isCloseTo(usual, within(2L));
+  }
+
+  @Test
+  void onlyThePagesThatAreUsedAreRegistered() throws Exception {
+    get(0, 8);
+    Operation read = Operation.create().read(toBob, key, 0);
+    long small = nanosOf(read.buffer(Station.bytes(8)));
+    MemorySegment large = Station.bytes(16 << 20);
+    assertThat(nanosOf(Operation.create().read(toBob, key, 0).buffer(large, 1 << 20, 8)))
+        .isCloseTo(small, within(2L));
+    assertThat(hits(large, (1 << 20) + 4088)).isTrue();
+    assertThat(hits(large, 2 << 20)).isFalse();
+  }
+
+  @Test
+  void aRegionStaysRegisteredWhileItIsOpenAndThenAges() throws Exception {
+    try (Arena arena = Arena.ofShared()) {
+      for (MemorySegment memory : List.of(Station.bytes(1 << 16), arena.allocate(1 << 16))) {
+        MemoryRegion region = alice.domain.register(memory, Access.REMOTE_READ);
+        alice.domain.register(memory.asSlice(64, 8), Access.REMOTE_READ);
+        fillTheCache();
+        assertThat(hits(memory, 8192)).isTrue();
+        region.close();
+        assertThat(hits(memory, 16384)).isTrue();
+        fillTheCache();
+        assertThat(hits(memory, 16384)).isFalse();
+      }
+    }
+  }
+
+  private void fillTheCache() throws InterruptedException {
+    for (int i = 0; i < 128; i++) {
+      get(0, 8);
+    }
+  }
+
+  /** Whether a get finds its buffer registered. */
+  private boolean hits(MemorySegment buffer, long offset) throws InterruptedException {
+    long before = simulation.nicStatistics(0).registrationHits();
+    Operation read = Operation.create().read(toBob, key, 0).buffer(buffer, offset, 8);
+    return perform(read).registrationHits() > before;
+  }
+
   @Test
   void aLongTransferCostsFewEvents() throws Exception {
     get(0, 4 << 20);
@@ -177,6 +244,18 @@ class NicTest {
     NicStatistics nic =
         perform(Operation.create().send(toBob).tag(0).buffer(Station.bytes(1 << 20)));
     assertThat(nic.bytesSent() + nic.messages() + nic.bteTransfers() + nic.datagrams()).isZero();
+    assertThat(nic.registrationMisses()).as("Bob's region alone").isEqualTo(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"gemini", "aries"})
+  void aLongTransferWithinANodeGoesAtTheRateOfOneCopy(String name) throws Exception {
+    Machine machine = Machine.named(name);
+    open(Simulation.builder().machine(machine).ranksPerNode(2));
+    int bytes = 4 << 20;
+    double nanos = nanosOf(Operation.create().write(toBob, key, 0).buffer(Station.bytes(bytes)));
+    double copyRate = machine.properties().get("cpu.copy.gbps");
+    assertThat(bytes / nanos).isBetween(0.98 * copyRate, copyRate);
   }
 
   @Test

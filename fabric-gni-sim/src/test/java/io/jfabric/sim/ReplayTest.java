@@ -1,6 +1,7 @@
 package io.jfabric.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
 import java.util.ArrayList;
@@ -54,5 +55,38 @@ public class ReplayTest {
   void anotherJvmGivesTheSameDigest() throws Exception {
     assertThat(OtherJvm.run(List.of("-Xshare:off", "-XX:+UseSerialGC"), ReplayTest.class, "5"))
         .isEqualTo(Long.toString(digestOf(5)));
+  }
+
+  @Test
+  void interruptsReplay() throws Exception {
+    long digest = digestOfInterrupts(-1);
+    for (int run = 0; run < 8; run++) {
+      assertThat(digestOfInterrupts(run)).isEqualTo(digest);
+    }
+  }
+
+  /** One rank dawdles in real time, so that its helper finds itself interrupted sooner. */
+  private static long digestOfInterrupts(int dawdler) throws InterruptedException {
+    try (Simulation simulation = Simulation.builder().ranks(8).build()) {
+      simulation.run(
+          job -> {
+            Thread helper =
+                job.startThread(
+                    "helper",
+                    () ->
+                        assertThatThrownBy(() -> job.sleep(Duration.ofHours(1)))
+                            .isInstanceOf(InterruptedException.class));
+            job.barrier();
+            job.sleep(Duration.ofMillis(1));
+            helper.interrupt();
+            if (job.rank() == dawdler) {
+              Thread.sleep(5);
+            }
+            job.sleep(Duration.ZERO);
+            job.join(helper);
+          });
+      assertThat(simulation.now()).isEqualTo(Duration.ofMillis(1));
+      return simulation.digest();
+    }
   }
 }

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import io.jfabric.sim.engine.Event.Role;
 import io.jfabric.sim.engine.Strand.State;
 import java.util.LinkedHashSet;
+import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
@@ -40,7 +42,10 @@ final class Turns {
   boolean unwinding;
   boolean straysExist;
   boolean straysUnheard;
-  private volatile boolean interruptsPending;
+
+  /** Threads that found themselves interrupted, which they do at any moment of real time. */
+  private final Queue<Strand> interrupted = new ConcurrentLinkedQueue<>();
+
   private long pollsCountedFrom;
   private long fruitlessPolls;
 
@@ -92,9 +97,8 @@ final class Turns {
   @Nullable Strand chooseNext() {
     running = null;
     while (running == null && inForce && !halted) {
-      if (interruptsPending) {
-        interruptsPending = false;
-        wakeInterrupted(strands);
+      for (Strand strand = interrupted.poll(); strand != null; strand = interrupted.poll()) {
+        wakeIfInterrupted(strand);
       }
       if (straysUnheard && engine.nextRole() == Role.TIMEOUT) {
         awaitStrays();
@@ -143,7 +147,7 @@ final class Turns {
       if (Thread.currentThread().isInterrupted()) {
         self.interrupted = true;
         var _ = Thread.interrupted();
-        interruptsPending = true;
+        interrupted.add(self);
       }
     }
   }
@@ -204,12 +208,21 @@ final class Turns {
   private boolean wakeInterrupted(Set<Strand> candidates) {
     boolean woke = false;
     for (Strand strand : candidates) {
-      if (strand.state() == State.WAITING && strand.isInterrupted()) {
-        wake(strand, engine.nowPicos());
-        woke = true;
-      }
+      woke |= wakeIfInterrupted(strand);
     }
     return woke;
+  }
+
+  /** Leaves a strand that is due already in its place, so that a second look changes nothing. */
+  private boolean wakeIfInterrupted(Strand strand) {
+    boolean wakes =
+        strand.state() == State.WAITING
+            && strand.duePicos > Math.max(engine.nowPicos(), strand.cpu.picos)
+            && strand.isInterrupted();
+    if (wakes) {
+      wake(strand, engine.nowPicos());
+    }
+    return wakes;
   }
 
   /** A time-out must not strike just because a plain thread of some rank is slow to start. */

@@ -93,12 +93,11 @@ public final class Network {
     return true;
   }
 
-  /** How many times longer a long transfer holds up its two NICs, for the crowd on its way. */
-  public double backPressure(int fromNode, int toNode, Route usual, long nowPicos) {
-    if (blocking == 0) {
-      return 1;
-    }
-    return 1 + blocking * crowding.crowdedHops(usual, pair(fromNode, toNode), nowPicos);
+  /** The time that a long transfer's NICs lose to the crowd on its way, as a fraction. */
+  public double blocking(int fromNode, int toNode, Route usual, long nowPicos) {
+    return blocking == 0
+        ? 0
+        : blocking * crowding.crowdedHops(usual, pair(fromNode, toNode), nowPicos);
   }
 
   /** The route that a quiet network takes between two nodes, for the caller to keep. */

@@ -25,6 +25,7 @@ final class AccessTransfer extends Transfer {
 
   private int attempt = -1;
   private boolean requestArrived;
+  private boolean unreachable;
   private long sentBytes;
   private long arrivalPicos;
   private long returnPicos;
@@ -47,6 +48,10 @@ final class AccessTransfer extends Transfer {
   @Override
   long bytes() {
     return bytes;
+  }
+
+  void arriveNoSoonerThan(long picos) {
+    arrivalPicos = Math.max(arrivalPicos, picos);
   }
 
   @Override
@@ -81,7 +86,7 @@ final class AccessTransfer extends Transfer {
       return;
     }
     sentBytes += pieceBytes;
-    arrivalPicos = Math.max(arrivalPicos, wire.arrivalPicos());
+    arriveNoSoonerThan(wire.arrivalPicos());
     returnPicos = wire.returnPicos();
     if (sentBytes < bytes) {
       next(Step.LAUNCH, wire.clearedPicos());
@@ -120,8 +125,9 @@ final class AccessTransfer extends Transfer {
 
   /** An atomic may have been applied, so it is never replayed. */
   @Override
-  boolean retries(int attemptLimit) {
-    return kind != TransferKind.ATOMIC && failedAttempts < attemptLimit;
+  boolean retriesAfter(boolean unanswered, int attemptLimit) {
+    unreachable = unanswered;
+    return ++failedAttempts < attemptLimit && kind != TransferKind.ATOMIC;
   }
 
   @Override

@@ -35,13 +35,16 @@ final class Accesses {
             || (kind != TransferKind.ATOMIC && bytes >= costs.bteThresholdBytes);
     AccessTransfer transfer = new AccessTransfer(link, access, kind, byBte);
     if (link.isWithinNode()) {
-      link.start(transfer, device.spend(costs.memoryCpuPicos + costs.copyPicos(bytes)));
+      // The processor copies while the bytes pass the memory, and the slower of the two decides.
+      link.start(transfer, device.spend(costs.memoryCpuPicos));
+      transfer.arriveNoSoonerThan(device.spend(costs.copyPicos(bytes)) + costs.memoryPicos);
       return true;
     }
     count(link.host.node, kind, byBte);
     long picos = byBte ? costs.btePostPicos : costs.fmaPostPicos;
     if (byBte || kind == TransferKind.GET) {
-      picos += device.register(access.localBuffer()); // A put by FMA is stored by the processor.
+      // A put by FMA is stored by the processor.
+      picos += device.registrations().register(access.localBuffer(), access.localOffset(), bytes);
     }
     if (kind == TransferKind.MESSAGE_PULL) {
       picos += costs.rendezvousPicos;

@@ -6,6 +6,7 @@ import io.jfabric.sim.engine.RankProcess;
 import io.jfabric.sim.engine.SmallSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** One life of one rank, as the owner of devices. */
 public final class Host {
@@ -15,9 +16,11 @@ public final class Host {
   final int rank;
   final Set<SimDevice> devices = new SmallSet<>();
   boolean killed;
-  long streamsUntilPicos;
   private final int life;
   private long openedNics;
+
+  /** The ends that it has closed and whose peers have yet to hear of that. Null if none. */
+  private @Nullable Set<SimLink> parting;
 
   Host(Hardware hardware, RankProcess process, Node node, int life) {
     this.hardware = hardware;
@@ -58,11 +61,28 @@ public final class Host {
     for (SimDevice device : List.copyOf(devices)) {
       device.die();
     }
+    if (parting != null) {
+      parting.forEach(SimLink::die);
+      parting = null;
+    }
   }
 
   /** Tells the rank's threads to poll again, after a pause. */
   public void nudge() {
     devices.forEach(SimDevice::signal);
+  }
+
+  void beginParting(SimLink link) {
+    if (parting == null) {
+      parting = new SmallSet<>();
+    }
+    parting.add(link);
+  }
+
+  void endParting(SimLink link) {
+    if (parting != null && parting.remove(link) && parting.isEmpty()) {
+      parting = null;
+    }
   }
 
   Address nextAddress() {

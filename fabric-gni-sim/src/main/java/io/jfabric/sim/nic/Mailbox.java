@@ -53,7 +53,7 @@ final class Mailbox {
     frame.credits = creditsOwed;
     creditsOwed = 0;
     SimDevice device = link.nic.device;
-    long rendezvousPicos = device.takeAnnouncement() ? costs.rendezvousPicos : 0;
+    long rendezvousPicos = device.takeAnnouncementPicos(link);
     if (link.isWithinNode()) {
       launch(frame, device.spend(costs.memoryCpuPicos + costs.copyPicos(bytes)));
     } else {

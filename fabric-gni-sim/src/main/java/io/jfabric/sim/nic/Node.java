@@ -4,8 +4,6 @@ import io.jfabric.sim.NicStatistics;
 import io.jfabric.sim.machine.MachineSpec;
 import io.jfabric.sim.machine.Parameter;
 import io.jfabric.sim.network.Channel;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The hardware that a node's ranks share: the stages of its NIC, and its memory. */
@@ -39,9 +37,7 @@ final class Node {
   private @Nullable Channel fmaGet;
   private @Nullable Channel bte;
   private @Nullable Channel memory;
-
-  /** The ranks with a long transfer in the NIC, whose pages compete for its translation cache. */
-  private @Nullable List<Host> streaming;
+  private @Nullable TranslationCache translations;
 
   long bytesSent;
   long bytesReceived;
@@ -60,7 +56,7 @@ final class Node {
     injection = stage(machine, Parameter.NIC_GBPS);
     ejection = stage(machine, Parameter.NIC_GBPS);
     hostBus = stage(machine, Parameter.HOST_GBPS);
-    fmaPut = stage(machine, Parameter.FMA_PUT_GBPS);
+    fmaPut = stage(machine, Parameter.FMA_NODE_GBPS);
     this.machine = machine;
   }
 
@@ -93,21 +89,26 @@ final class Node {
     return ejection.prefetch() + hostBus.prefetch();
   }
 
-  /** Queues a piece between a rank's memory and the NIC, and returns when it will have passed. */
-  long crossHostBus(Host host, long nowPicos, long bytes, boolean bulk, double backPressure) {
-    if (!bulk) {
-      return hostBus.carry(nowPicos, bytes, 0, false);
+  /** Queues a short transfer between memory and the NIC, and returns when it will have passed. */
+  long crossHostBus(long nowPicos, long bytes) {
+    return hostBus.carry(nowPicos, bytes, 0, false);
+  }
+
+  /**
+   * Likewise for a piece of a long one, whose pages compete for the NIC's translation cache.
+   *
+   * @param stream the same for all transfers from one rank to another
+   * @param stretch how many times longer the network makes it take
+   */
+  long streamOverHostBus(long stream, long wholeBytes, long nowPicos, long bytes, double stretch) {
+    if (translations == null) {
+      translations = new TranslationCache(machine);
     }
-    if (streaming == null) {
-      streaming = new ArrayList<>();
-    }
-    streaming.removeIf(other -> other == host || other.streamsUntilPicos < nowPicos);
-    streaming.add(host);
-    double missRate = Math.max(0, 1 - machine.get(Parameter.TRANSLATION_RANKS) / streaming.size());
-    double stretch = backPressure * (1 + machine.get(Parameter.TRANSLATION_PENALTY) * missRate);
-    host.streamsUntilPicos =
-        hostBus.carry(nowPicos, bytes, (long) (stretch * hostBus.servicePicos(bytes)), true);
-    return host.streamsUntilPicos;
+    double slowdown = stretch * translations.slowdown(stream, wholeBytes, nowPicos);
+    long passedPicos =
+        hostBus.carry(nowPicos, bytes, (long) (slowdown * hostBus.servicePicos(bytes)), true);
+    translations.keep(stream, wholeBytes, passedPicos);
+    return passedPicos;
   }
 
   NicStatistics snapshot() {

@@ -35,7 +35,9 @@ final class SimDevice implements Device, Instrumented {
   private final Map<Long, ExposedMemory> exposed = new HashMap<>(0);
   private @Nullable RegistrationCache registrations;
   private boolean expectsSleep;
-  private boolean announcesNext;
+
+  /** The long message that the next frame announces. */
+  private @Nullable ExposedMemory announced;
 
   SimDevice(Host host, boolean endsWithMain, boolean warnsOfStalls, Host.Daemons daemons) {
     this.host = host;
@@ -104,8 +106,19 @@ final class SimDevice implements Device, Instrumented {
     threads.enter();
     try {
       exposed.put(key, memory);
-      spend(register(memory.segment()));
-      announcesNext = true;
+      spend(registrations().pin(key, memory.segment()));
+      return true;
+    } finally {
+      threads.leave();
+    }
+  }
+
+  @Override
+  public boolean exposeMessage(long key, ExposedMemory message) {
+    threads.enter();
+    try {
+      exposed.put(key, message);
+      announced = message;
       return true;
     } finally {
       threads.leave();
@@ -116,7 +129,12 @@ final class SimDevice implements Device, Instrumented {
   public void withdraw(long key) {
     threads.enter();
     try {
-      exposed.remove(key);
+      if (exposed.remove(key) == announced) {
+        announced = null;
+      }
+      if (registrations != null) {
+        registrations.unpin(key);
+      }
     } finally {
       threads.leave();
     }
@@ -147,19 +165,24 @@ final class SimDevice implements Device, Instrumented {
     return threads.spend(cpu, picos);
   }
 
-  /** Registers memory with the NIC, and returns the processor time that this takes. */
-  long register(MemorySegment segment) {
+  RegistrationCache registrations() {
     if (registrations == null) {
       registrations = new RegistrationCache(host.hardware.machine, host.node);
     }
-    return registrations.register(segment);
+    return registrations;
   }
 
-  /** Whether memory was exposed since the last call: the frame that follows starts a rendezvous. */
-  boolean takeAnnouncement() {
-    boolean announces = announcesNext;
-    announcesNext = false;
-    return announces;
+  /** The processor time that a frame takes for starting a rendezvous, if it does. */
+  long takeAnnouncementPicos(SimLink link) {
+    if (announced == null) {
+      return 0;
+    }
+    MemorySegment message = announced.segment();
+    announced = null;
+    return link.isWithinNode()
+        ? 0
+        : host.hardware.costs.rendezvousPicos
+            + registrations().register(message, 0, message.byteSize());
   }
 
   @Nullable ExposedMemory exposed(long key) {

@@ -277,7 +277,11 @@ final class SimLink implements Link {
       return;
     }
     retired = true;
+    releasePartingPeer();
     if (far != null && !down && (ready || sentRequest)) {
+      if (far.isOpen()) {
+        host.beginParting(this); // A kill may yet drop the farewell, or a frame before it.
+      }
       mailbox.sendFarewell(reason);
     } else if (far != null && requested) {
       onRequest();
@@ -302,6 +306,7 @@ final class SimLink implements Link {
     }
     down = true;
     waiting = null;
+    releasePartingPeer();
     if (handler == null && !ready) {
       retired = true;
       nic.forget(this);
@@ -309,6 +314,13 @@ final class SimLink implements Link {
       nic.post(Notice.telling(() -> reportDown(code, reason)));
     }
     nic.advanceSuccessors(this);
+  }
+
+  /** This end needs no more news of the other. */
+  private void releasePartingPeer() {
+    if (far != null) {
+      farHost.endParting(far);
+    }
   }
 
   private void offerToCore() {

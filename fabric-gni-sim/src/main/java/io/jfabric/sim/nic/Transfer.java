@@ -27,13 +27,12 @@ abstract class Transfer extends Notice {
   private byte step;
 
   long startPicos;
+
+  /** Those that count toward the limit. */
   int failedAttempts;
 
   /** How many more of its attempts the interference will spoil. */
   int doomedAttempts;
-
-  /** Whether its last attempt found no way, as opposed to meeting a transaction error. */
-  boolean unreachable;
 
   private @Nullable SimLink link;
 
@@ -48,10 +47,14 @@ abstract class Transfer extends Notice {
 
   void answer() {}
 
-  /** Whether to try again after the attempts that have failed, of the limit given. */
-  boolean retries(int attemptLimit) {
+  /**
+   * Notes a failed attempt, and says whether to make another.
+   *
+   * @param unanswered whether it found no way, as opposed to meeting a transaction error
+   */
+  boolean retriesAfter(boolean unanswered, int attemptLimit) {
     // uGNI itself resends a corrupted message or datagram, however often.
-    return !unreachable || failedAttempts < attemptLimit;
+    return !unanswered || ++failedAttempts < attemptLimit;
   }
 
   void giveUp() {

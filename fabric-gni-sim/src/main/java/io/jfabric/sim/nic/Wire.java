@@ -64,14 +64,17 @@ final class Wire {
       return false;
     }
     if (beginsAttempt && transfer.doomedAttempts > 0) {
+      // These count toward no limit, or they would make an operation fail that otherwise survives.
       transfer.doomedAttempts--;
-    } else if (beginsAttempt && path.errors > 0 && transfer.kind() != TransferKind.DATAGRAM) {
-      path.errors--;
-    } else {
-      return true;
+      endAttempt(transfer, from, to, false, true);
+      return false;
     }
-    fail(transfer, from, to, false);
-    return false;
+    if (beginsAttempt && path.errors > 0 && transfer.kind() != TransferKind.DATAGRAM) {
+      path.errors--;
+      fail(transfer, from, to, false);
+      return false;
+    }
+    return true;
   }
 
   /**
@@ -100,11 +103,18 @@ final class Wire {
       sender.route = network.routeBetween(source.number, sink.number);
     }
     Route usual = sender.route;
-    double backPressure = bulk ? network.backPressure(source.number, sink.number, usual, now) : 1;
-    cleared = Math.max(cleared, source.crossHostBus(from, now, bytes, bulk, backPressure));
+    if (mover == source.fmaPut) {
+      cleared = Math.max(cleared, now + costs.fmaStorePicos(bytes, 0)); // One core's pace.
+    }
+    if (bulk) {
+      cleared = Math.max(cleared, streamOverHostBuses(transfer, from, to, usual, bytes));
+    } else {
+      cleared = Math.max(cleared, source.crossHostBus(now, bytes));
+      cleared = Math.max(cleared, sink.crossHostBus(now, bytes));
+    }
     cleared = Math.max(cleared, source.injection.carry(now, bytes, costs.transactionPicos, bulk));
     cleared = Math.max(cleared, sink.ejection.carry(now, bytes, costs.transactionPicos, bulk));
-    passage.clearedPicos = Math.max(cleared, sink.crossHostBus(to, now, bytes, bulk, backPressure));
+    passage.clearedPicos = cleared;
     if (!network.carry(source.number, sink.number, usual, bytes, bulk, now, passage)) {
       fail(transfer, from, to, true);
       return false;
@@ -116,6 +126,20 @@ final class Wire {
     returnPicos = costs.nicPicos + passage.latencyPicos;
     arrivalPicos = Picos.plus(passage.clearedPicos + 2 * costs.hostPicos + returnPicos, delayPicos);
     return true;
+  }
+
+  /** Takes a piece of a long transfer out of one memory and into the other. */
+  private long streamOverHostBuses(Transfer transfer, Host from, Host to, Route usual, long bytes) {
+    long now = engine.nowPicos();
+    long wholeBytes = transfer.bytes();
+    // The buffers on the way absorb the start of a transfer, so only the rest holds up the NICs.
+    double blockedShare = 1 - (double) BULK_BYTES / wholeBytes;
+    double stretch =
+        1 + blockedShare * network.blocking(from.node.number, to.node.number, usual, now);
+    long stream = ((long) from.rank << 32) + to.rank;
+    return Math.max(
+        from.node.streamOverHostBus(stream, wholeBytes, now, bytes, stretch),
+        to.node.streamOverHostBus(stream, wholeBytes, now, bytes, stretch));
   }
 
   /** When the next piece may follow. */
@@ -145,15 +169,18 @@ final class Wire {
             Picos.toNanos(engine.nowPicos()));
   }
 
-  /** An error comes back in a round trip; silence is known only by the response time-out. */
   private void fail(Transfer transfer, Host from, Host to, boolean unreachable) {
-    transfer.failedAttempts++;
-    transfer.unreachable = unreachable;
+    endAttempt(transfer, from, to, unreachable, transfer.retriesAfter(unreachable, costs.attempts));
+  }
+
+  /** An error comes back in a round trip; silence is known only by the response time-out. */
+  private void endAttempt(
+      Transfer transfer, Host from, Host to, boolean unreachable, boolean retries) {
     network.countRetry(from.node.number, to.node.number);
     long roundTripPicos = 2 * (costs.hostPicos + costs.nicPicos) + costs.completionPicos;
     long knownPicos =
         engine.nowPicos() + (unreachable ? costs.responseTimeoutPicos : roundTripPicos);
-    if (transfer.retries(costs.attempts)) {
+    if (retries) {
       transfer.link().host.node.retries++;
       transfer.next(Step.LAUNCH, knownPicos);
     } else {

@@ -18,7 +18,8 @@ public interface Interference {
 
   /**
    * How many of a transfer's attempts meet a transaction error. Not asked for atomics, which are
-   * never replayed, nor within a node; capped so that the last attempt succeeds.
+   * never replayed, nor within a node; capped below the limit on attempts, toward which they do not
+   * count.
    */
   default int failedAttempts(long index) {
     return 0;

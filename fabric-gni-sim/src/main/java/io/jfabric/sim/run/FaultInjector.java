@@ -5,6 +5,7 @@ import io.jfabric.sim.FaultScript;
 import io.jfabric.sim.engine.Event;
 import io.jfabric.sim.engine.Picos;
 import io.jfabric.sim.nic.Obstacles;
+import java.util.function.Predicate;
 
 /** Hands each fault to the part of the machine that it strikes. */
 final class FaultInjector {
@@ -14,10 +15,14 @@ final class FaultInjector {
     this.world = world;
   }
 
-  void schedule(FaultScript script) {
+  void schedule(FaultScript script, Predicate<Fault> isDrawn) {
     for (FaultScript.Step step : script.steps()) {
       Fault fault = step.fault();
       fault.ranks().forEach(world.placement::checked);
+      if (isDrawn.test(fault) && lacksItsLink(fault)) {
+        continue;
+      }
+      checkLink(fault);
       world.engine.schedule(
           Event.of(fault.hashCode(), () -> strike(fault)),
           Picos.of(step.time()),
@@ -29,12 +34,7 @@ final class FaultInjector {
     fault.ranks().forEach(world.placement::checked);
     world.change(
         () -> {
-          if (lacksItsLink(fault)) {
-            throw new IllegalArgumentException(
-                "cannot "
-                    + fault
-                    + ": those ranks share a router, so no link is between them; place them farther apart");
-          }
+          checkLink(fault);
           boolean inTurn = world.threads.hasTurn();
           if (inTurn) {
             world.threads.compute(0); // What the rank did before must not be struck.
@@ -48,9 +48,6 @@ final class FaultInjector {
 
   private void strike(Fault fault) {
     world.engine.instruments().faulted(fault.toString(), Picos.toNanos(world.engine.nowPicos()));
-    if (lacksItsLink(fault)) {
-      return;
-    }
     Obstacles obstacles = world.hardware.obstacles();
     int from = fault.ranks().isEmpty() ? 0 : fault.ranks().getFirst();
     int to = fault.ranks().isEmpty() ? 0 : fault.ranks().getLast();
@@ -71,6 +68,15 @@ final class FaultInjector {
       case RESUME -> resume(world.life(from));
       case KILL -> kill(world.life(from));
       case RESTART -> restart(from);
+    }
+  }
+
+  private void checkLink(Fault fault) {
+    if (lacksItsLink(fault)) {
+      throw new IllegalArgumentException(
+          "cannot "
+              + fault
+              + ": those ranks share a router, so no link is between them; place them farther apart");
     }
   }
 

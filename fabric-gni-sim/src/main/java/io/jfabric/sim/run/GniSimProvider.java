@@ -53,7 +53,8 @@ public final class GniSimProvider extends TransportProvider {
 
     /** The name keeps an address from another process from reaching a stranger in this one. */
     private static World build() {
-      SimulationBuilder builder = new SimulationBuilder().machine(Machine.named("edison"));
+      SimulationBuilder builder =
+          new SimulationBuilder(_ -> false).machine(Machine.named("edison"));
       builder.seed(new SplittableRandom().nextLong());
       builder.name = "jvm" + Long.toHexString(builder.seed);
       builder.timekeeping = Timekeeping.REAL;

@@ -172,6 +172,9 @@ final class SimJob implements Job {
     } finally {
       threads.leave();
     }
+    if (Thread.interrupted()) {
+      throw new InterruptedException(); // Or it would depend on how soon the thread dies.
+    }
     thread.join(); // It has handed over its turn, and is about to die if it has not yet.
   }
 

@@ -2,6 +2,7 @@ package io.jfabric.sim.run;
 
 import static java.util.Objects.requireNonNull;
 
+import io.jfabric.sim.Fault;
 import io.jfabric.sim.FaultScript;
 import io.jfabric.sim.Machine;
 import io.jfabric.sim.Simulation;
@@ -11,6 +12,7 @@ import io.jfabric.sim.observe.Instruments;
 import io.jfabric.sim.observe.Interference;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +26,7 @@ public final class SimulationBuilder implements Simulation.Builder {
   public long pollLimit = 1_000_000;
   public Duration patience = Duration.ofSeconds(10);
 
+  final Predicate<Fault> isDrawn;
   String name = "sim";
   long seed;
   FaultScript script = FaultScript.empty();
@@ -35,7 +38,14 @@ public final class SimulationBuilder implements Simulation.Builder {
   private boolean farthest;
   private boolean recoverableFaults;
 
-  public SimulationBuilder() {}
+  /**
+   * Starts from the defaults.
+   *
+   * @param isDrawn whether a fault came from {@link FaultScript#random}
+   */
+  public SimulationBuilder(Predicate<Fault> isDrawn) {
+    this.isDrawn = isDrawn;
+  }
 
   @Override
   public SimulationBuilder machine(Machine machine) {

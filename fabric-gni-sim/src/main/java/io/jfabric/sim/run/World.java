@@ -71,7 +71,7 @@ final class World implements Simulation {
             network,
             builder.chosenInterference());
     faults = new FaultInjector(this);
-    faults.schedule(builder.script);
+    faults.schedule(builder.script, builder.isDrawn);
   }
 
   @Override

@@ -20,6 +20,9 @@ class SeededConformanceTest {
   private static final int SEEDS = 100;
   private static final List<Scenario> SCENARIOS = Scenario.bundled();
 
+  /** Neighbouring nodes share a router. Between these are links of every kind. */
+  private static final int[] SPREAD_NODES = {0, 404, 68, 4, 773, 130, 21, 1};
+
   @ParameterizedTest
   @Timeout(value = 10, unit = TimeUnit.MINUTES)
   @ValueSource(strings = {"gemini", "aries"})
@@ -41,8 +44,9 @@ class SeededConformanceTest {
   private static Optional<String> firstFailure(Scenario scenario, Machine machine)
       throws InterruptedException {
     for (int seed = 0; seed < SEEDS; seed++) {
-      Verdict verdict =
-          scenario.run(Simulation.builder().machine(machine).seed(seed).recoverableFaults(true));
+      Simulation.Builder builder =
+          Simulation.builder().machine(machine).seed(seed).recoverableFaults(true);
+      Verdict verdict = scenario.run(seed % 2 == 0 ? builder : builder.nodes(SPREAD_NODES));
       if (!verdict.passed()) {
         return Optional.of("seed " + seed + ": " + verdict);
       }
