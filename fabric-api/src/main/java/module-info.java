@@ -4,7 +4,6 @@ module io.jfabric.api {
   requires org.slf4j;
 
   exports io.jfabric;
-  exports io.jfabric.spi;
   exports io.jfabric.internal to
       io.jfabric.core,
       io.jfabric.gnisim,
@@ -21,6 +20,6 @@ module io.jfabric.api {
       io.jfabric.testkit;
 
   uses org.slf4j.spi.SLF4JServiceProvider;
-  uses io.jfabric.spi.FabricProvider;
-  uses io.jfabric.spi.JobProvider;
+  uses io.jfabric.FabricProvider;
+  uses io.jfabric.JobProvider;
 }

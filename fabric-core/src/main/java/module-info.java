@@ -4,6 +4,7 @@ module io.jfabric.core {
   requires jdk.jfr;
   requires org.slf4j;
 
+  exports io.jfabric.core.provider;
   exports io.jfabric.core.spi;
   exports io.jfabric.core.observe to
       io.jfabric.gnisim,

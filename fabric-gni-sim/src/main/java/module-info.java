@@ -14,8 +14,8 @@ module io.jfabric.gnisim {
       io.jfabric.testkit,
       io.jfabric.cli;
 
-  provides io.jfabric.spi.FabricProvider with
+  provides io.jfabric.FabricProvider with
       io.jfabric.sim.run.GniSimProvider;
-  provides io.jfabric.spi.JobProvider with
+  provides io.jfabric.JobProvider with
       io.jfabric.sim.run.CurrentRank;
 }

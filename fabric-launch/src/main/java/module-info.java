@@ -10,6 +10,6 @@ module io.jfabric.launch {
       io.jfabric.cli,
       io.jfabric.testkit;
 
-  provides io.jfabric.spi.JobProvider with
+  provides io.jfabric.JobProvider with
       io.jfabric.launch.pmi.PmiJobProvider;
 }

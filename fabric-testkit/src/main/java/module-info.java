@@ -20,6 +20,6 @@ module io.jfabric.testkit {
   exports io.jfabric.testkit.watch to
       io.jfabric.cli;
 
-  opens io.jfabric.testkit.junit to
+  opens io.jfabric.testkit to
       org.junit.platform.commons;
 }

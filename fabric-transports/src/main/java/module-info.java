@@ -4,7 +4,7 @@ module io.jfabric.transports {
   requires jdk.net;
   requires org.slf4j;
 
-  provides io.jfabric.spi.FabricProvider with
+  provides io.jfabric.FabricProvider with
       io.jfabric.transports.auto.AutoProvider,
       io.jfabric.transports.shm.ShmProvider,
       io.jfabric.transports.tcp.TcpProvider;

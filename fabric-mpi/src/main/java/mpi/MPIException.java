@@ -2,7 +2,7 @@ package mpi;
 
 import org.jspecify.annotations.Nullable;
 
-/** An error that a call returns, as opposed to one that aborts the job. */
+/** An error that a call returns, as opposed to one that aborts the job. Any thread may read it. */
 public final class MPIException extends Exception {
   private static final long serialVersionUID = 1;
 

@@ -10,6 +10,10 @@ import java.time.temporal.ChronoUnit;
  * the queue. A failure is thrown as a {@link FabricException}. However a call ends, the buffers are
  * free again.
  *
+ * <p>A receive that fails with {@link ErrorCode#ETRUNC} or {@link ErrorCode#EADDRNOTAVAIL} has
+ * taken its message. To learn that message's tag, length and sender, use {@link #perform(Operation,
+ * Completion, Duration)} with an entry of your own; the other forms throw without one.
+ *
  * <p>Any number of threads may wait at once, unless the domain has {@link Threading#DOMAIN}: the
  * caller then serialises all calls on it and its objects.
  */
@@ -46,7 +50,9 @@ public interface BlockingEndpoint {
 
   /**
    * Posts any operation but a multi-receive, waits for its end and fills the entry. A time-out or
-   * an interrupt withdraws it; if its transfer had begun, the other side fails too.
+   * an interrupt ends the operation on this side, but cannot call back what has left: a send may
+   * still be received, and a write or an atomic may still take effect, wholly or in part. So do not
+   * repeat a fetch-and-add blindly. If a long message was under way, its other side fails too.
    *
    * @return the entry
    * @throws FabricException if the operation failed, with the entry filled all the same; the code

@@ -31,7 +31,9 @@ public interface CompletionQueue extends Waitable {
   Result read(Completion entry);
 
   /**
-   * Takes successes until the array is full or an error is next.
+   * Takes successes until the array is full or an error is next. {@link #ERROR_AVAILABLE} is
+   * negative: a loop that only looks for a count above zero never gets past an error, which stays
+   * until {@link #readError} takes it.
    *
    * @return how many, or {@link #ERROR_AVAILABLE} if an error comes before the first
    */

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import org.jspecify.annotations.Nullable;
 
-/** A call failed for a reason other than misuse. */
+/** A call failed for a reason other than misuse. Any thread may read it. */
 public class FabricException extends RuntimeException {
   private final ErrorCode code;
 

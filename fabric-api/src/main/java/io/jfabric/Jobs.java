@@ -1,6 +1,5 @@
 package io.jfabric;
 
-import io.jfabric.spi.JobProvider;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Files;

@@ -1,6 +1,5 @@
 package io.jfabric;
 
-import io.jfabric.spi.FabricProvider;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

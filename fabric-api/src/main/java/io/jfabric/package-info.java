@@ -31,11 +31,20 @@
  *
  * <p><b>Closing</b> goes inside out. Closing what another object still uses throws {@link
  * io.jfabric.FabricException} with {@link io.jfabric.ErrorCode#EBUSY} and changes nothing. A second
- * close does nothing.
+ * close only waits for the first.
  *
  * <p><b>Waits</b> take a {@link java.time.Duration}; one of 292 years or more never ends. They work
  * on virtual threads, honour interrupts, and throw {@link IllegalStateException} if their object is
  * closed.
+ *
+ * <p><b>Later releases</b> may add constants to any enum but {@link
+ * io.jfabric.CompletionQueue.Result} and {@link io.jfabric.Counter.Result}, which are closed. So
+ * give a {@code switch} on another, such as {@link io.jfabric.ErrorCode}, {@link
+ * io.jfabric.Event.Kind}, {@link io.jfabric.Capability} or {@link io.jfabric.AtomicType}, a {@code
+ * default}, and store no ordinal. They may also add methods to the interfaces that the library
+ * implements, such as {@link io.jfabric.Endpoint} and {@link io.jfabric.Domain}. Implement only
+ * {@link io.jfabric.CompletionHandler}, {@link io.jfabric.ProgressSource} and, for a launcher,
+ * {@link io.jfabric.JobProvider} with its {@link io.jfabric.Job}.
  */
 @NullMarked
 package io.jfabric;

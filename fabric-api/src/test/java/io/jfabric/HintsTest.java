@@ -10,6 +10,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class HintsTest {
+  @Test
+  void aNumberNeedsNoSuffixAndIsCheckedAllTheSame() {
+    assertThat(Hints.builder().set(Setting.TCP_PORT, 7000).build().get(Setting.TCP_PORT))
+        .isEqualTo(7000);
+    assertThatThrownBy(() -> Hints.builder().set(Setting.TCP_PORT, 70_000))
+        .hasMessageContaining("65535");
+  }
+
   @ParameterizedTest
   @CsvSource({"4096,4096", "4k,4096", "4KiB,4096", "' 1 M ',1048576", "0b,0"})
   void sizesAreReadAsPeopleWriteThem(String text, long bytes) {

@@ -3,7 +3,6 @@ package io.jfabric;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.jfabric.spi.FabricProvider;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;

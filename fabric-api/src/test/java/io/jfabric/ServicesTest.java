@@ -2,7 +2,6 @@ package io.jfabric;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.jfabric.spi.JobProvider;
 import org.junit.jupiter.api.Test;
 
 class ServicesTest {

@@ -1,16 +1,17 @@
 package io.jfabric.cli;
 
+import static com.tngtech.archunit.base.DescribedPredicate.equalTo;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.ArchConfiguration;
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.library.dependencies.SliceRule;
@@ -38,40 +39,16 @@ class ArchitectureTest {
 
   private static final Map<String, List<String>> MODULES =
       Map.of(
-          "api", List.of("io.jfabric", "io.jfabric.spi", "io.jfabric.internal", "io.jfabric.log"),
+          "api", List.of("io.jfabric", "io.jfabric.internal", "io.jfabric.log"),
           "public-api", List.of("io.jfabric", "io.jfabric.log"),
           "core", List.of("io.jfabric.core.."),
-          "spi", List.of("io.jfabric.core.spi"),
+          "spi", List.of("io.jfabric.core.spi", "io.jfabric.core.provider"),
           "seams", List.of("io.jfabric.core.observe"),
           "gni-sim", List.of("io.jfabric.sim.."),
           "transports", List.of("io.jfabric.transports.."),
           "launch", List.of("io.jfabric.launch..", "io.jfabric.reserve"),
           "mpi", List.of("mpi", "io.jfabric.mpi.."),
           "testkit", List.of("io.jfabric.testkit.."));
-
-  /**
-   * An exported type that makes, permits or finds its own implementation, and the package where
-   * that is hidden. Java allows no such type without this one reference against the grain.
-   */
-  private static final List<Door> DOORS =
-      List.of(
-          new Door("io.jfabric.Fabric", "io.jfabric.spi"),
-          new Door("io.jfabric.Providers", "io.jfabric.spi"),
-          new Door("io.jfabric.Jobs", "io.jfabric.spi"),
-          new Door("io.jfabric.core.spi.TransportProvider", "io.jfabric.core"),
-          new Door("io.jfabric.sim.Machine", "io.jfabric.sim.machine"),
-          new Door("io.jfabric.sim.Simulation", "io.jfabric.sim.run"),
-          new Door("io.jfabric.testkit.RankTest", "io.jfabric.testkit.junit"),
-          // The permitted classes of Completion and Operation, among helpers that the API uses.
-          new Door("io.jfabric.internal.CompletionEntry", "io.jfabric"),
-          new Door("io.jfabric.internal.OperationDescriptor", "io.jfabric"));
-
-  private record Door(String type, String toPackage) {
-    DescribedPredicate<JavaClass> origin() {
-      return DescribedPredicate.describe(
-          type, c -> c.getName().equals(type) || c.getName().startsWith(type + "$"));
-    }
-  }
 
   @ParameterizedTest(name = "{0} uses only: {1}")
   @CsvSource({
@@ -109,24 +86,32 @@ class ArchitectureTest {
         .check(PRODUCT);
   }
 
+  /**
+   * An interface with a static factory must name the package of its only implementation. If it is
+   * sealed, Java makes the two one unit, so that class may use the interface's package in turn.
+   */
   @Test
-  void packagesFormNoCycleButThroughADoor() {
+  void packagesFormNoCycleButBetweenAnInterfaceAndItsOnlyImplementation() {
     SliceRule rule = slices().matching("(**)").should().beFreeOfCycles();
-    for (Door door : DOORS) {
-      rule = rule.ignoreDependency(door.origin(), resideInAPackage(door.toPackage()));
+    for (JavaClass type : PRODUCT) {
+      if (type.isInterface() && hasFactory(type) && type.getAllSubclasses().size() == 1) {
+        JavaClass only = type.getAllSubclasses().iterator().next();
+        rule = rule.ignoreDependency(equalTo(type), resideInAPackage(only.getPackageName()));
+        if (type.reflect().isSealed()) {
+          rule = rule.ignoreDependency(equalTo(only), resideInAPackage(type.getPackageName()));
+        }
+      }
     }
     rule.check(PRODUCT);
   }
 
-  @Test
-  void everyDoorIsInUse() {
-    assertThat(DOORS)
-        .allMatch(
-            door ->
-                PRODUCT.that(door.origin()).stream()
-                    .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
-                    .anyMatch(
-                        use -> use.getTargetClass().getPackageName().equals(door.toPackage())));
+  private static boolean hasFactory(JavaClass type) {
+    return type.getMethods().stream()
+        .anyMatch(
+            method ->
+                method
+                    .getModifiers()
+                    .containsAll(List.of(JavaModifier.PUBLIC, JavaModifier.STATIC)));
   }
 
   @Test

@@ -23,11 +23,38 @@ public final class FaultScript {
   private static final FaultScript EMPTY = new FaultScript(List.of());
   private static final Duration LONGEST_DRAWN = Duration.ofMillis(2);
 
-  /** A fault and its time. */
-  public record Step(Duration time, Fault fault) {
-    public Step {
+  /** A fault and its time. An immutable value. */
+  public static final class Step {
+    private final Duration time;
+    private final Fault fault;
+
+    private Step(Duration time, Fault fault) {
       var _ = Picos.of(time);
-      requireNonNull(fault, "fault");
+      this.time = time;
+      this.fault = requireNonNull(fault, "fault");
+    }
+
+    /** The fault at this virtual time, counted from the start of the run. */
+    public static Step of(Duration time, Fault fault) {
+      return new Step(time, fault);
+    }
+
+    public Duration time() {
+      return time;
+    }
+
+    public Fault fault() {
+      return fault;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Step that && time.equals(that.time) && fault.equals(that.fault);
+    }
+
+    @Override
+    public int hashCode() {
+      return 31 * time.hashCode() + fault.hashCode();
     }
 
     @Override

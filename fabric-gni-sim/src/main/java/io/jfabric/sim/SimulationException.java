@@ -4,7 +4,10 @@ import java.util.List;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
-/** A run did not end well. The message gives the virtual time and the seed that replays it. */
+/**
+ * A run did not end well. The message gives the virtual time and the seed that replays it. Any
+ * thread may read it.
+ */
 public abstract class SimulationException extends RuntimeException {
   /** What went wrong. */
   public enum Kind {

@@ -2,12 +2,12 @@ package io.jfabric.hardening;
 
 import io.jfabric.Address;
 import io.jfabric.Hints;
+import io.jfabric.core.provider.TransportProvider;
 import io.jfabric.core.spi.Device;
 import io.jfabric.core.spi.Link;
 import io.jfabric.core.spi.LinkHandler;
 import io.jfabric.core.spi.Nic;
 import io.jfabric.core.spi.Scheduler;
-import io.jfabric.core.spi.TransportProvider;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -3,7 +3,6 @@ package io.jfabric.testkit;
 import io.jfabric.Job;
 import io.jfabric.sim.FaultScript;
 import io.jfabric.sim.Simulation;
-import io.jfabric.testkit.junit.RankTestExtension;
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;

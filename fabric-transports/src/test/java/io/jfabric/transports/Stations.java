@@ -3,8 +3,8 @@ package io.jfabric.transports;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jfabric.Hints;
+import io.jfabric.core.provider.TransportProvider;
 import io.jfabric.core.spi.Link;
-import io.jfabric.core.spi.TransportProvider;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.BindException;

@@ -1,9 +1,9 @@
 package io.jfabric.sim.run;
 
 import io.jfabric.Job;
+import io.jfabric.JobProvider;
 import io.jfabric.sim.Simulation;
 import io.jfabric.sim.engine.RankProcess;
-import io.jfabric.spi.JobProvider;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

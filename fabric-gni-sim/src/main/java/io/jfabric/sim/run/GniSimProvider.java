@@ -2,8 +2,8 @@ package io.jfabric.sim.run;
 
 import io.jfabric.Fabric;
 import io.jfabric.Hints;
+import io.jfabric.core.provider.TransportProvider;
 import io.jfabric.core.spi.Device;
-import io.jfabric.core.spi.TransportProvider;
 import io.jfabric.sim.Machine;
 import io.jfabric.sim.engine.Timekeeping;
 import io.jfabric.sim.nic.Addresses;
@@ -28,9 +28,9 @@ public final class GniSimProvider extends TransportProvider {
   }
 
   @Override
-  public Fabric open(Hints hints) {
+  protected Supplier<Device> devices(Hints hints) {
     SimJob job = CurrentRank.job();
-    return job == null ? super.open(hints) : fabric(hints, job::openDevice);
+    return job == null ? super.devices(hints) : job::openDevice;
   }
 
   @Override

@@ -1,8 +1,8 @@
 package io.jfabric.transports.auto;
 
 import io.jfabric.Hints;
+import io.jfabric.core.provider.TransportProvider;
 import io.jfabric.core.spi.Device;
-import io.jfabric.core.spi.TransportProvider;
 
 /** Provider {@code auto}. */
 public final class AutoProvider extends TransportProvider {

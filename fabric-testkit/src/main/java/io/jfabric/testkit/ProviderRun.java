@@ -1,8 +1,7 @@
-package io.jfabric.testkit.junit;
+package io.jfabric.testkit;
 
 import io.jfabric.Job;
 import io.jfabric.sim.Simulation;
-import io.jfabric.testkit.RankTest;
 import io.jfabric.testkit.watch.Words;
 import java.lang.reflect.Method;
 import java.util.ArrayList;

@@ -1,6 +1,5 @@
-package io.jfabric.spi;
+package io.jfabric;
 
-import io.jfabric.Job;
 import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 

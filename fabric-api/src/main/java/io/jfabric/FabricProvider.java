@@ -1,12 +1,12 @@
-package io.jfabric.spi;
+package io.jfabric;
 
-import io.jfabric.Fabric;
-import io.jfabric.Hints;
-import io.jfabric.ProviderInfo;
 import java.util.Optional;
 import java.util.ServiceLoader;
 
-/** A provider, as {@link ServiceLoader} finds it. Thread-safe, and cheap to construct. */
+/**
+ * A provider, as {@link ServiceLoader} finds it. Thread-safe, and cheap to construct. To write one,
+ * extend {@code io.jfabric.core.provider.TransportProvider}, which brings the semantics with it.
+ */
 public interface FabricProvider {
   ProviderInfo info();
 

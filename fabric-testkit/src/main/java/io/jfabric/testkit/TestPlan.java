@@ -1,4 +1,4 @@
-package io.jfabric.testkit.junit;
+package io.jfabric.testkit;
 
 import static java.util.Objects.requireNonNull;
 

@@ -1,6 +1,5 @@
-package io.jfabric.testkit.junit;
+package io.jfabric.testkit;
 
-import io.jfabric.testkit.RankTest;
 import java.util.Locale;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.ExtensionConfigurationException;
@@ -10,9 +9,7 @@ import org.junit.jupiter.api.extension.TestTemplateInvocationContextProvider;
 import org.junit.platform.commons.support.AnnotationSupport;
 
 /** Makes a test of each provider that a {@link RankTest} names. */
-public final class RankTestExtension implements TestTemplateInvocationContextProvider {
-  public RankTestExtension() {}
-
+final class RankTestExtension implements TestTemplateInvocationContextProvider {
   @Override
   public boolean supportsTestTemplate(ExtensionContext context) {
     return AnnotationSupport.isAnnotated(context.getTestMethod(), RankTest.class);

@@ -1,9 +1,8 @@
-package io.jfabric.testkit.junit;
+package io.jfabric.testkit;
 
 import io.jfabric.Job;
 import io.jfabric.launch.LocalLauncher;
 import io.jfabric.launch.Program;
-import io.jfabric.testkit.RankTest;
 import io.jfabric.testkit.watch.Words;
 import java.io.IOException;
 import java.io.ObjectInputStream;
@@ -26,7 +25,7 @@ import org.opentest4j.TestAbortedException;
  * Runs a test's ranks as processes, and is their main class. The plan and the first failure pass
  * through a private folder.
  */
-public final class RankProcesses {
+final class RankProcesses {
   private static final String PLAN = "plan";
   private static final String FAILURE = "failure";
   private static final String PASSED = "passed-";

@@ -1,4 +1,4 @@
-package io.jfabric.testkit.junit;
+package io.jfabric.testkit;
 
 import static java.util.Objects.requireNonNull;
 
@@ -6,7 +6,6 @@ import io.jfabric.log.Loggers;
 import io.jfabric.sim.FaultScript;
 import io.jfabric.sim.Machine;
 import io.jfabric.sim.Simulation;
-import io.jfabric.testkit.RankTest;
 import io.jfabric.testkit.check.Failure;
 import io.jfabric.testkit.check.Run;
 import io.jfabric.testkit.check.Trial;

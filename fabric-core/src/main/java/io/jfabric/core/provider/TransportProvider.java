@@ -1,12 +1,14 @@
-package io.jfabric.core.spi;
+package io.jfabric.core.provider;
 
 import io.jfabric.Fabric;
 import io.jfabric.FabricException;
+import io.jfabric.FabricProvider;
 import io.jfabric.Hints;
 import io.jfabric.ProviderInfo;
 import io.jfabric.core.CoreFabric;
 import io.jfabric.core.CoreInfo;
-import io.jfabric.spi.FabricProvider;
+import io.jfabric.core.spi.Device;
+import java.util.function.Supplier;
 
 /**
  * A provider with the core's semantics on top. List the subclass as a {@link FabricProvider}
@@ -32,13 +34,21 @@ public abstract class TransportProvider implements FabricProvider {
    */
   public abstract Device openDevice(Hints hints);
 
+  /**
+   * What opens one fabric's devices: {@link #openDevice}, unless a provider must tie them to the
+   * thread that opens the fabric, which is the one that calls this.
+   */
+  protected Supplier<Device> devices(Hints hints) {
+    return () -> openDevice(hints);
+  }
+
   @Override
   public final ProviderInfo info() {
     return info;
   }
 
   @Override
-  public Fabric open(Hints hints) {
-    return new CoreFabric(info, hints, () -> openDevice(hints));
+  public final Fabric open(Hints hints) {
+    return new CoreFabric(info, hints, devices(hints));
   }
 }
