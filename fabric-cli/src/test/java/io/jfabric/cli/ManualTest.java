@@ -12,7 +12,9 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -35,6 +37,17 @@ class ManualTest {
       assertThat(unindented(read(ROOT.resolve(snippet.group(1)))))
           .contains(unindented(snippet.group(2)));
     }
+  }
+
+  @Test
+  void theSnippetsOutsideTheExamplesCompile(@TempDir Path classes) {
+    String classPath = System.getProperty("java.class.path");
+    String[] arguments =
+        Stream.concat(
+                Stream.of("-proc:none", "-cp", classPath, "-d", classes.toString()),
+                files(ROOT.resolve("docs/snippets"), ".java").map(Path::toString))
+            .toArray(String[]::new);
+    assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments)).isZero();
   }
 
   @ParameterizedTest

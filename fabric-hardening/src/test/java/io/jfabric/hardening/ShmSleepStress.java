@@ -12,8 +12,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.channels.Selector;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.JCStressTest;
@@ -70,44 +68,23 @@ public final class ShmSleepStress {
   }
 
   private static final class Round {
-    /** Longer than falling asleep takes, so that the work comes at every point of it. */
-    private static final int MOST_DELAY_NANOS = 4_000;
-
-    private final AtomicInteger arrivals = new AtomicInteger();
+    private final Lockstep step = new Lockstep();
 
     void sleep(BooleanSupplier lastLook, ZZ_Result result) {
       Side side = Pair.SLEEPER;
-      start();
+      step.start();
       side.device.prepareSleep();
       result.r1 = lastLook.getAsBoolean();
-      meet(4);
+      step.finish();
       result.r2 = side.isRung();
       side.device.finishSleep();
       side.drain();
     }
 
     void disturb(Runnable work) {
-      start();
+      step.start();
       work.run();
-      meet(4);
-    }
-
-    private void start() {
-      meet(2);
-      long endNanos = System.nanoTime() + ThreadLocalRandom.current().nextInt(MOST_DELAY_NANOS);
-      while (System.nanoTime() - endNanos < 0) {
-        Thread.onSpinWait();
-      }
-    }
-
-    @SuppressWarnings("ThreadPriorityCheck") // The other thread may need this processor.
-    private void meet(int total) {
-      arrivals.incrementAndGet();
-      for (int spins = 0; arrivals.get() < total; spins++) {
-        if (spins > 10_000) {
-          Thread.yield();
-        }
-      }
+      step.finish();
     }
   }
 

@@ -3,6 +3,10 @@ package io.jfabric.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.read.ListAppender;
 import io.jfabric.Completion;
 import io.jfabric.ErrorCode;
 import io.jfabric.Peer;
@@ -11,6 +15,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import org.slf4j.LoggerFactory;
 
 class ClosingTest {
   @OnEveryProvider
@@ -33,6 +38,31 @@ class ClosingTest {
       bob.done("second");
       Bytes.assertSame(second, Bytes.random(2, 8));
       assertThat(bob.endpoint.statistics().peers()).isZero();
+    }
+  }
+
+  @OnEveryProvider
+  void anInjectWhoseDialFailsDuringTheCloseIsLogged(String provider) throws Exception {
+    Logger logger = (Logger) LoggerFactory.getLogger("io.jfabric.core.EndpointCloser");
+    ListAppender<ILoggingEvent> log = new ListAppender<>();
+    log.start();
+    logger.setLevel(Level.WARN);
+    logger.addAppender(log);
+    try (Rig rig = new Rig(provider, hints -> hints.set(Setting.LINGER, Rig.PATIENCE))) {
+      Node alice = rig.node();
+      Node bob = rig.node();
+      Peer gone = alice.peer(bob);
+      bob.endpoint.close();
+      assertThat(alice.endpoint.tryInject(Bytes.zeros(8), gone)).isTrue();
+      alice.endpoint.close();
+      assertThat(log.list)
+          .extracting(ILoggingEvent::getFormattedMessage)
+          .singleElement()
+          .asString()
+          .contains("1 of its transmits failed", "send of 8 bytes to " + gone.address());
+    } finally {
+      logger.detachAppender(log);
+      logger.setLevel(null);
     }
   }
 

@@ -11,19 +11,23 @@ import io.jfabric.ErrorCode;
 import io.jfabric.Operation;
 import io.jfabric.Peer;
 import io.jfabric.Progress;
+import io.jfabric.Setting;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A peer's process is killed. Each test's next peer is the restart of the last. */
+/** A peer's process is killed, and another takes its place. */
 @DisabledOnOs(OS.WINDOWS)
 class KilledPeerTest {
   private static final Duration NEWS_OF_A_DEATH = Duration.ofSeconds(5);
@@ -120,6 +124,27 @@ class KilledPeerTest {
       } while (!entry.failed());
       assertThat(number).isGreaterThan(300);
       assertNames(entry, victim);
+    }
+  }
+
+  @Test
+  void aRestartAtAFixedPortIsReachedThroughTheSamePeer() throws Exception {
+    List<String> fixedPort;
+    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      fixedPort = List.of("-D" + Setting.TCP_PORT.property() + "=" + free.getLocalPort());
+    }
+    try (Child victim = new Child(fixedPort, "tcp", folder, "serve", 100_000);
+        Side side = new Side(Side.hints("tcp", folder).build())) {
+      Peer peer = side.peers.insert(victim.address);
+      side.echo(peer, 100_000);
+      side.post(Operation.create().receive(peer).tag(1).context("receive"));
+      victim.kill();
+      try (Child successor = new Child(fixedPort, "tcp", folder, "serve", 100_000)) {
+        assertThat(successor.address).isEqualTo(victim.address);
+        assertFailByName(side, victim, "receive");
+        side.echo(peer, 8);
+        side.echo(peer, 100_000);
+      }
     }
   }
 

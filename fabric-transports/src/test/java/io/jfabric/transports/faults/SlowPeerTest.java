@@ -3,6 +3,10 @@ package io.jfabric.transports.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.read.ListAppender;
 import io.jfabric.Endpoint;
 import io.jfabric.Hints;
 import io.jfabric.Operation;
@@ -24,6 +28,7 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.slf4j.LoggerFactory;
 
 /** A peer's process is stopped, slow, or posts no receives. */
 @DisabledOnOs(OS.WINDOWS)
@@ -191,9 +196,26 @@ class SlowPeerTest {
       receiver.signal("STOP");
       fillSendQueue(side, peer);
 
-      FutureTask<?> closing = new FutureTask<>(side::close, null);
-      Thread.ofPlatform().daemon().start(closing);
-      assertThat(closing).succeedsWithin(Duration.ofSeconds(30));
+      Logger logger = (Logger) LoggerFactory.getLogger("io.jfabric.core.EndpointCloser");
+      ListAppender<ILoggingEvent> log = new ListAppender<>();
+      log.start();
+      logger.setLevel(Level.WARN);
+      logger.addAppender(log);
+      long startNanos = System.nanoTime();
+      try {
+        side.endpoint.close();
+      } finally {
+        logger.detachAppender(log);
+        logger.setLevel(null);
+      }
+      assertThat(Duration.ofNanos(System.nanoTime() - startNanos))
+          .isGreaterThanOrEqualTo(Duration.ofMillis(200))
+          .isLessThan(Setting.LINGER.defaultValue());
+      assertThat(log.list)
+          .extracting(ILoggingEvent::getFormattedMessage)
+          .singleElement()
+          .asString()
+          .contains("within 200 ms", "fabric.linger", receiver.address.toString());
     }
   }
 

@@ -100,6 +100,20 @@ class ShmProcessesTest {
   }
 
   @Test
+  void aFrameThatItsWriterDiedInIsNeverDeliveredButThoseBeforeItAre() throws Exception {
+    try (ShmEndpoint test = new ShmEndpoint(folder)) {
+      Process process = start(test, "halt-in-mid-frame");
+      Peer sender = peerOf(test, process);
+      assertThat(process.waitFor()).isZero();
+
+      assertThat(test.receive(sender, 1)).isEqualTo(42);
+      assertThatThrownBy(() -> test.receive(sender, 1))
+          .hasMessageContainingAll(sender.address().toString(), "its process has ended");
+      assertThat(test.endpoint.statistics().unexpectedMessages()).isZero();
+    }
+  }
+
+  @Test
   void anExitWithoutClosingLeavesNoFile() throws Exception {
     try (ShmEndpoint test = new ShmEndpoint(folder)) {
       assertThat(start(test, "exit-unclosed").waitFor()).isZero();
