@@ -76,17 +76,20 @@ final class Inbound implements BulkPiece {
           break;
         }
         records++;
-      } else if (end - start < Records.PIECE_HEADER_BYTES) {
+      } else if (end - start < Records.PREFIX_BYTES) {
         break;
       } else {
         long prefix = buffer.segment().get(Records.WORD, start);
         int headerWords = Records.headerWords(prefix);
         int bytes = Records.payloadBytes(prefix);
         Records.check(headerWords, bytes);
-        if (headerWords == 0) {
-          beginPiece(bytes);
-        } else if (end - start < Records.frameBytes(headerWords, bytes)) {
+        if (end - start
+            < (headerWords == 0
+                ? Records.PIECE_HEADER_BYTES
+                : Records.frameBytes(headerWords, bytes))) {
           break;
+        } else if (headerWords == 0) {
+          beginPiece(bytes);
         } else {
           deliverFrame(handler, headerWords, bytes);
           records++;

@@ -120,6 +120,9 @@ final class Outbound {
   private void appendPieceHeader(long transferId, int pieceBytes) {
     buffer.segment().set(Records.WORD, end, Records.prefix(0, pieceBytes));
     buffer.segment().set(Records.WORD, (long) end + Records.PREFIX_BYTES, transferId);
+    for (int at = 2 * Long.BYTES; at < Records.PIECE_HEADER_BYTES; at += Long.BYTES) {
+      buffer.segment().set(Records.WORD, (long) end + at, 0);
+    }
     end += Records.PIECE_HEADER_BYTES;
   }
 

@@ -8,18 +8,25 @@ import java.net.ProtocolException;
 import java.nio.ByteOrder;
 
 /**
- * What follows the handshake: records, little-endian and unpadded.
+ * What follows the handshake: records, little-endian.
  *
  * <pre>
  * frame       payload bytes 4 | header words 4, from 1 to 8 | header, 8 each | payload
- * bulk piece  payload bytes 4 | 0 in 4 bytes                | transfer id 8  | payload
+ * bulk piece  payload bytes 4 | 0 in 4 bytes                | transfer id 8  | 48 zeros | payload
  * </pre>
  */
 final class Records {
   static final ValueLayout.OfLong WORD = JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
 
   static final int PREFIX_BYTES = Long.BYTES;
-  static final int PIECE_HEADER_BYTES = PREFIX_BYTES + Long.BYTES;
+  
+  /**
+   * Padded to a cache line. Some processors copy at a third of their speed if the target lies 1 to
+   * 31 bytes further into its page than the source, and that is where a short header would put an
+   * aligned payload in the kernel's buffer.
+   */
+  static final int PIECE_HEADER_BYTES = 64;
+
   static final int MAX_PAYLOAD_BYTES = 64 << 10;
   static final int MAX_PIECE_BYTES = 1 << 20;
 
