@@ -60,7 +60,7 @@ final class RingWriter extends Ring {
 
   /**
    * Writes to a few free lines, which takes them from the reader's cache. Done while there is
-   * nothing else to do, that halves the time of the next long frame.
+   * nothing else to do, that takes a sixth off the time of a frame of some kilobytes.
    *
    * @return whether there are more to claim
    */

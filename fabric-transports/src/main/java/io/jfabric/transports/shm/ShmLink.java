@@ -34,6 +34,11 @@ final class ShmLink implements Link {
   /** After a payload of this length, idle polls prepare the ring for another like it. */
   private static final int LEAST_CLAIMED_BYTES = 128;
 
+  /**
+   * In a stream, the reader takes the lines of payloads of this length out of the writer's cache.
+   */
+  private static final int LEAST_TAKEN_BYTES = 2048;
+
   final ShmAddress peer;
   final int slot;
 
@@ -230,6 +235,11 @@ final class ShmLink implements Link {
       if (!ring.deliver(marker, target)) {
         goDown(ErrorCode.EPROTO, "it wrote a frame that does not fit its ring");
         return 1;
+      }
+      int bytes = Ring.payloadBytesOf(marker);
+      // A lone message gains nothing, and would only be late.
+      if (bytes >= LEAST_TAKEN_BYTES && (framesWanted > 1 || bytes == maxPayloadBytes)) {
+        ring.takeLines(bytes);
       }
       if (ring.owesRoom() && ring.publishConsumed()) {
         wakePeer();

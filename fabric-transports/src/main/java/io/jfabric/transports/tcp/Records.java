@@ -19,7 +19,7 @@ final class Records {
   static final ValueLayout.OfLong WORD = JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
 
   static final int PREFIX_BYTES = Long.BYTES;
-  
+
   /**
    * Padded to a cache line. Some processors copy at a third of their speed if the target lies 1 to
    * 31 bytes further into its page than the source, and that is where a short header would put an

@@ -174,7 +174,8 @@ class TcpGuardsTest {
                     + "01000000"
                     + "0000000000000000"
                     + "0200000000000000"
-                    + "0700000000000000" + "00".repeat(48)
+                    + "0700000000000000"
+                    + "00".repeat(48)
                     + "abcd");
     try (Socket socket = join()) {
       socket.setTcpNoDelay(true);
