@@ -11,6 +11,9 @@ final class RingWriter extends Ring {
   /** Few enough that a poll which claims them is soon back at its own ring. */
   private static final int LINES_PER_CLAIM = 8;
 
+  private static final int LEAST_CLAIMED_BYTES = 160;
+  private static final int MOST_CLAIMED_BYTES = 16 << 10;
+
   /** The stream position up to which the reader is known to have made room. */
   private long limit;
 
@@ -24,6 +27,9 @@ final class RingWriter extends Ring {
   private long claimFrom;
 
   private long claimTo;
+
+  /** The stream position when there was last nothing else to do. */
+  private long idlePosition;
 
   RingWriter(MemorySegment control, MemorySegment frames) {
     super(control, frames);
@@ -52,26 +58,33 @@ final class RingWriter extends Ring {
     return true;
   }
 
-  /** Has {@link #claimSome} prepare for a frame with this payload. */
-  void expect(int payloadBytes) {
-    claimFrom = (position + 2 * LINE_BYTES) & -LINE_BYTES;
-    claimTo = Math.min(limit, claimFrom + payloadBytes);
+  /**
+   * Whether anything was written since the last {@link #claimSome}, or lines are yet to be claimed.
+   */
+  boolean mayClaim() {
+    return position != idlePosition || claimFrom < claimTo;
   }
 
   /**
    * Writes to a few free lines, which takes them from the reader's cache. Done while there is
-   * nothing else to do, that takes a sixth off the time of a frame of some kilobytes.
-   *
-   * @return whether there are more to claim
+   * nothing else to do, for as many bytes as were written since the last such time, that takes a
+   * sixth off the next long frame or burst of short ones.
    */
-  boolean claimSome() {
-    // Short frames may have been written since, and the reader polls the line after the last.
-    long line = Math.max(claimFrom, (position + 2 * LINE_BYTES) & -LINE_BYTES);
-    claimFrom = Math.min(claimTo, line + LINES_PER_CLAIM * LINE_BYTES);
-    for (; line < claimFrom; line += LINE_BYTES) {
-      frames.set(JAVA_LONG, offsetOf(line), 0);
+  void claimSome() {
+    if (position != idlePosition) {
+      long burstBytes = position - idlePosition;
+      idlePosition = position;
+      // The reader polls the line after the last frame.
+      claimFrom = (position + 2 * LINE_BYTES) & -LINE_BYTES;
+      claimTo =
+          burstBytes < LEAST_CLAIMED_BYTES
+              ? 0
+              : Math.min(limit, claimFrom + Math.min(burstBytes, MOST_CLAIMED_BYTES));
     }
-    return claimFrom < claimTo;
+    long end = Math.min(claimTo, claimFrom + LINES_PER_CLAIM * LINE_BYTES);
+    for (; claimFrom < end; claimFrom += LINE_BYTES) {
+      frames.set(JAVA_LONG, offsetOf(claimFrom), 0);
+    }
   }
 
   /**

@@ -31,9 +31,6 @@ final class ShmLink implements Link {
 
   private static final int FRAMES_PER_POLL = 64;
 
-  /** After a payload of this length, idle polls prepare the ring for another like it. */
-  private static final int LEAST_CLAIMED_BYTES = 128;
-
   /**
    * In a stream, the reader takes the lines of payloads of this length out of the writer's cache.
    */
@@ -60,7 +57,6 @@ final class ShmLink implements Link {
   private @Nullable RingReader reader;
   private int maxPayloadBytes = MIN_PAYLOAD_BYTES;
   private boolean closed;
-  private boolean claiming;
 
   /**
    * A frame that ends a quiet spell goes up alone: looking for a second would delay it by a cache
@@ -191,10 +187,7 @@ final class ShmLink implements Link {
     if (ring.isReaderAway()) {
       alertPeer(ring);
     }
-    if (bytes >= LEAST_CLAIMED_BYTES) {
-      ring.expect(bytes);
-      claiming = true;
-    }
+
     return Outcome.TRANSMITTED;
   }
 
@@ -220,8 +213,8 @@ final class ShmLink implements Link {
       if (framesWanted != 1) {
         framesWanted = 1;
       }
-      if (claiming) {
-        claiming = writer != null && writer.claimSome();
+      if (writer != null && writer.mayClaim()) {
+        writer.claimSome();
       }
       return 0;
     }
