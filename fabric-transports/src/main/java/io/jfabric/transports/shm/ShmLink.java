@@ -59,8 +59,8 @@ final class ShmLink implements Link {
   private boolean closed;
 
   /**
-   * A frame that ends a quiet spell goes up alone: looking for a second would delay it by a cache
-   * miss.
+   * A frame that ends a quiet spell, or may answer one of ours, goes up alone: looking for a second
+   * would delay it by a cache miss.
    */
   private int framesWanted = 1;
 
@@ -187,6 +187,7 @@ final class ShmLink implements Link {
     if (ring.isReaderAway()) {
       alertPeer(ring);
     }
+    framesWanted = 1;
 
     return Outcome.TRANSMITTED;
   }
