@@ -106,7 +106,7 @@ final class CoreBlockingEndpoint implements BlockingEndpoint {
     waiter.entry = entry;
     try {
       long startNanos = timeoutNanos == Quantities.FOREVER ? 0 : domain.scheduler.nanoTime();
-      while (!endpoint.post(post, entry == null ? null : waiter, false)) {
+      while (!endpoint.posts.post(post, entry == null ? null : waiter, false)) {
         waiter.unposted = post;
         if (!domain.waits.forRoom.await(waiter, left(timeoutNanos, startNanos))) {
           return false;

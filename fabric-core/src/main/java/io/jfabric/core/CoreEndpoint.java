@@ -13,7 +13,6 @@ import io.jfabric.Event;
 import io.jfabric.Operation;
 import io.jfabric.Peer;
 import io.jfabric.core.connect.ConnectionMessage;
-import io.jfabric.internal.Buffers;
 import io.jfabric.internal.OperationDescriptor;
 import io.jfabric.internal.Verb;
 import java.lang.foreign.MemorySegment;
@@ -22,9 +21,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * An endpoint's calls: each is checked here, under the lock, and handed to the part that does it.
- */
+/** An endpoint: makes its parts, hands each call to the one that does it, and closes them. */
 sealed class CoreEndpoint extends DomainObject implements Endpoint permits CoreConnectedEndpoint {
   private static final int INJECT = OperationDescriptor.INJECT | OperationDescriptor.NO_COMPLETION;
   private static final Failure ABORTED =
@@ -43,13 +40,11 @@ sealed class CoreEndpoint extends DomainObject implements Endpoint permits CoreC
   final AccessInitiator initiator;
   final AccessTarget target;
   final Flows flows;
+  final Posts posts;
   final Port port;
 
   private final List<CoreProgressSet> progressSets = new ArrayList<>(1);
   private final @Nullable PeerWatchdog watchdog;
-
-  /** What the short forms fill to take the general path. */
-  private final OperationDescriptor scratch = new OperationDescriptor();
 
   private @Nullable CoreBlockingEndpoint blocking;
 
@@ -74,6 +69,7 @@ sealed class CoreEndpoint extends DomainObject implements Endpoint permits CoreC
     initiator = new AccessInitiator(this);
     target = new AccessTarget(this);
     flows = new Flows(this);
+    posts = new Posts(this);
     port =
         sharedPort != null
             ? sharedPort.retain()
@@ -154,242 +150,59 @@ sealed class CoreEndpoint extends DomainObject implements Endpoint permits CoreC
 
   @Override
   public final boolean trySend(MemorySegment buffer, Peer destination, @Nullable Object context) {
-    return send(buffer, destination, 0, 0, context);
+    return posts.send(buffer, destination, 0, 0, context);
   }
 
   @Override
   public final boolean trySendTagged(
       MemorySegment buffer, Peer destination, long tag, @Nullable Object context) {
-    return send(buffer, destination, OperationDescriptor.TAGGED, tag, context);
+    return posts.send(buffer, destination, OperationDescriptor.TAGGED, tag, context);
   }
 
   @Override
   public final boolean tryInject(MemorySegment buffer, Peer destination) {
-    return send(buffer, destination, INJECT, 0, null);
+    return posts.send(buffer, destination, INJECT, 0, null);
   }
 
   @Override
   public final boolean tryInjectTagged(MemorySegment buffer, Peer destination, long tag) {
-    return send(buffer, destination, INJECT | OperationDescriptor.TAGGED, tag, null);
-  }
-
-  private boolean send(
-      MemorySegment buffer, Peer destination, int flags, long tag, @Nullable Object context) {
-    BufferChecks.check(buffer, false, (flags & OperationDescriptor.INJECT) == 0);
-    long bytes = buffer.byteSize();
-    PostChecks.checkSend(domain.config, flags, bytes);
-    domain.enter();
-    try {
-      checkOpen();
-      CorePeer peer = destination(destination);
-      if (!transmitter.hasRoom(flags, false) || policyRefuses()) {
-        return false;
-      }
-      return sender.trySendNow(channelTo(peer), buffer, 0, bytes, flags, level, tag, 0, context)
-          || sendInTurn(buffer, destination, peer, flags, tag, context);
-    } finally {
-      domain.leave();
-    }
-  }
-
-  private boolean sendInTurn(
-      MemorySegment buffer,
-      Peer destination,
-      @Nullable CorePeer peer,
-      int flags,
-      long tag,
-      @Nullable Object context) {
-    try {
-      scratch.send(destination).buffer(buffer).context(context);
-      scratch.flags = flags;
-      scratch.tag = tag;
-      return transmitter.post(scratch, peer, null, true);
-    } finally {
-      scratch.clear();
-    }
+    return posts.send(buffer, destination, INJECT | OperationDescriptor.TAGGED, tag, null);
   }
 
   @Override
   public final boolean tryReceive(MemorySegment buffer, Peer source, @Nullable Object context) {
-    return receive(buffer, 0, BufferChecks.sizeOf(buffer), source, 0, 0, 0, context, null);
+    return posts.receive(buffer, 0, BufferChecks.sizeOf(buffer), source, 0, 0, 0, context, null);
   }
 
   @Override
   public final boolean tryReceiveTagged(
       MemorySegment buffer, Peer source, long tag, long ignore, @Nullable Object context) {
-    return receive(
-        buffer,
-        0,
-        BufferChecks.sizeOf(buffer),
-        source,
-        OperationDescriptor.TAGGED,
-        tag,
-        ignore,
-        context,
-        null);
-  }
-
-  private boolean receive(
-      MemorySegment buffer,
-      long offset,
-      long bytes,
-      Peer source,
-      int flags,
-      long tag,
-      long ignore,
-      @Nullable Object context,
-      @Nullable Object label) {
-    BufferChecks.check(buffer, true, true);
-    PostChecks.checkKind(domain.config, flags);
-    domain.enter();
-    try {
-      checkOpen();
-      CorePeer peer = source(source);
-      if (!receives.hasRoom(flags, false) || policyRefuses()) {
-        return false;
-      }
-      if (!receives.tryPostFresh(buffer, offset, bytes, peer, flags, tag, ignore, context, label)) {
-        receives.post(buffer, offset, bytes, peer, flags, tag, ignore, context, label);
-      }
-      return true;
-    } finally {
-      domain.leave();
-    }
-  }
-
-  /** Takes the source of a receive; null is any. */
-  private @Nullable CorePeer source(Peer peer) {
-    if (receives.owner != this) {
-      throw new IllegalStateException(
-          this + " takes its receives from a shared receive queue; post them there");
-    }
-    return peer == Peer.ANY ? null : peers.own(peer);
+    long bytes = BufferChecks.sizeOf(buffer);
+    return posts.receive(
+        buffer, 0, bytes, source, OperationDescriptor.TAGGED, tag, ignore, context, null);
   }
 
   @Override
   public final boolean tryRead(
       MemorySegment buffer, Peer target, long key, long remoteOffset, @Nullable Object context) {
-    return access(Verb.READ, 0, buffer, target, key, remoteOffset, context);
+    return posts.access(Verb.READ, 0, buffer, target, key, remoteOffset, context);
   }
 
   @Override
   public final boolean tryWrite(
       MemorySegment buffer, Peer target, long key, long remoteOffset, @Nullable Object context) {
-    return access(Verb.WRITE, 0, buffer, target, key, remoteOffset, context);
+    return posts.access(Verb.WRITE, 0, buffer, target, key, remoteOffset, context);
   }
 
   @Override
   public final boolean tryInjectWrite(
       MemorySegment buffer, Peer target, long key, long remoteOffset) {
-    return access(Verb.WRITE, INJECT, buffer, target, key, remoteOffset, null);
-  }
-
-  private boolean access(
-      Verb verb,
-      int flags,
-      MemorySegment buffer,
-      Peer peer,
-      long key,
-      long remoteOffset,
-      @Nullable Object context) {
-    domain.enter();
-    try {
-      scratch.write(peer, key, remoteOffset).buffer(buffer).context(context);
-      scratch.verb = verb;
-      scratch.flags = flags;
-      return post(scratch, null, true);
-    } finally {
-      scratch.clear();
-      domain.leave();
-    }
+    return posts.access(Verb.WRITE, INJECT, buffer, target, key, remoteOffset, null);
   }
 
   @Override
   public final boolean tryPost(Operation operation) {
-    OperationDescriptor post = (OperationDescriptor) requireNonNull(operation, "operation");
-    Buffers buffers = post.buffers;
-    if (PostChecks.isPlainReceive(post)) {
-      return receive(
-          buffers.segment(0),
-          buffers.offset(0),
-          buffers.totalBytes(),
-          post.peer,
-          post.flags,
-          post.tag,
-          post.ignore,
-          post.context,
-          post.label);
-    }
-    domain.enter();
-    try {
-      return PostChecks.isPlainSend(post) ? sendPlain(post) : post(post, null, true);
-    } finally {
-      domain.leave();
-    }
-  }
-
-  private boolean sendPlain(OperationDescriptor post) {
-    checkOpen();
-    Buffers buffers = post.buffers;
-    int flags = post.flags;
-    PostChecks.checkSend(domain.config, flags, buffers.totalBytes());
-    BufferChecks.check(buffers.segment(0), false, !post.has(OperationDescriptor.INJECT));
-    CorePeer peer = destination(post.peer);
-    if (!transmitter.hasRoom(flags, false) || policyRefuses()) {
-      return false;
-    }
-    return trySendNow(post, peer) || transmitter.post(post, peer, null, true);
-  }
-
-  /**
-   * Checks and posts, under the lock.
-   *
-   * @param waiter the blocking call that takes the completion, if any
-   * @param mayRefuse false if the caller will retry only when {@link #hasRoom} changes
-   */
-  final boolean post(
-      OperationDescriptor post, @Nullable OperationWaiter waiter, boolean mayRefuse) {
-    checkOpen();
-    Verb verb = PostChecks.check(post, domain, receives.store);
-    CorePeer peer = null;
-    if (verb == Verb.RECEIVE) {
-      peer = source(post.peer);
-    } else if (post.updatedCounter == null) {
-      peer = destination(post.peer);
-    }
-    if (!hasRoom(post, waiter != null) || (mayRefuse && policyRefuses())) {
-      return false;
-    }
-    if (verb == Verb.RECEIVE) {
-      receives.post(post, peer, waiter);
-      return true;
-    }
-    return (waiter == null && PostChecks.isPlainSend(post) && trySendNow(post, peer))
-        || transmitter.post(post, peer, waiter, mayRefuse);
-  }
-
-  final boolean hasRoom(OperationDescriptor post, boolean blocking) {
-    return post.verb == Verb.RECEIVE
-        ? receives.hasRoom(post.flags, blocking)
-        : transmitter.hasRoom(post.flags, blocking);
-  }
-
-  private boolean trySendNow(OperationDescriptor post, @Nullable CorePeer peer) {
-    Buffers buffers = post.buffers;
-    return sender.trySendNow(
-        channelTo(peer),
-        buffers.segment(0),
-        buffers.offset(0),
-        buffers.totalBytes(),
-        post.flags,
-        post.has(OperationDescriptor.LEVEL) ? post.level : level,
-        post.tag,
-        post.data,
-        post.context);
-  }
-
-  private boolean policyRefuses() {
-    return domain.policy != null && domain.policy.refusesPost();
+    return posts.tryPost((OperationDescriptor) requireNonNull(operation, "operation"));
   }
 
   // The rest

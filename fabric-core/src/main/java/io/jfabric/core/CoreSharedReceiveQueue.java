@@ -35,7 +35,7 @@ final class CoreSharedReceiveQueue extends DomainObject implements SharedReceive
       if (!receives.hasRoom(0, false)) {
         return false;
       }
-      receives.post(buffer, 0, buffer.byteSize(), null, 0, 0, 0, context, null);
+      receives.postPlain(buffer, 0, buffer.byteSize(), null, 0, 0, 0, context, null);
       return true;
     } finally {
       domain.leave();

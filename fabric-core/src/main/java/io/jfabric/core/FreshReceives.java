@@ -64,8 +64,7 @@ final class FreshReceives {
 
     boolean takes(boolean tagged, long messageTag, Remote sender) {
       return ((flags & OperationDescriptor.TAGGED) != 0) == tagged
-          && ((messageTag ^ tag) & ~ignore) == 0
-          && (source == null || source == sender);
+          && Receive.matches(tag, ignore, source, messageTag, sender);
     }
   }
 }

@@ -41,7 +41,7 @@ final class OperationWaiter extends Waiter {
   @Override
   boolean isReady() {
     return endpoint.closed
-        || (unposted == null ? operation == null : endpoint.hasRoom(unposted, entry != null));
+        || (unposted == null ? operation == null : endpoint.posts.hasRoom(unposted, entry != null));
   }
 
   @Override

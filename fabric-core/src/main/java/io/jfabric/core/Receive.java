@@ -34,6 +34,12 @@ final class Receive extends PostedOperation {
   }
 
   boolean takes(long messageTag, Remote sender) {
+    return matches(tag, ignore, source, messageTag, sender);
+  }
+
+  /** The rule of matching, within one kind of message. */
+  static boolean matches(
+      long tag, long ignore, @Nullable Remote source, long messageTag, Remote sender) {
     return ((messageTag ^ tag) & ~ignore) == 0 && (source == null || source == sender);
   }
 

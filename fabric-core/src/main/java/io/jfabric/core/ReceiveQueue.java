@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.jfabric.Capability;
 import io.jfabric.core.collect.Pool;
 import io.jfabric.core.wire.Header;
-import io.jfabric.core.wire.Status;
 import io.jfabric.internal.FastCopy;
 import io.jfabric.internal.OperationDescriptor;
 import java.lang.foreign.MemorySegment;
@@ -15,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Brings receives and messages together, for one endpoint or for all that share it. */
 final class ReceiveQueue {
-  /** The flags that {@link #tryPostFresh} can honour. */
+  /** The flags that {@link #postPlain} can honour. */
   static final int PLAIN_FLAGS =
       OperationDescriptor.TAGGED
           | OperationDescriptor.IGNORE
@@ -31,6 +30,7 @@ final class ReceiveQueue {
 
   private final CoreDomain domain;
   private final ReceiveReports reports;
+  private final Peeks peeks;
   private final int slots;
   private final boolean directed;
   private final boolean hasShortPath;
@@ -62,6 +62,7 @@ final class ReceiveQueue {
     slots = domain.config.receiveSlots;
     store = new MessageStore(domain.blocks, domain.config.transmitSlots);
     deliveries = new Deliveries(domain, this, reports, minMultiReceiveBytes);
+    peeks = new Peeks(domain, this, reports);
   }
 
   int postedCount() {
@@ -78,13 +79,8 @@ final class ReceiveQueue {
     return postedCount() < slots && (blocking || !reports.isFull(flags));
   }
 
-  /**
-   * The short path: a plain receive, checked already, that has to wait for its message. The source
-   * is null for any.
-   *
-   * @return false if nothing was done, and {@link #post} must take the receive
-   */
-  boolean tryPostFresh(
+  /** A receive into one buffer, with plain flags, checked already. The source is null for any. */
+  void postPlain(
       MemorySegment buffer,
       long offset,
       long bytes,
@@ -94,16 +90,14 @@ final class ReceiveQueue {
       long ignore,
       @Nullable Object context,
       @Nullable Object label) {
-    if (!hasShortPath || requireNonNull(owner).refusal() != null) {
-      return false;
-    }
-    Remote sender = source == null || !directed ? null : owner.peers.remote(source);
-    if (sender != null && sender.channel == null) {
-      return false;
-    }
-    Matcher matcher = (flags & OperationDescriptor.TAGGED) != 0 ? tagged : untagged;
-    if (matcher != null && matcher.mayHaveMessage(tag, ignore, sender)) {
-      return false;
+    Remote sender = senderOf(source);
+    if (!staysFresh(sender, flags, tag, ignore)) {
+      settle();
+      Receive receive = acquire(flags, tag, ignore, context);
+      receive.buffers.add(buffer, offset, bytes);
+      receive.label = label;
+      start(receive, sender);
+      return;
     }
     FreshReceives.Slot slot = fresh.append();
     slot.segment = buffer;
@@ -122,7 +116,19 @@ final class ReceiveQueue {
     if (label != null) {
       slot.label = label;
     }
-    return true;
+  }
+
+  /** The short path is for a receive that has nothing to do but wait for its message. */
+  private boolean staysFresh(@Nullable Remote sender, int flags, long tag, long ignore) {
+    Matcher matcher = (flags & OperationDescriptor.TAGGED) != 0 ? tagged : untagged;
+    return hasShortPath
+        && requireNonNull(owner).refusal() == null
+        && (sender == null || sender.channel != null)
+        && (matcher == null || !matcher.mayHaveMessage(tag, ignore, sender));
+  }
+
+  private @Nullable Remote senderOf(@Nullable CorePeer source) {
+    return source == null || !directed ? null : requireNonNull(owner).peers.remote(source);
   }
 
   /** Makes the fresh receives ordinary ones. All but the short paths start with this. */
@@ -138,24 +144,6 @@ final class ReceiveQueue {
     }
   }
 
-  /** A receive into one buffer, checked already. */
-  void post(
-      MemorySegment buffer,
-      long offset,
-      long bytes,
-      @Nullable CorePeer source,
-      int flags,
-      long tag,
-      long ignore,
-      @Nullable Object context,
-      @Nullable Object label) {
-    settle();
-    Receive receive = acquire(flags, tag, ignore, context);
-    receive.buffers.add(buffer, offset, bytes);
-    receive.label = label;
-    start(receive, source);
-  }
-
   /** The general form, checked already. */
   void post(OperationDescriptor post, @Nullable CorePeer source, @Nullable OperationWaiter waiter) {
     settle();
@@ -165,7 +153,7 @@ final class ReceiveQueue {
     if (waiter != null) {
       waiter.follow(receive);
     }
-    start(receive, source);
+    start(receive, senderOf(source));
   }
 
   private Receive acquire(int flags, long tag, long ignore, @Nullable Object context) {
@@ -180,10 +168,8 @@ final class ReceiveQueue {
     return receive;
   }
 
-  private void start(Receive receive, @Nullable CorePeer source) {
-    if (source != null && directed) {
-      receive.source = requireNonNull(owner).peers.remote(source);
-    }
+  private void start(Receive receive, @Nullable Remote sender) {
+    receive.source = sender;
     if (domain.observer != null) {
       domain.observer.posted(receive);
     }
@@ -206,9 +192,9 @@ final class ReceiveQueue {
     if (receive.isMulti()) {
       startMulti(matcher, receive);
     } else if (receive.has(OperationDescriptor.PEEK)) {
-      startPeek(matcher, receive);
+      peeks.start(matcher, receive);
     } else if (receive.has(OperationDescriptor.DISCARD)) {
-      discard(receive, store.takeClaimed(receive.context));
+      peeks.discard(receive, store.takeClaimed(receive.context));
     } else {
       deliverStored(receive, store.takeClaimed(receive.context));
     }
@@ -228,46 +214,8 @@ final class ReceiveQueue {
     }
   }
 
-  private void startPeek(Matcher matcher, Receive peek) {
-    StoredMessage message = matcher.messageFor(peek, domain.policy);
-    if (message != null) {
-      answerPeek(peek, message);
-    } else if (peek.has(OperationDescriptor.UNTIL_MATCHED)) {
-      if (peek.has(OperationDescriptor.CLAIM)) {
-        store.reserve(requireNonNull(peek.context));
-      }
-      await(matcher, peek);
-    } else {
-      reports.nothingToPeek(peek);
-      release(peek);
-    }
-  }
-
-  private void answerPeek(Receive peek, StoredMessage message) {
-    peek.node.unlink();
-    if (peek.has(OperationDescriptor.DISCARD)) {
-      discard(peek, message);
-      return;
-    }
-    if (peek.has(OperationDescriptor.CLAIM)) {
-      store.claim(requireNonNull(peek.context), message);
-      deliveries.observeMatch(peek, message);
-    }
-    message.channel.endpoint.receiveReports.peeked(peek, message);
-    release(peek);
-  }
-
-  private void discard(Receive receive, StoredMessage message) {
-    deliveries.observeMatch(receive, message);
-    message.channel.endpoint.receiveReports.peeked(receive, message);
-    release(receive);
-    if (message.announced) {
-      message.channel.outbox.sendDone(message.sendId, Status.OK, 0);
-    }
-    store.free(message);
-  }
-
-  private void await(Matcher matcher, Receive receive) {
+  /** Leaves a receive posted for its message. */
+  void await(Matcher matcher, Receive receive) {
     matcher.post(receive);
     watchSource(receive);
   }
@@ -346,13 +294,7 @@ final class ReceiveQueue {
     if (domain.observer != null) {
       domain.observer.unexpected(message.channel.endpoint, message);
     }
-    while (message.byArrival.isLinked()) {
-      Receive peek = matcher.peekFor(message.tag, message.channel.remote);
-      if (peek == null) {
-        return;
-      }
-      answerPeek(peek, message);
-    }
+    peeks.answerWaiting(matcher, message);
   }
 
   boolean cancel(Object context) {
