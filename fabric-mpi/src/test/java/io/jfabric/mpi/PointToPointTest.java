@@ -14,6 +14,7 @@ import io.jfabric.Job;
 import io.jfabric.sim.Simulation;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.ref.WeakReference;
 import java.nio.Buffer;
 import java.nio.IntBuffer;
 import java.nio.channels.FileChannel;
@@ -39,6 +40,29 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PointToPointTest {
+  @Test
+  void aSmallSendDoesNotKeepItsLargeArrayAlive() throws Exception {
+    run(
+        2,
+        (world, rank) -> {
+          if (rank == 1) {
+            world.recv(new int[1], 1, MPI.INT, 0, 0);
+            world.recv(new int[1], 1, MPI.INT, 0, 0);
+            return;
+          }
+          world.send(new int[1], 1, MPI.INT, 1, 0);
+          WeakReference<int[]> sent = sendStartOfLargeArray(world);
+          System.gc();
+          assertThat(sent.get()).isNull();
+        });
+  }
+
+  private static WeakReference<int[]> sendStartOfLargeArray(Intracomm world) throws Exception {
+    int[] large = new int[100_000];
+    world.send(large, 1, MPI.INT, 1, 0);
+    return new WeakReference<>(large);
+  }
+
   @ParameterizedTest
   @ValueSource(ints = {0, 1, 64, 65, 4096, 100_000})
   void everySendModeDeliversInOrder(int count) throws Exception {

@@ -254,7 +254,13 @@ public abstract class Schedule extends Task {
     long at = step.from.offset() + step.fromAt;
     Object label = engine.isObserved() ? name() : null;
     if (!engine.tryInject(
-        step.worldRank, bitsFrom(self), self, step.from.segment(), at, step.bytes, label)) {
+        step.worldRank,
+        channel.bitsToSend(traffic, tag),
+        self,
+        step.from.segment(),
+        at,
+        step.bytes,
+        label)) {
       engine.transmit(launched(step));
     }
   }
@@ -279,17 +285,14 @@ public abstract class Schedule extends Task {
     action.run();
   }
 
-  private long bitsFrom(int source) {
-    return engine.layout().bits(channel.context(), traffic, source, tag);
-  }
-
   final void describe(Step step, Operation operation) {
     if (step.kind == Step.Kind.SEND) {
-      int self = engine.worldRank();
-      engine.describeSend(operation, step.worldRank, bitsFrom(self), self);
+      engine.describeSend(
+          operation, step.worldRank, channel.bitsToSend(traffic, tag), engine.worldRank());
       operation.buffer(step.from.segment(), step.from.offset() + step.fromAt, step.bytes);
     } else {
-      engine.describeReceive(operation, step.worldRank, bitsFrom(step.worldRank), tag);
+      engine.describeReceive(
+          operation, step.worldRank, channel.bitsToReceive(traffic, step.worldRank, tag), tag);
       operation.buffer(step.to.segment(), step.to.offset() + step.toAt, step.bytes);
     }
     operation.label(label());

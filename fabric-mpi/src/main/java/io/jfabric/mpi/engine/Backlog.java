@@ -52,8 +52,12 @@ final class Backlog {
   private boolean tryPost(Post post) {
     post.describe(operation);
     boolean posted = endpoint.tryPost(operation.context(post));
-    // Or the description would keep the application's buffer alive until the next post.
-    operation.receive(Peer.ANY).buffer(MemorySegment.NULL);
+    releaseBuffer(operation);
     return posted;
+  }
+
+  /** Or the description would keep the application's buffer alive until its next use. */
+  static void releaseBuffer(Operation used) {
+    used.receive(Peer.ANY).buffer(MemorySegment.NULL);
   }
 }

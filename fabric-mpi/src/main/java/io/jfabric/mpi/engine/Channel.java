@@ -52,15 +52,13 @@ public final class Channel {
   }
 
   /** The tag bits of a message from this rank. */
-  long bitsToSend(Traffic traffic, int tag) {
+  public long bitsToSend(Traffic traffic, int tag) {
     return engine.layout().bits(context, traffic, ownSource(traffic), tag);
   }
 
-  /** The tag bits of a receive from a remote rank, which is this rank of the world. */
-  long bitsToReceive(Traffic traffic, int source, int worldSource, int tag) {
-    return engine
-        .layout()
-        .bits(context, traffic, traffic == Traffic.USER ? source : worldSource, tag);
+  /** The tag bits of a receive. The source is numbered as its kind of traffic numbers it. */
+  public long bitsToReceive(Traffic traffic, int source, int tag) {
+    return engine.layout().bits(context, traffic, source, tag);
   }
 
   /** What a receiver takes for this rank. */

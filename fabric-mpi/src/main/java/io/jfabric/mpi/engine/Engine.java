@@ -184,7 +184,12 @@ public final class Engine {
       if (layout == TagLayout.SOURCE_IN_DATA) {
         injection.data(source);
       }
-      return endpoint.tryPost(label == null ? injection : injection.label(label));
+      boolean sent = endpoint.tryPost(label == null ? injection : injection.label(label));
+      // Holding on to a small buffer spares the next send a collector barrier.
+      if (segment.byteSize() > maxInjectBytes) {
+        Backlog.releaseBuffer(injection);
+      }
+      return sent;
     } finally {
       guard.unlock();
     }

@@ -94,13 +94,7 @@ public final class Transfer extends Task implements Post {
     if (source != NOBODY && view.isTransferable() && type.fills(count, view.byteSize())) {
       prepare(call, Mode.RECEIVE, channel, traffic, source, tag);
       int from = worldSource();
-      if (engine.tryReceive(
-          this,
-          channel,
-          from,
-          channel.bitsToReceive(traffic, source, from, tag),
-          tag,
-          view.segment())) {
+      if (engine.tryReceive(this, channel, from, bitsToReceive(from), tag, view.segment())) {
         return this;
       }
     }
@@ -133,6 +127,10 @@ public final class Transfer extends Task implements Post {
     return peer == TagLayout.ANY ? peer : channel.remote().worldRank(peer);
   }
 
+  private long bitsToReceive(int worldSource) {
+    return channel.bitsToReceive(traffic, traffic == Traffic.USER ? peer : worldSource, tag);
+  }
+
   /** Starts a probe, which if patient stays posted until there is a message. */
   public Transfer startProbe(
       String call, Mode mode, boolean patient, Channel channel, int source, int tag) {
@@ -158,7 +156,7 @@ public final class Transfer extends Task implements Post {
       }
     } else {
       int from = worldSource();
-      engine.describeReceive(operation, from, channel.bitsToReceive(traffic, peer, from, tag), tag);
+      engine.describeReceive(operation, from, bitsToReceive(from), tag);
       if (mode != Mode.RECEIVE) {
         describeProbing(operation);
       }
