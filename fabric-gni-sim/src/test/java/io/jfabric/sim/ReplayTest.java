@@ -65,6 +65,19 @@ public class ReplayTest {
     }
   }
 
+  @Test
+  void anInterruptedJoinThrowsEvenIfTheThreadIsDead() throws Exception {
+    try (Simulation simulation = Simulation.builder().ranks(1).build()) {
+      simulation.run(
+          job -> {
+            Thread helper = job.startThread("helper", () -> {});
+            job.join(helper);
+            Thread.currentThread().interrupt();
+            assertThatThrownBy(() -> job.join(helper)).isInstanceOf(InterruptedException.class);
+          });
+    }
+  }
+
   /** One rank dawdles in real time, so that its helper finds itself interrupted sooner. */
   private static long digestOfInterrupts(int dawdler) throws InterruptedException {
     try (Simulation simulation = Simulation.builder().ranks(8).build()) {

@@ -79,6 +79,36 @@ class RingTest {
   }
 
   @Test
+  void takingAndClaimingLinesAtAnyMomentHarmsNoFrame() {
+    SplittableRandom random = new SplittableRandom(6);
+    List<String> written = new ArrayList<>();
+    int claims = 0;
+    while (written.size() < 5_000) {
+      long marker = reader.nextMarker();
+      int turn = random.nextInt(3);
+      if (turn == 0 && writer.mayClaim()) {
+        writer.claimSome();
+        claims++;
+      } else if (turn == 1 && marker != 0) {
+        assertThat(reader.deliver(marker, handler)).isTrue();
+        reader.takeLines(Ring.payloadBytesOf(marker));
+        reader.publishConsumed();
+      } else if (turn == 2) {
+        long[] header = random.longs(2).toArray();
+        byte[] bytes = new byte[random.nextInt(random.nextBoolean() ? 50 : RING_BYTES / 4 + 1)];
+        random.nextBytes(bytes);
+        MemorySegment payload = MemorySegment.ofArray(bytes);
+        if (writer.tryWrite(header, 2, payload, 0, bytes.length)) {
+          written.add(describe(header, 2, payload));
+        }
+      }
+    }
+    drain();
+    assertThat(claims).isGreaterThan(1_000);
+    assertThat(delivered).containsExactlyElementsOf(written);
+  }
+
+  @Test
   void aPayloadThatLooksLikeNextLapsMarkerIsNotTakenForAFrame() {
     long[] forged = new long[120];
     forged[0] = Ring.marker(RING_BYTES + Ring.LINE_BYTES, 1, 0);
@@ -97,6 +127,7 @@ class RingTest {
   void aMarkerThatLeavesTheRingIsRefused() {
     assertThat(reader.deliver(Ring.marker(0, 1, RING_BYTES), handler)).isFalse();
     assertThat(reader.deliver(Ring.marker(0, 9, 0), handler)).isFalse();
+    assertThat(reader.deliver(Ring.marker(0, 0, RING_BYTES), handler)).isFalse();
     assertThat(delivered).isEmpty();
   }
 }
