@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.jfabric.Capability;
 import io.jfabric.core.collect.Pool;
 import io.jfabric.core.wire.Header;
+import io.jfabric.core.wire.Status;
 import io.jfabric.internal.FastCopy;
 import io.jfabric.internal.OperationDescriptor;
 import java.lang.foreign.MemorySegment;
