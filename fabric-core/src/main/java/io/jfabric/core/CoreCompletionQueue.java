@@ -15,7 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A ring of reused entries. It grows rather than drop one; its size only holds back new posts. */
 final class CoreCompletionQueue extends WaitableObject implements CompletionQueue {
-  private final int size;
+  private static final Completion[] NO_ENTRIES = {};
+
+private final int size;
   private final Waiter firstWaiter = new EntryWaiter();
   private final ArrayDeque<Waiter> spareWaiters = new ArrayDeque<>(0);
   private final AtomicBoolean signalPending = new AtomicBoolean();
@@ -29,6 +31,12 @@ final class CoreCompletionQueue extends WaitableObject implements CompletionQueu
 
   private final ArrayDeque<CompletionEntry> spareEntries = new ArrayDeque<>(0);
   private boolean handling;
+
+  /** The array of the read that is making progress, how much of it is on offer, and is filled. */
+  private Completion[] lent = NO_ENTRIES;
+
+  private int lentRoom;
+  private int lentUsed;
 
   CoreCompletionQueue(CoreDomain domain, int size) {
     super(domain, "completion queue");
@@ -48,6 +56,35 @@ final class CoreCompletionQueue extends WaitableObject implements CompletionQueu
     waiters.signalOne();
     signalWaitSets();
     return entry;
+  }
+
+  /** As {@link #append}, for a success. The short path: it may go straight to a reader's array. */
+  CompletionEntry appendSuccess() {
+    if (lentUsed < lentRoom && count == 0 && lent[lentUsed] instanceof CompletionEntry entry) {
+      lentUsed++;
+      return entry;
+    }
+    return append();
+  }
+
+  /** Makes progress, and returns how many entries that has put straight into the array. */
+  private int makeProgressInto(Completion[] entries) {
+    // A source runs without the lock, and so beside other reads.
+    if (progress.hasSources()) {
+      makeProgress();
+      return 0;
+    }
+    if (lent != entries) {
+      lent = entries;
+    }
+    lentUsed = 0;
+    lentRoom = entries.length;
+    try {
+      makeProgress();
+    } finally {
+      lentRoom = 0;
+    }
+    return lentUsed;
   }
 
   private void grow() {
@@ -73,27 +110,28 @@ final class CoreCompletionQueue extends WaitableObject implements CompletionQueu
     }
   }
 
-  /** Returns how many it took, or {@link #ERROR_AVAILABLE}. There is an entry, and room for it. */
-  private int takeSuccesses(Completion[] targets) {
+  /**
+   * Fills more of an array that has room, from a queue that has an entry. Returns how much of it is
+   * filled then, or {@link #ERROR_AVAILABLE} for none.
+   */
+  private int takeSuccesses(Completion[] targets, int filled) {
     CompletionEntry[] entries = ring;
     int first = head;
-    int most = Math.min(count, targets.length);
-    for (int i = 0; i < most; i++) {
-      requireNonNull(targets[i], "every element of entries must come from Completion.create()");
-    }
+    int most = Math.min(count, targets.length - filled);
     int taken = 0;
     for (; taken < most; taken++) {
       CompletionEntry entry = entries[(first + taken) & (entries.length - 1)];
-      if (entry.error != null) {
+      if (entry.error != null || !(targets[filled + taken] instanceof CompletionEntry target)) {
         break;
       }
-      entry.moveTo((CompletionEntry) targets[taken]);
+      entry.moveTo(target);
     }
-    if (taken == 0) {
+    if (filled + taken == 0) {
+      requireNonNull(targets[0], "every element of entries must come from Completion.create()");
       return ERROR_AVAILABLE;
     }
     dropFirst(taken);
-    return taken;
+    return filled + taken;
   }
 
   private Result take(CompletionEntry target) {
@@ -126,12 +164,12 @@ final class CoreCompletionQueue extends WaitableObject implements CompletionQueu
 
   @Override
   public int read(Completion[] entries) {
-    int taken = 0;
+    int taken;
     domain.enter();
     try {
-      makeProgress();
-      if (count > 0 && entries.length > 0) {
-        taken = takeSuccesses(entries);
+      taken = makeProgressInto(entries);
+      if (count > 0 && taken < entries.length) {
+        taken = takeSuccesses(entries, taken);
       }
     } finally {
       domain.leave();
@@ -288,6 +326,7 @@ final class CoreCompletionQueue extends WaitableObject implements CompletionQueu
     super.release();
     count = 0;
     ring = new CompletionEntry[0];
+lent = NO_ENTRIES;
   }
 
   private final class EntryWaiter extends OwnWaiter {

@@ -77,6 +77,10 @@ final class CoreProgressSet implements ProgressSet {
     return sources == NO_SOURCES ? work : work + runOwnSources();
   }
 
+  boolean hasSources() {
+    return sources != NO_SOURCES;
+  }
+
   int pollPorts() {
     int work = 0;
     Port[] polled = domainCovers > 0 ? domain.everything.ports : ports;

@@ -61,10 +61,7 @@ final class ReceiveReports extends Reports {
   void receivedFresh(
       FreshReceives.Slot receive, Remote sender, int frameFlags, long tag, long data, int bytes) {
     if (reportsSuccess(receive.flags) && queue != null) {
-      queue
-          .append()
-          .set(
-              receive.context,
+      queue.appendSuccess().set(receive.context,
               receiveFlags(frameFlags),
               bytes,
               tag,

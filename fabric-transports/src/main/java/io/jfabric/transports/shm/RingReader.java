@@ -12,10 +12,13 @@ final class RingReader extends Ring {
   private static final int RETURNS_PER_LAP = 8;
 
   private final long[] header = new long[Link.MAX_HEADER_WORDS];
-  private long publishedPosition;
+  
+/** The stream position at which room is next returned. */
+private long returnPosition;
 
   RingReader(MemorySegment control, MemorySegment frames) {
     super(control, frames);
+returnPosition = capacityBytes / RETURNS_PER_LAP;
   }
 
   /** The marker of the next frame, or 0 if there is none yet. */
@@ -63,12 +66,12 @@ final class RingReader extends Ring {
   }
 
   boolean owesRoom() {
-    return position - publishedPosition >= capacityBytes / RETURNS_PER_LAP;
+    return position >= returnPosition;
   }
 
   /** Returns the room of the frames delivered, and whether the writer wants to be woken for it. */
   boolean publishConsumed() {
-    publishedPosition = position;
+    returnPosition = position + capacityBytes / RETURNS_PER_LAP;
     LONGS.setRelease(control, CONSUMED, position);
     return (long) LONGS.getOpaque(control, WANTS_ROOM) != 0
         && (long) LONGS.getAndSet(control, WANTS_ROOM, 0L) != 0;
