@@ -31,9 +31,9 @@ public interface CompletionQueue extends Waitable {
   Result read(Completion entry);
 
   /**
-   * Takes successes until the array is full or an error is next. {@link #ERROR_AVAILABLE} is
-   * negative: a loop that only looks for a count above zero never gets past an error, which stays
-   * until {@link #readError} takes it.
+   * Takes successes until the array is full or an error is next. A null element ends the array,
+   * which must not start with one. {@link #ERROR_AVAILABLE} is negative: a loop that only looks for
+   * a count above zero never gets past an error, which stays until {@link #readError} takes it.
    *
    * @return how many, or {@link #ERROR_AVAILABLE} if an error comes before the first
    */

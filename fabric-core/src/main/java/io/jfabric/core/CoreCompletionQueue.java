@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class CoreCompletionQueue extends WaitableObject implements CompletionQueue {
   private static final Completion[] NO_ENTRIES = {};
 
-private final int size;
+  private final int size;
   private final Waiter firstWaiter = new EntryWaiter();
   private final ArrayDeque<Waiter> spareWaiters = new ArrayDeque<>(0);
   private final AtomicBoolean signalPending = new AtomicBoolean();
@@ -326,7 +326,7 @@ private final int size;
     super.release();
     count = 0;
     ring = new CompletionEntry[0];
-lent = NO_ENTRIES;
+    lent = NO_ENTRIES;
   }
 
   private final class EntryWaiter extends OwnWaiter {

@@ -61,7 +61,10 @@ final class ReceiveReports extends Reports {
   void receivedFresh(
       FreshReceives.Slot receive, Remote sender, int frameFlags, long tag, long data, int bytes) {
     if (reportsSuccess(receive.flags) && queue != null) {
-      queue.appendSuccess().set(receive.context,
+      queue
+          .appendSuccess()
+          .set(
+              receive.context,
               receiveFlags(frameFlags),
               bytes,
               tag,

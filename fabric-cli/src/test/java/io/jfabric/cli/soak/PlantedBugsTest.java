@@ -119,7 +119,7 @@ class PlantedBugsTest {
                 + " send.reports = false;"),
         new Bug(
             "rendezvous: a discarded message's sender gets no answer",
-            "ReceiveQueue",
+            "Peeks",
             "message.channel.outbox.sendDone(message.sendId, Status.OK, 0);",
             ""),
         new Bug(

@@ -12,13 +12,13 @@ final class RingReader extends Ring {
   private static final int RETURNS_PER_LAP = 8;
 
   private final long[] header = new long[Link.MAX_HEADER_WORDS];
-  
-/** The stream position at which room is next returned. */
-private long returnPosition;
+
+  /** The stream position at which room is next returned. */
+  private long returnPosition;
 
   RingReader(MemorySegment control, MemorySegment frames) {
     super(control, frames);
-returnPosition = capacityBytes / RETURNS_PER_LAP;
+    returnPosition = capacityBytes / RETURNS_PER_LAP;
   }
 
   /** The marker of the next frame, or 0 if there is none yet. */
