@@ -112,7 +112,8 @@ final class Receiver {
       }
       return done;
     }
-    holdingBack &= idleSteps < PATIENCE;
+    // News of a fault is slow, and some messages should still be unexpected when it comes.
+    holdingBack &= round.victim >= 0 ? !round.fellIdle : idleSteps < PATIENCE;
     boolean refused = !claims.isEmpty();
     for (int budget = holdingBack ? 0 : 1 + dice.below(2 * round.burst);
         budget > 0 && !refused;

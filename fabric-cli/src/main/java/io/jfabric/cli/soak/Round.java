@@ -48,6 +48,9 @@ final class Round {
   /** Set once the victim's links have been given all the time that they could use. */
   boolean abandoned;
 
+  /** Set once the simulated machine has had nothing to do. */
+  boolean fellIdle;
+
   private final int eagerBytes;
   private final int maxBytes;
   private final int tagCount;

@@ -169,6 +169,8 @@ final class Trial {
         rest(own, ++idlePasses);
       } else if (weather.advance(++idlePasses)) {
         quietPasses = 0;
+      } else if (!now.fellIdle) {
+        now.fellIdle = true;
       } else if (++quietPasses > QUIET_PASSES) {
         if (now.victim < 0 || now.abandoned || !sendersAreDone()) {
           throw stall("and the simulated machine is idle", own);

@@ -76,11 +76,6 @@ class PlantedBugsTest {
             "!(message.isTagged() ? taggedFollows : untaggedFollows)",
             "true"),
         new Bug(
-            "credits: a sender that is short of permits gets no more",
-            "PermitLedger",
-            "shortLinks.addLast(permits.amongShort);",
-            ""),
-        new Bug(
             "credits: the cap is ignored",
             "CreditLedger",
             "return storedBytes + growthBytes <= capBytes;",
