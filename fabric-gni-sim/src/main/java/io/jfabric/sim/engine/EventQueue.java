@@ -7,14 +7,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Events by time, and by order of addition among equals. The next few stand in a sorted line, and
- * the rest in a heap. So an event that is due at once never enters the heap, and a whole line can
- * be {@linkplain Event#prefetch prefetched} together.
+ * the rest in an agenda. So an event that is due at once never enters the agenda, and a whole line
+ * can be {@linkplain Event#prefetch prefetched} together.
  *
  * <p>An event stays in one slot of a table while it is queued, and only the slots' numbers move, so
  * that reordering touches neither the events nor the collector's barriers.
  */
 final class EventQueue {
-  /** How many events leave the heap at a time. */
+  /** How many events leave the agenda at a time. */
   private static final int BATCH = 32;
 
   private static final int LINE_CAPACITY = 2 * BATCH;
@@ -22,9 +22,9 @@ final class EventQueue {
   /** With fewer events than this, what they touch is in the caches anyway. */
   private static final int PREFETCH_FROM_SIZE = 128;
 
-  private final SlotHeap heap = new SlotHeap();
+  private final SlotAgenda agenda = new SlotAgenda();
 
-  // The line holds the first event last. All of it comes before all of the heap.
+  // The line holds the first event last. All of it comes before all of the agenda.
   private final int[] lineSlots = new int[LINE_CAPACITY];
   private final long[] linePicos = new long[LINE_CAPACITY];
   private int lineLength;
@@ -35,7 +35,6 @@ final class EventQueue {
   private int[] freeSlots = {};
 
   private int size;
-  private long additions;
 
   @SuppressWarnings("UnusedVariable") // It keeps the compiler from dropping the reads.
   private long prefetched;
@@ -45,7 +44,7 @@ final class EventQueue {
   }
 
   long firstPicos() {
-    return lineLength == 0 ? heap.firstPicos() : linePicos[lineLength - 1];
+    return lineLength == 0 ? agenda.firstPicos() : linePicos[lineLength - 1];
   }
 
   Event first() {
@@ -62,11 +61,11 @@ final class EventQueue {
     event.slot = freeSlots[size++];
     event.duePicos = picos;
     eventsBySlot[event.slot] = event;
-    additions++;
-    if (picos < heap.firstPicos() && (lineLength < LINE_CAPACITY || picos < linePicos[0])) {
+
+    if (picos < agenda.firstPicos() && (lineLength < LINE_CAPACITY || picos < linePicos[0])) {
       joinLine(event.slot, picos);
     } else {
-      heap.add(event.slot, picos, additions);
+      agenda.add(event.slot, picos);
     }
   }
 
@@ -78,7 +77,7 @@ final class EventQueue {
     if (place >= 0) {
       leaveLine(place);
     } else {
-      heap.remove(queued.slot);
+      agenda.remove(queued.slot);
     }
     freeSlots[--size] = queued.slot;
     eventsBySlot[queued.slot] = null;
@@ -88,8 +87,8 @@ final class EventQueue {
 
   private void joinLine(int slot, long picos) {
     if (lineLength == LINE_CAPACITY) {
-      // Ahead of its equals in the heap, and of those that were sent back before it.
-      heap.add(lineSlots[0], linePicos[0], -additions);
+      // Ahead of its equals in the agenda, and of those that were sent back before it.
+      agenda.addAhead(lineSlots[0], linePicos[0]);
       leaveLine(0);
     }
     int place = lineLength++;
@@ -112,8 +111,8 @@ final class EventQueue {
   private void refillLine() {
     lineLength = Math.min(size, BATCH);
     for (int place = lineLength - 1; place >= 0; place--) {
-      linePicos[place] = heap.firstPicos();
-      lineSlots[place] = heap.takeFirst();
+      linePicos[place] = agenda.firstPicos();
+      lineSlots[place] = agenda.takeFirst();
     }
     if (size >= PREFETCH_FROM_SIZE) {
       prefetchLine();
@@ -143,6 +142,6 @@ final class EventQueue {
     eventsBySlot = Arrays.copyOf(eventsBySlot, capacity);
     freeSlots = new int[capacity];
     Arrays.setAll(freeSlots, slot -> slot);
-    heap.reserve(capacity);
+    agenda.reserve(capacity);
   }
 }

@@ -29,14 +29,19 @@ final class SlotHeap {
     raise(size++, slot, picos, order);
   }
 
-  int takeFirst() {
-    int slot = slots[0];
-    vacate(0);
-    return slot;
+  int first() {
+    return slots[0];
   }
 
   void remove(int slot) {
     vacate(placesBySlot[slot]);
+  }
+
+  /** Gives one slot's time and order to another. */
+  void replace(int slot, int successor) {
+    int place = placesBySlot[slot];
+    slots[place] = successor;
+    placesBySlot[successor] = place;
   }
 
   private void vacate(int hole) {

@@ -7,18 +7,21 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class EventQueueTest {
   private record Entry(long picos, Event event) {}
 
-  @Test
-  void agreesWithAStablySortedList() {
+  @ParameterizedTest
+  @ValueSource(ints = {3, 50, 700})
+  void agreesWithAStablySortedList(int times) {
     Random random = new Random(1);
     EventQueue queue = new EventQueue();
     List<Entry> model = new ArrayList<>();
     for (int step = 0; step < 5_000; step++) {
       if (model.isEmpty() || random.nextInt(5) < 3) {
-        model.add(new Entry(random.nextInt(50), Event.of(0, () -> {})));
+        model.add(new Entry(random.nextInt(times), Event.of(0, () -> {})));
         queue.add(model.getLast().event(), model.getLast().picos());
         model.sort(Comparator.comparingLong(Entry::picos));
       } else {
@@ -26,6 +29,10 @@ class EventQueueTest {
         queue.remove(model.remove(random.nextBoolean() ? 0 : random.nextInt(model.size())).event());
       }
       assertThat(queue.size()).isEqualTo(model.size());
+    }
+    for (Entry entry : model) {
+      assertThat(queue.first()).isSameAs(entry.event());
+      queue.remove(entry.event());
     }
   }
 
