@@ -229,6 +229,11 @@ final class Channel implements LinkHandler {
     }
   }
 
+  /** Whether the peer has neither credit nor a permit to give, and so may never take more. */
+  boolean awaitsReceives() {
+    return credit.isDry() && !permits.hasOne();
+  }
+
   private void refuse(MalformedFrameException malformed) {
     String reason = requireNonNull(malformed.getMessage());
     LOG.warn("{} drops its link to {}: {}", endpoint, remote.address, reason);

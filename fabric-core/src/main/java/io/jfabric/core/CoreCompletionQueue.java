@@ -81,10 +81,27 @@ final class CoreCompletionQueue extends WaitableObject implements CompletionQueu
     lentRoom = entries.length;
     try {
       makeProgress();
+    } catch (RuntimeException | Error e) {
+      takeBackLent();
+      throw e;
     } finally {
       lentRoom = 0;
     }
     return lentUsed;
+  }
+
+  /** The reader will not learn of the entries in its array, so they go to the front. */
+  private void takeBackLent() {
+    while (lentUsed > 0 && !closed) {
+      if (count == ring.length) {
+        grow();
+      }
+      head = (head - 1) & (ring.length - 1);
+      count++;
+      ((CompletionEntry) lent[--lentUsed]).moveTo(ring[head]);
+    }
+    waiters.signalOne();
+    signalWaitSets();
   }
 
   private void grow() {

@@ -130,7 +130,7 @@ final class Transmitter {
     }
     if (!mayRefuse) {
       queuedInjectId = operation.id();
-    } else if (channel.link.isReady()) {
+    } else if (channel.link.isReady() && !channel.awaitsReceives()) {
       // Nothing would tell the caller that this inject still needs progress, so it is not taken.
       withdraw(operation);
       return false;

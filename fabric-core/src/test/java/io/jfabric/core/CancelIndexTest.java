@@ -36,6 +36,16 @@ class CancelIndexTest {
   }
 
   @Test
+  void itPassesOverAnOperationThatCanNoLongerBeCancelled() {
+    CancelIndex<Receive> unmatched = new CancelIndex<>(pool, receive -> receive.inflows == 0);
+    Receive first = post("same");
+    Receive second = post("same");
+    assertThat(unmatched.oldest("same")).isSameAs(first);
+    first.inflows++;
+    assertThat(unmatched.oldest("same")).isSameAs(second);
+  }
+
+  @Test
   void itFindsTheOldestLiveOperationWithThatVeryContext() {
     Random random = new Random(1);
     List<Object> contexts = Stream.<Object>generate(ArrayList::new).limit(5).toList();

@@ -1,6 +1,7 @@
 package io.jfabric.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
@@ -77,6 +78,45 @@ class DiagnosticsTest {
           .isFalse();
     }
     assertThat(logged()).singleElement().asString().contains("fabric.transmit.slots");
+  }
+
+  @Test
+  void injectsThatThePeerHasNoPlaceForAreNotRefusedInSilence() {
+    Pipes pipes =
+        new Pipes(
+            provider,
+            Hints.builder()
+                .set(Setting.UNEXPECTED_BYTES, 0L)
+                .set(Setting.UNEXPECTED_ANNOUNCEMENTS, 10L)
+                .set(Setting.TRANSMIT_SLOTS, 500L));
+    int taken = 0;
+    for (int second = 0; second < 1_000; second++, provider.nowNanos += 1_000_000_000) {
+      taken += pipes.endpoints.getFirst().tryInject(MemorySegment.NULL, pipes.peers.get(1)) ? 1 : 0;
+      pipes.run();
+    }
+    assertThat(taken).isBetween(500, 600);
+    assertThat(logged())
+        .singleElement()
+        .asString()
+        .contains("Posts have been refused for 30 s", "fabric.unexpected.announcements");
+  }
+
+  @Test
+  void aReadThatThrowsLosesNoEntry() {
+    Pipes pipes = new Pipes(provider, Hints.builder());
+    for (long tag = 1; tag <= 3; tag++) {
+      pipes.receive(1, tag, 0, 0);
+      assertThat(
+              pipes
+                  .endpoints
+                  .getFirst()
+                  .tryInjectTagged(MemorySegment.NULL, pipes.peers.get(1), tag))
+          .isTrue();
+    }
+    provider.nics.get(pipes.endpoints.get(1).address()).breakNextPoll();
+    Completion[] entries = {Completion.create(), Completion.create()};
+    assertThatThrownBy(() -> assertThat(pipes.queue.read(entries)).isZero()).hasMessage("broken");
+    assertThat(pipes.run()).containsExactly("receive tag 1", "receive tag 2", "receive tag 3");
   }
 
   @Test

@@ -146,6 +146,14 @@ final class PipeProvider extends TransportProvider {
       return near;
     }
 
+    /** Has the next poll throw, after what has arrived so far. */
+    void breakNextPoll() {
+      arrivals.add(
+          () -> {
+            throw new IllegalStateException("broken");
+          });
+    }
+
     @Override
     public int poll() {
       int work = arrivals.size();

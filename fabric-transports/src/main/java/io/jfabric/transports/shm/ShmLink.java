@@ -224,6 +224,8 @@ final class ShmLink implements Link {
 
   private int drain(RingReader ring, long firstMarker) {
     LinkHandler target = requireNonNull(handler);
+    // A handler's answer changes the field.
+    int wanted = framesWanted;
     int frames = 0;
     for (long marker = firstMarker; marker != 0 && !closed; marker = ring.nextMarker()) {
       if (!ring.deliver(marker, target)) {
@@ -232,13 +234,13 @@ final class ShmLink implements Link {
       }
       int bytes = Ring.payloadBytesOf(marker);
       // A lone message gains nothing, and would only be late.
-      if (bytes >= LEAST_TAKEN_BYTES && (framesWanted > 1 || bytes == maxPayloadBytes)) {
+      if (bytes >= LEAST_TAKEN_BYTES && (wanted > 1 || bytes == maxPayloadBytes)) {
         ring.takeLines(bytes);
       }
       if (ring.owesRoom() && ring.publishConsumed()) {
         wakePeer();
       }
-      if (++frames == framesWanted) {
+      if (++frames == wanted) {
         break;
       }
     }
