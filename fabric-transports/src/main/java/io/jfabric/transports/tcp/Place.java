@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 public record Place(String host, int port, long incarnation) {
   static final long ANY_INCARNATION = 0;
 
-  /** A host, with IPv6 in brackets. */
-  static final String HOST = "([\\w.-]+|\\[[\\p{XDigit}:.]+(?:%[\\w.-]+)?])";
+  /** A host, with IPv6 and nothing else in brackets. */
+  static final String HOST = "([\\w.-]+|\\[\\p{XDigit}*:[\\p{XDigit}:.]+(?:%[\\w.-]+)?])";
 
   private static final Pattern FORM =
       Pattern.compile("[^:]+://" + HOST + ":(\\d{1,5})(?:/([0-9a-f]{16}))?(?:\\+.+)?");

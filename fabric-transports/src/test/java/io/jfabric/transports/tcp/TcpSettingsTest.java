@@ -126,14 +126,25 @@ class TcpSettingsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"::1", "host:99999", "two words", "[1:2]", "host:"})
+  @ValueSource(
+      strings = {"::1", "host:99999", "two words", "[1:2]", "host:", "[6%ib0]", "[10.0.0.1]"})
   void malformedAdvertisementIsRefused(String shown) {
     assertThatThrownBy(() -> settings(Hints.builder().set(Setting.TCP_ADVERTISE, shown)))
         .hasMessageContainingAll("FABRIC_TCP_ADVERTISE", shown);
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"host", "host:0", "host:65536", "::1:80", "[:::]:80", "host:80/1", ":80"})
+  @ValueSource(
+      strings = {
+        "host",
+        "host:0",
+        "host:65536",
+        "::1:80",
+        "[:::]:80",
+        "host:80/1",
+        ":80",
+        "[10.0.0.1]:80"
+      })
   void malformedAddressIsRefused(String place) {
     assertThatThrownBy(() -> Place.of(Address.parse("tcp://" + place)))
         .isInstanceOf(IllegalArgumentException.class)
