@@ -8,10 +8,12 @@ import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
 import io.jfabric.Completion;
+import io.jfabric.Domain;
 import io.jfabric.ErrorCode;
 import io.jfabric.Peer;
 import io.jfabric.Setting;
 import java.lang.foreign.MemorySegment;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -95,6 +97,38 @@ class ClosingTest {
       bob.endpoint.blocking().receiveTagged(Bytes.zeros(Bytes.LARGE), Peer.ANY, 1, 0);
       assertThat(first).succeedsWithin(Rig.PATIENCE);
       assertThat(second).succeedsWithin(Rig.PATIENCE);
+    }
+  }
+
+  @OnEveryProvider
+  void aSecondCloseOfADomainWaitsForTheFirstToo(String provider) throws Exception {
+    try (Rig rig = new Rig(provider)) {
+      Domain domain = rig.domain();
+      CountDownLatch inSource = new CountDownLatch(1);
+      CompletableFuture<Integer> sourceEnds = new CompletableFuture<>();
+      domain
+          .progressSet()
+          .add(
+              () -> {
+                inSource.countDown();
+                return sourceEnds.join();
+              });
+      Future<?> waiter =
+          Rig.inBackground(() -> domain.progressSet().await(() -> false, Rig.PATIENCE));
+      inSource.await();
+      Future<?> first = Rig.inBackground(Executors.callable(domain::close));
+      Future<?> second = Rig.inBackground(Executors.callable(domain::close));
+      Thread.sleep(50);
+      boolean eitherReturned = first.isDone() || second.isDone();
+      sourceEnds.complete(0);
+
+      assertThat(eitherReturned).isFalse();
+      assertThat(first).succeedsWithin(Rig.PATIENCE);
+      assertThat(second).succeedsWithin(Rig.PATIENCE);
+      assertThat(waiter)
+          .failsWithin(Rig.PATIENCE)
+          .withThrowableThat()
+          .withMessageContaining("closed");
     }
   }
 }
