@@ -61,7 +61,6 @@ final class EventQueue {
     event.slot = freeSlots[size++];
     event.duePicos = picos;
     eventsBySlot[event.slot] = event;
-
     if (picos < agenda.firstPicos() && (lineLength < LINE_CAPACITY || picos < linePicos[0])) {
       joinLine(event.slot, picos);
     } else {

@@ -57,7 +57,8 @@ final class SlotAgenda {
   /** Adds a slot ahead of its equals. */
   void addAhead(int slot, long picos) {
     link(slot, NONE, 0);
-    firsts.add(slot, picos, -(++additions));
+    additions++;
+    firsts.add(slot, picos, -additions);
   }
 
   int takeFirst() {
