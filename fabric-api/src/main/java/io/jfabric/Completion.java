@@ -46,6 +46,20 @@ public sealed interface Completion permits CompletionEntry {
    */
   @Nullable Address peerAddress();
 
+  /**
+   * Whether earlier messages from this message's sender may be missing: it is the first over a new
+   * link, after one that had carried messages was lost or aborted. The later ones are in order
+   * again. {@link Endpoint.Builder#noReconnect} rules such gaps out.
+   */
+  boolean followsGap();
+
+  /**
+   * Whether this error entry belongs to no operation, and says that the peer at {@link
+   * #peerAddress()} is lost for good. Only an endpoint with {@link Endpoint.Builder#noReconnect}
+   * gets one, after the entries of the operations that failed with the link.
+   */
+  boolean isPeerLoss();
+
   /** Whether this is an error entry. */
   boolean failed();
 

@@ -2,15 +2,15 @@ package io.jfabric;
 
 /**
  * The least that a send's completion promises. Reads, writes and atomics always complete after the
- * target has applied them.
+ * target has applied them. A send that names no level has {@link
+ * ProviderInfo#defaultCompletionLevel()}.
  */
 public enum CompletionLevel {
   /** The buffer may be reused ({@code FI_INJECT_COMPLETE}). */
   INJECT,
   /**
-   * The message no longer depends on its sender, and arrives even if that exits ({@code
-   * FI_TRANSMIT_COMPLETE}). The default. Over TCP, a sender that is killed while its peer is behind
-   * can still lose it; {@link #DELIVERY} holds even then.
+   * The message no longer depends on its sender, and arrives even if that is killed ({@code
+   * FI_TRANSMIT_COMPLETE}). Over TCP the peer acknowledges it, and must make progress for that.
    */
   TRANSMIT,
   /**

@@ -150,10 +150,30 @@ public interface Endpoint extends AutoCloseable {
      */
     Builder eventQueue(EventQueue events);
 
+    /**
+     * Makes the loss of a link final, so that nothing is ever delivered beyond a gap. When the link
+     * to a peer is lost, refused or aborted, later transmits to that address and receives directed
+     * at it fail with the same error, and its attempts to connect again are refused. Messages that
+     * had arrived whole can still be received.
+     *
+     * <p>Unless the application aborted the peer, the receive queue also gets one error entry that
+     * has {@link Completion#isPeerLoss()}, so that receives from {@link Peer#ANY} need not wait in
+     * vain. The endpoint remembers every lost address until it closes. Without this option the next
+     * post connects again; see {@link Completion#followsGap()}.
+     *
+     * @return this builder
+     */
+    default Builder noReconnect() {
+      throw new UnsupportedOperationException(
+          getClass().getName() + " cannot turn reconnecting off");
+    }
+
     /** Takes receives from a shared queue, in place of the endpoint's own. */
     Builder sharedReceiveQueue(SharedReceiveQueue receives);
 
-    /** The level of sends that name none; {@link CompletionLevel#TRANSMIT} by default. */
+    /**
+     * The level of sends that name none; {@link ProviderInfo#defaultCompletionLevel()} by default.
+     */
     Builder completionLevel(CompletionLevel level);
 
     /**

@@ -101,15 +101,28 @@ public sealed interface Operation permits OperationDescriptor {
 
   /**
    * Holds this and later transmits to the peer until the earlier ones have completed ({@code
-   * FI_FENCE}).
+   * FI_FENCE}). They see what the earlier ones have written, a message into a posted receive
+   * included. This one's completion also means that the earlier ones have reached its {@link
+   * #level}.
    */
   Operation fence();
 
   /**
    * Defers a transmit or counter update until the counter reaches the threshold ({@code
-   * FI_TRIGGER}). Its buffers are read when it starts.
+   * FI_TRIGGER}). Only successes count, so it stays deferred if an operation that it follows fails;
+   * see {@link #afterSuccessesAndErrors}. Its buffers are read when it starts.
    */
   Operation after(Counter counter, long threshold);
+
+  /**
+   * As {@link #after}, but the counter's errors count toward the threshold too, as for libfabric's
+   * deferred work ({@code FI_QUEUE_WORK}). A chain of operations then runs on past one that failed.
+   *
+   * @param counter whose successes and errors are added up
+   * @param threshold the unsigned sum at which the operation starts
+   * @return this description
+   */
+  Operation afterSuccessesAndErrors(Counter counter, long threshold);
 
   /**
    * Packs message after message into one buffer, until less than {@link

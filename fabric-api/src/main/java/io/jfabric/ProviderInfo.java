@@ -28,4 +28,13 @@ public interface ProviderInfo {
 
   /** The most private data in a connection request, acceptance or rejection. */
   int maxPrivateDataBytes();
+
+  /**
+   * What a send's completion promises if neither it nor its endpoint names a level. It is {@link
+   * CompletionLevel#INJECT} where a message may cross TCP: the send then completes once the kernel
+   * has the bytes, which arrive if the sender exits, but may not if it is killed.
+   */
+  default CompletionLevel defaultCompletionLevel() {
+    return CompletionLevel.TRANSMIT;
+  }
 }

@@ -10,6 +10,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The one {@link Completion}, with its fields open to the core. */
 public final class CompletionEntry implements Completion {
+  /** The bits of {@link #flags} that stand for no {@link CompletionFlag}. */
+  public static final int FOLLOWS_GAP = 1 << 29;
+
+  public static final int PEER_LOSS = 1 << 30;
+
   public @Nullable Object context;
   public int flags;
   public long length;
@@ -126,6 +131,16 @@ public final class CompletionEntry implements Completion {
   @Override
   public @Nullable Address peerAddress() {
     return peerAddress;
+  }
+
+  @Override
+  public boolean followsGap() {
+    return (flags & FOLLOWS_GAP) != 0;
+  }
+
+  @Override
+  public boolean isPeerLoss() {
+    return (flags & PEER_LOSS) != 0;
   }
 
   @Override

@@ -71,6 +71,7 @@ public final class OperationDescriptor implements Operation {
   public @Nullable Object label;
   public @Nullable Counter trigger;
   public long threshold;
+  public boolean thresholdCountsErrors;
   public @Nullable Counter updatedCounter;
   public long counterOperand;
 
@@ -286,7 +287,15 @@ public final class OperationDescriptor implements Operation {
   public Operation after(Counter counter, long threshold) {
     trigger = requireNonNull(counter, "counter");
     this.threshold = threshold;
+    thresholdCountsErrors = false;
     return with(TRIGGER);
+  }
+
+  @Override
+  public Operation afterSuccessesAndErrors(Counter counter, long threshold) {
+    after(counter, threshold);
+    thresholdCountsErrors = true;
+    return this;
   }
 
   @Override

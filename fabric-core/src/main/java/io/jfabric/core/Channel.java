@@ -9,6 +9,7 @@ import io.jfabric.core.flight.Flight;
 import io.jfabric.core.spi.BulkPiece;
 import io.jfabric.core.spi.Link;
 import io.jfabric.core.spi.LinkHandler;
+import io.jfabric.core.wire.FrameKind;
 import io.jfabric.core.wire.Header;
 import io.jfabric.core.wire.MalformedFrameException;
 import io.jfabric.core.wire.Status;
@@ -54,6 +55,16 @@ final class Channel implements LinkHandler {
   private final Envelope envelope = new Envelope(this);
   private long messagesArrived;
 
+  /** Whether the next message is the first since an earlier link may have lost some. */
+  private boolean gapPending;
+
+  /**
+   * The fenced transmit that waits until the messages before a sequence number are matched, or 0.
+   */
+  private long matchQueryId;
+
+  private long matchQuerySequence;
+
   private Channel(
       CoreEndpoint endpoint, Remote remote, Function<Channel, Link> linker, long framesTaken) {
     this.endpoint = endpoint;
@@ -64,6 +75,10 @@ final class Channel implements LinkHandler {
     outbox = new Outbox(endpoint, link, order, framesTaken);
     endpoint.peers.attach(this);
     Flight.connection(endpoint.port.address, remote.address, "started");
+    if (endpoint.peers.takeInterruption(remote)) {
+      gapPending = true;
+      outbox.sendControl(endpoint.domain.header.start(FrameKind.GAP, 0));
+    }
   }
 
   static Channel dial(CoreEndpoint endpoint, Remote remote) {
@@ -104,6 +119,7 @@ final class Channel implements LinkHandler {
       credit.spent(bytes);
     }
     if ((flags & Header.WANTS_DONE) == 0
+        && !gapPending
         && receives.tryDeliverFresh(
             remote,
             flags,
@@ -153,6 +169,16 @@ final class Channel implements LinkHandler {
 
   private Envelope open(long[] header, boolean announced, long lengthBytes) {
     envelope.flags = Header.flagsOf(header);
+    if (gapPending) {
+      gapPending = false;
+      envelope.flags |= Envelope.FOLLOWS_GAP;
+      if (endpoint.events == null) {
+        LOG.warn(
+            "{} has a new link from {}, and messages sent over the previous one may be missing; see Completion.followsGap()",
+            endpoint,
+            remote.address);
+      }
+    }
     envelope.tag = Header.tagOf(header);
     envelope.announced = announced;
     envelope.lengthBytes = lengthBytes;
@@ -176,6 +202,13 @@ final class Channel implements LinkHandler {
       case CREDIT_REQUEST -> endpoint.credits.onRequest(credit, header[1]);
       case CREDIT -> credit.onGrant(header[1], (Header.flagsOf(header) & Header.DRY) != 0);
       case PERMITS -> permits.onGrant(header[1]);
+      case GAP -> gapPending = true;
+      case UNEXPECTED -> endpoint.transmitter.onUnexpected(this, header[1]);
+      case MATCH_QUERY -> {
+        matchQueryId = header[1];
+        matchQuerySequence = header[2];
+        answerMatchQuery();
+      }
       case WRITE -> endpoint.target.onWrite(this, header, payload, offset, bytes);
       case READ -> endpoint.target.onRead(this, header);
       case ATOMIC -> endpoint.target.onAtomic(this, header, payload, offset, bytes);
@@ -183,6 +216,25 @@ final class Channel implements LinkHandler {
       case CONNECTION ->
           endpoint.onConnectionFrame(this, ConnectionFrame.read(header, payload, offset, bytes));
     }
+  }
+
+  /** Tells a fenced transmit once none of the messages before it is unmatched. */
+  void answerMatchQuery() {
+    if (matchQueryId == 0) {
+      return;
+    }
+    Chain.Node<StoredMessage> oldest = remote.messages.firstNode();
+    while (oldest != null && oldest.item().channel != this) {
+      oldest = oldest.next();
+    }
+    if (endpoint.closed || oldest == null || oldest.item().sequence >= matchQuerySequence) {
+      outbox.sendDone(matchQueryId, endpoint.closed ? Status.ENDPOINT_CLOSED : Status.OK, 0);
+      matchQueryId = 0;
+    }
+  }
+
+  boolean carriedMessages() {
+    return messagesSent > 0 || messagesArrived > 0 || gapPending;
   }
 
   private void onRetract(long sendId) {
@@ -259,6 +311,7 @@ final class Channel implements LinkHandler {
   /** Fails everything that is tied to the peer. Messages that have arrived whole stay. */
   private void end(Failure cause) {
     failure = cause;
+    endpoint.peers.ending(this, cause);
     Flight.connection(endpoint.port.address, remote.address, "ended: " + cause.reason());
     outbox.close();
     endpoint.announcements.close(permits);
@@ -266,7 +319,9 @@ final class Channel implements LinkHandler {
     dropLastAnnouncements();
     endpoint.receives.failPosted(receive -> receive.source == remote, cause);
     endpoint.credits.close(credit);
-    remote.channel = null;
+    if (remote.lost == null) {
+      remote.channel = null;
+    }
     endpoint.peers.forgetIfIdle(remote);
   }
 

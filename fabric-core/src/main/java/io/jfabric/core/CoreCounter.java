@@ -23,6 +23,7 @@ final class CoreCounter extends WaitableObject implements Counter {
               : Long.compareUnsigned(a.threshold, b.threshold);
 
   private final PriorityQueue<Transmit> armed = new PriorityQueue<>(1, FIRING_ORDER);
+  private final PriorityQueue<Transmit> armedWithErrors = new PriorityQueue<>(1, FIRING_ORDER);
   private final ArrayDeque<ThresholdWaiter> spareWaiters = new ArrayDeque<>(1);
   private long count;
   private long errors;
@@ -49,12 +50,12 @@ final class CoreCounter extends WaitableObject implements Counter {
   }
 
   void arm(Transmit operation) {
-    armed.add(operation);
+    (operation.thresholdCountsErrors ? armedWithErrors : armed).add(operation);
     releaseDue();
   }
 
   void disarm(Transmit operation) {
-    armed.remove(operation);
+    (operation.thresholdCountsErrors ? armedWithErrors : armed).remove(operation);
   }
 
   private void update(long newCount, long newErrors) {
@@ -69,9 +70,23 @@ final class CoreCounter extends WaitableObject implements Counter {
   }
 
   private void releaseDue() {
-    while (!armed.isEmpty() && hasReached(armed.element().threshold)) {
-      domain.triggers.makeDue(armed.remove());
+    long sum = Long.compareUnsigned(count + errors, count) < 0 ? -1 : count + errors;
+    while (true) {
+      Transmit plain = firstDue(armed, count);
+      Transmit withErrors = firstDue(armedWithErrors, sum);
+      if (plain != null && (withErrors == null || FIRING_ORDER.compare(plain, withErrors) < 0)) {
+        domain.triggers.makeDue(armed.remove());
+      } else if (withErrors != null) {
+        domain.triggers.makeDue(armedWithErrors.remove());
+      } else {
+        return;
+      }
     }
+  }
+
+  private static @Nullable Transmit firstDue(PriorityQueue<Transmit> operations, long value) {
+    Transmit first = operations.peek();
+    return first != null && Long.compareUnsigned(value, first.threshold) >= 0 ? first : null;
   }
 
   private boolean hasReached(long threshold) {

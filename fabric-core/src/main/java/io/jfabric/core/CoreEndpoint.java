@@ -27,7 +27,9 @@ sealed class CoreEndpoint extends DomainObject implements Endpoint permits CoreC
   private static final Failure ABORTED =
       new Failure(ErrorCode.ECONNABORTED, "the application aborted the peer");
 
-  final CompletionLevel level;
+  /** Null unless the application has named one. */
+  final @Nullable CompletionLevel level;
+
   final @Nullable CoreEventQueue events;
   final TransmitReports transmitReports;
   final ReceiveReports receiveReports;
@@ -57,7 +59,7 @@ sealed class CoreEndpoint extends DomainObject implements Endpoint permits CoreC
     receiveReports =
         new ReceiveReports(
             this, bindings.receiveQueue, bindings.selectiveReceive, bindings.counters);
-    peers = new PeerTable(this, bindings.vector);
+    peers = new PeerTable(this, bindings.vector, bindings.reconnects || bindings.vector == null);
     credits = new CreditLedger(domain.header, domain.config.unexpectedBytes);
     announcements = new PermitLedger(domain.header, domain.config.unexpectedAnnouncements);
     receives =
@@ -73,7 +75,13 @@ sealed class CoreEndpoint extends DomainObject implements Endpoint permits CoreC
     port =
         sharedPort != null
             ? sharedPort.retain()
-            : new Port(domain, link -> Channel.adopt(this, link, 0), bindings.vector != null);
+            : new Port(
+                domain,
+                link ->
+                    peers.isLost(link.peerAddress())
+                        ? Port.refuse(link)
+                        : Channel.adopt(this, link, 0),
+                bindings.vector != null);
     watchdog = domain.config.peerTimeoutNanos == 0 ? null : new PeerWatchdog(this);
     for (DomainObject bound : bindings.bound()) {
       use(bound);
@@ -93,6 +101,7 @@ sealed class CoreEndpoint extends DomainObject implements Endpoint permits CoreC
     return peers.own(peer);
   }
 
+  /** The channel for a transmit. That of a peer which is lost for good has ended. */
   Channel channelTo(@Nullable CorePeer peer) {
     return peers.channel(peers.remote(requireNonNull(peer)));
   }
@@ -108,7 +117,9 @@ sealed class CoreEndpoint extends DomainObject implements Endpoint permits CoreC
 
   /** Makes sure that a receive which has just been posted ends if its source does. */
   void watch(Receive receive) {
-    if (receive.source != null && receive.source.channel == null) {
+    if (receive.source != null && receive.source.lost != null) {
+      receives.fail(receive, receive.source.lost);
+    } else if (receive.source != null && receive.source.channel == null) {
       Channel.dial(this, receive.source);
     }
   }
@@ -122,6 +133,9 @@ sealed class CoreEndpoint extends DomainObject implements Endpoint permits CoreC
   }
 
   void onPeerLost(Channel channel, Failure cause) {
+    if (channel.remote.lost != null && !closed) {
+      receiveReports.peerLost(channel.remote, cause);
+    }
     if (events != null
         && !closed
         && (channel.arrivals > 0 || cause.code() != ErrorCode.ECONNREFUSED)) {
@@ -139,7 +153,8 @@ sealed class CoreEndpoint extends DomainObject implements Endpoint permits CoreC
 
   void abortChecked(Peer peer) {
     CorePeer aborted = peers.own(peer);
-    Channel channel = peers.existingChannel(aborted.address);
+    Channel channel =
+        peers.reconnects ? peers.existingChannel(aborted.address) : channelTo(aborted);
     if (channel != null) {
       channel.close(ABORTED);
     }

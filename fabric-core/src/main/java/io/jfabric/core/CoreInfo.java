@@ -1,6 +1,7 @@
 package io.jfabric.core;
 
 import io.jfabric.Capability;
+import io.jfabric.CompletionLevel;
 import io.jfabric.EndpointType;
 import io.jfabric.ProviderInfo;
 import io.jfabric.core.spi.Link;
@@ -9,7 +10,8 @@ import java.util.EnumSet;
 import java.util.Set;
 
 /** What every provider offers. The limits are the same everywhere, so that programs are too. */
-public record CoreInfo(String name, String description) implements ProviderInfo {
+public record CoreInfo(String name, String description, CompletionLevel defaultCompletionLevel)
+    implements ProviderInfo {
   static final int MAX_INJECT_BYTES = 256;
   static final int MAX_DATAGRAM_BYTES = Link.MIN_PAYLOAD_BYTES;
   static final int MAX_PRIVATE_DATA_BYTES = 256;

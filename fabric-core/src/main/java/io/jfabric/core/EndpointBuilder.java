@@ -35,7 +35,8 @@ final class EndpointBuilder implements Endpoint.Builder {
   @Nullable CoreSharedReceiveQueue sharedReceives;
   boolean selectiveTransmit;
   boolean selectiveReceive;
-  CompletionLevel level = CompletionLevel.TRANSMIT;
+  boolean reconnects = true;
+  @Nullable CompletionLevel level;
   long minMultiReceiveBytes = DEFAULT_MIN_MULTI_RECEIVE_BYTES;
 
   EndpointBuilder(CoreDomain domain) {
@@ -118,6 +119,12 @@ final class EndpointBuilder implements Endpoint.Builder {
   @Override
   public Endpoint.Builder eventQueue(EventQueue events) {
     this.events = own(CoreEventQueue.class, events, "events");
+    return this;
+  }
+
+  @Override
+  public Endpoint.Builder noReconnect() {
+    reconnects = false;
     return this;
   }
 

@@ -6,6 +6,9 @@ import io.jfabric.core.wire.Header;
 
 /** What is known of an arriving message, apart from its bytes. */
 class Envelope implements MessageView {
+  /** Beside the flags of {@link Header}: earlier messages may be missing. */
+  static final int FOLLOWS_GAP = 1 << 8;
+
   Channel channel;
 
   /** The flags of {@link Header}. */

@@ -53,16 +53,17 @@ final class MessageSender {
       long offset,
       long bytes,
       int flags,
-      CompletionLevel level,
+      @Nullable CompletionLevel level,
       long tag,
       long data,
       @Nullable Object context) {
     if (!unwatched
-        || needsAnswer(level)
+        || needsAnswer(level, channel)
         || !fitsEager(channel, bytes, flags)
         || !channel.credit.covers(bytes)
         || !channel.outbox.isClear()
         || !channel.order.allowsSend()
+        || channel.failure != null
         || endpoint.refusal() != null) {
       return false;
     }
@@ -103,7 +104,7 @@ final class MessageSender {
                 || send.lengthBytes
                     <= domain.policy.eagerLimitBytes(Math.max(eagerBytes, send.lengthBytes)));
     if (eager && channel.credit.covers(send.lengthBytes)) {
-      return tryEager(send, send.level == CompletionLevel.DELIVERY ? Header.WANTS_DONE : 0);
+      return tryEager(send, needsAnswer(send.level, channel) ? Header.WANTS_DONE : 0);
     }
     if (eager && !channel.credit.isDry()) {
       channel.credit.request(send.lengthBytes);
@@ -148,9 +149,10 @@ final class MessageSender {
     }
     CoreRegion region =
         send.buffers.parts() == 1 ? domain.regions.readableAround(send.buffers.segment(0)) : null;
+    boolean ordered = channel.order.ordersAccessesAfterSends();
     long pullKey = region == null ? expose(send) : 0;
     header
-        .start(FrameKind.ANNOUNCE, frameFlagsOf(send.flags))
+        .start(FrameKind.ANNOUNCE, frameFlagsOf(send.flags) | (ordered ? Header.WANTS_DONE : 0))
         .word(send.tag)
         .word(send.data)
         .word(send.id())
@@ -169,6 +171,7 @@ final class MessageSender {
     }
     channel.permits.pay();
     send.pullKey = pullKey;
+    channel.order.setLanding(send, ordered);
     send.sequence = channel.messagesSent++;
     endpoint.transmitter.started(send, Transmit.Stage.ANNOUNCED, false);
     return true;
@@ -208,15 +211,17 @@ final class MessageSender {
     send.channel().outbox.sendControl(header.start(FrameKind.RETRACT, 0).word(send.id()));
   }
 
-  private static boolean needsAnswer(CompletionLevel level) {
-    return level == CompletionLevel.DELIVERY || level == CompletionLevel.MATCH;
+  private static boolean needsAnswer(@Nullable CompletionLevel level, Channel channel) {
+    return level == CompletionLevel.DELIVERY
+        || level == CompletionLevel.MATCH
+        || (level == CompletionLevel.TRANSMIT && !channel.link.outlivesSender());
   }
 
   /**
    * A send that completes at once gives its caller no reason to call again, so it cannot wait for
    * that.
    */
-  private static boolean isUrgent(int flags, CompletionLevel level) {
+  private static boolean isUrgent(int flags, @Nullable CompletionLevel level) {
     return (flags & OperationDescriptor.MORE) == 0
         && ((flags & OperationDescriptor.INJECT) != 0 || level == CompletionLevel.INJECT);
   }

@@ -51,6 +51,7 @@ final class MessageStore {
       endpoint.announcements.freed(message.channel.permits);
     }
     endpoint.peers.forgetIfIdle(message.channel.remote);
+    message.channel.answerMatchQuery();
     if (spares.size() < maxSpares) {
       spares.push(message);
     }

@@ -6,9 +6,12 @@ import io.jfabric.Address;
 import io.jfabric.Peer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** One endpoint's state for each peer, made on first contact and freed when the peer has left. */
@@ -19,8 +22,13 @@ final class PeerTable {
   // Linked, so that closing walks the peers in an order that a simulation can replay.
   private final Map<Address, Remote> byAddress = new LinkedHashMap<>(2);
   private @Nullable Remote[] byIndex = {};
+  final boolean reconnects;
 
-  PeerTable(CoreEndpoint endpoint, @Nullable CoreAddressVector vector) {
+  /** The peers whose last link may have lost messages. Removing a peer forgets that. */
+  private final Set<CorePeer> interrupted = Collections.newSetFromMap(new WeakHashMap<>(0));
+
+  PeerTable(CoreEndpoint endpoint, @Nullable CoreAddressVector vector, boolean reconnects) {
+    this.reconnects = reconnects;
     this.endpoint = endpoint;
     this.vector = vector;
   }
@@ -81,8 +89,29 @@ final class PeerTable {
     byAddress.put(channel.remote.address, channel.remote);
   }
 
+  /** Notes that a channel is ending, before its operations fail. */
+  void ending(Channel channel, Failure cause) {
+    if (!reconnects) {
+      channel.remote.lost = cause;
+    } else if (channel.carriedMessages() && channel.remote.resolve() != null) {
+      interrupted.add(channel.remote.peer);
+    }
+  }
+
+  /**
+   * Whether a new channel to the peer follows one that may have lost messages. Asking forgets it.
+   */
+  boolean takeInterruption(Remote remote) {
+    return !interrupted.isEmpty() && interrupted.remove(remote.resolve());
+  }
+
+  boolean isLost(Address address) {
+    Remote remote = byAddress.get(address);
+    return remote != null && remote.lost != null;
+  }
+
   void forgetIfIdle(Remote remote) {
-    if (remote.channel == null && remote.messages.isEmpty()) {
+    if (remote.channel == null && remote.messages.isEmpty() && remote.lost == null) {
       byAddress.remove(remote.address, remote);
       if (remote.peer != null
           && remote.peer.index < byIndex.length

@@ -49,6 +49,11 @@ final class Port {
     return false;
   }
 
+  static LinkHandler refuse(Link link) {
+    link.close();
+    return TurnedAway.LINK;
+  }
+
   Link connect(Address peer, LinkHandler handler) {
     domain.waits.nudge();
     if (peer.equals(address)) {

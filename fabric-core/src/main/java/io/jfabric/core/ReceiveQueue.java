@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.jfabric.Capability;
 import io.jfabric.core.collect.Pool;
+import io.jfabric.core.wire.FrameKind;
 import io.jfabric.core.wire.Header;
 import io.jfabric.core.wire.Status;
 import io.jfabric.internal.FastCopy;
@@ -124,7 +125,7 @@ final class ReceiveQueue {
     Matcher matcher = (flags & OperationDescriptor.TAGGED) != 0 ? tagged : untagged;
     return hasShortPath
         && requireNonNull(owner).refusal() == null
-        && (sender == null || sender.channel != null)
+        && (sender == null || (sender.channel != null && sender.lost == null))
         && (matcher == null || !matcher.mayHaveMessage(tag, ignore, sender));
   }
 
@@ -292,6 +293,10 @@ final class ReceiveQueue {
   private void keep(Matcher matcher, Envelope envelope, MemorySegment payload, long offset) {
     StoredMessage message = store.keep(envelope, payload, offset);
     matcher.store(message);
+    if (message.announced && message.has(Header.WANTS_DONE)) {
+      message.channel.outbox.sendControl(
+          domain.header.start(FrameKind.UNEXPECTED, 0).word(message.sendId));
+    }
     if (domain.observer != null) {
       domain.observer.unexpected(message.channel.endpoint, message);
     }

@@ -164,6 +164,14 @@ final class ReceiveReports extends Reports {
     observe(peek, NO_MESSAGE.code());
   }
 
+  void peerLost(Remote peer, Failure cause) {
+    if (queue != null) {
+      CompletionEntry entry = queue.append();
+      entry.set(null, CompletionEntry.PEER_LOSS, 0, 0, 0, peer.resolve(), peer.address);
+      cause.mark(entry, "link to " + peer.address);
+    }
+  }
+
   void released(Receive buffer) {
     CompletionEntry entry = entryFor(buffer, true);
     if (entry != null) {
@@ -220,7 +228,8 @@ final class ReceiveReports extends Reports {
   private static int receiveFlags(int frameFlags) {
     return RECEIVE
         | messageKind((frameFlags & Header.TAGGED) != 0)
-        | ((frameFlags & Header.HAS_DATA) != 0 ? REMOTE_DATA : 0);
+        | ((frameFlags & Header.HAS_DATA) != 0 ? REMOTE_DATA : 0)
+        | ((frameFlags & Envelope.FOLLOWS_GAP) != 0 ? CompletionEntry.FOLLOWS_GAP : 0);
   }
 
   private static void describeUnmatched(CompletionEntry entry, Receive receive) {

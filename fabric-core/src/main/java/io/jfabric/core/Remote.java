@@ -25,6 +25,9 @@ final class Remote {
   /** The link to its present incarnation. */
   @Nullable Channel channel;
 
+  /** Why it is lost for good, on an endpoint that does not reconnect. */
+  @Nullable Failure lost;
+
   Remote(Address address, long number, @Nullable CoreAddressVector vector) {
     this.address = address;
     this.number = number;

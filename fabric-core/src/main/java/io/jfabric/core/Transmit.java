@@ -29,7 +29,8 @@ final class Transmit extends PostedOperation {
     RETRACTING("the peer to confirm its cancellation"),
     STREAMING("its bytes to move"),
     OFFLOADED("the network"),
-    SENT("the peer's answer");
+    SENT("the peer's answer"),
+    FENCED("the sends before its fence to be matched");
 
     final String awaited;
 
@@ -48,7 +49,7 @@ final class Transmit extends PostedOperation {
 
   Verb verb = Verb.SEND;
   Stage stage = Stage.QUEUED;
-  CompletionLevel level = CompletionLevel.TRANSMIT;
+  @Nullable CompletionLevel level;
   AtomicOperator operator = AtomicOperator.READ;
   AtomicType type = AtomicType.INT8;
   long lengthBytes;
@@ -67,6 +68,7 @@ final class Transmit extends PostedOperation {
   long pullKey;
 
   long threshold;
+  boolean thresholdCountsErrors;
   long counterOperand;
   @Nullable CoreCounter trigger;
   @Nullable CoreCounter updatedCounter;
@@ -88,6 +90,12 @@ final class Transmit extends PostedOperation {
   boolean inFlight;
 
   boolean bypassesFrames;
+
+  /** For {@link TransmitOrder}. */
+  boolean landing;
+
+  /** How many sends had started on its link before it did. */
+  long sendsBefore;
 
   Transmit(CoreEndpoint endpoint) {
     this.endpoint = endpoint;

@@ -21,6 +21,12 @@ final class TransmitOrder {
   /** How many sends are known to have reached the peer, because it answered a later frame. */
   private long confirmedSends;
 
+  /** How many sends came before the last fence. Every later access must find them delivered. */
+  private long fencedSends;
+
+  /** Rendezvous sends that are not known to be unexpected, so that their bytes may yet land. */
+  private int landingSends;
+
   TransmitOrder(Config config) {
     this.config = config;
     ordersAccesses = config.hints.ordering().size() > 1;
@@ -35,12 +41,20 @@ final class TransmitOrder {
     if (operation.inFlight) {
       return true;
     }
-    if (operation.has(OperationDescriptor.FENCE) && inFlight > 0) {
-      return false;
+    if (operation.has(OperationDescriptor.FENCE)) {
+      if (inFlight > 0) {
+        return false;
+      }
+      fencedSends = operation.channel().messagesSent;
     }
     int effects = operation.effects();
     if (effects == 0 || !ordersAccesses) {
       return effects != 0 || allowsSend();
+    }
+    if (landingSends > 0
+        && ((reads(effects) && config.orders(Ordering.READ_AFTER_SEND))
+            || (writes(effects) && config.orders(Ordering.WRITE_AFTER_SEND)))) {
+      return false;
     }
     return !(reads(effects) && mustWait(Ordering.READ_AFTER_READ, Ordering.READ_AFTER_WRITE))
         && !(writes(effects) && mustWait(Ordering.WRITE_AFTER_READ, Ordering.WRITE_AFTER_WRITE));
@@ -48,6 +62,9 @@ final class TransmitOrder {
 
   /** Whether an access has to follow earlier frames, and so cannot be offloaded. */
   boolean needsFrames(Transmit access) {
+    if (fencedSends > confirmedSends) {
+      return true;
+    }
     if (!ordersAccesses) {
       return false;
     }
@@ -58,20 +75,32 @@ final class TransmitOrder {
             && follows(sends, Ordering.WRITE_AFTER_SEND, Ordering.WRITE_AFTER_WRITE));
   }
 
+  /** Whether accesses wait for the bytes of a rendezvous that has found its receive posted. */
+  boolean ordersAccessesAfterSends() {
+    return config.orders(Ordering.READ_AFTER_SEND) || config.orders(Ordering.WRITE_AFTER_SEND);
+  }
+
+  void setLanding(Transmit send, boolean landing) {
+    if (send.landing != landing) {
+      send.landing = landing;
+      landingSends += landing ? 1 : -1;
+    }
+  }
+
   void started(Transmit operation, boolean bypassesFrames) {
     operation.inFlight = true;
     operation.bypassesFrames = bypassesFrames;
-    if (operation.verb != Verb.SEND) {
-      operation.transmitMark = operation.channel().messagesSent;
-    }
+    operation.sendsBefore =
+        operation.verb == Verb.SEND ? operation.sequence : operation.channel().messagesSent;
     count(operation, 1);
   }
 
   void ended(Transmit operation, boolean succeeded) {
     operation.inFlight = false;
     count(operation, -1);
+    setLanding(operation, false);
     if (succeeded && operation.verb != Verb.SEND && !operation.bypassesFrames) {
-      confirmedSends = Math.max(confirmedSends, operation.transmitMark);
+      confirmedSends = Math.max(confirmedSends, operation.sendsBefore);
     }
   }
 

@@ -2,8 +2,10 @@ package io.jfabric.core;
 
 import static java.util.Objects.requireNonNull;
 
+import io.jfabric.CompletionLevel;
 import io.jfabric.core.collect.Pool;
 import io.jfabric.core.spi.Link;
+import io.jfabric.core.wire.FrameKind;
 import io.jfabric.core.wire.Header;
 import io.jfabric.core.wire.MalformedFrameException;
 import io.jfabric.core.wire.Status;
@@ -200,6 +202,7 @@ final class Transmitter {
     if (post.trigger instanceof CoreCounter trigger) {
       operation.trigger = trigger;
       operation.threshold = post.threshold;
+      operation.thresholdCountsErrors = post.thresholdCountsErrors;
       trigger.deferredUses++;
       if (triggeringCounters.add(trigger)) {
         trigger.progress.addPort(endpoint.port);
@@ -236,7 +239,8 @@ final class Transmitter {
 
   /** Returns false if the operation waits in its channel's backlog. */
   private boolean submit(Transmit operation) {
-    Failure refusal = endpoint.refusal();
+    Failure lost = operation.channel().remote.lost;
+    Failure refusal = lost != null ? lost : endpoint.refusal();
     if (refusal != null) {
       end(operation, refusal);
       return true;
@@ -270,13 +274,22 @@ final class Transmitter {
     }
   }
 
+  void onUnexpected(Channel channel, long sendId) {
+    Transmit send = find(channel, sendId);
+    if (send != null) {
+      channel.order.setLanding(send, false);
+    }
+  }
+
   void onDone(Channel channel, long[] header, MemorySegment payload, long offset, int bytes) {
     Status status = Header.statusOf(header);
     Transmit operation = find(channel, header[1]);
     if (operation == null) {
       return;
     }
-    if (operation.verb == Verb.ATOMIC && status == Status.OK) {
+    if (operation.stage == Transmit.Stage.FENCED) {
+      end(operation, status, 0);
+    } else if (operation.verb == Verb.ATOMIC && status == Status.OK) {
       endpoint.initiator.onAtomicApplied(operation, payload, offset, bytes);
     } else if (operation.verb == Verb.READ && status == Status.OK && operation.lengthBytes > 0) {
       throw new MalformedFrameException("it ended a read without its bytes");
@@ -312,6 +325,21 @@ final class Transmitter {
 
   /** The one way out: undoes whatever the operation had begun, and reports it. */
   void end(Transmit operation, @Nullable Failure failure) {
+    if (failure == null && awaitsEarlierMatches(operation)) {
+      operation.stage = Transmit.Stage.FENCED;
+      operation.node.unlink();
+      endpoint.flows.detach(operation);
+      operation
+          .channel()
+          .outbox
+          .sendControl(
+              domain
+                  .header
+                  .start(FrameKind.MATCH_QUERY, 0)
+                  .word(operation.id())
+                  .word(operation.sendsBefore));
+      return;
+    }
     if (operation.stage == Transmit.Stage.DEFERRED) {
       if (operation.trigger != null && !operation.node.isLinked()) {
         operation.trigger.disarm(operation);
@@ -331,6 +359,16 @@ final class Transmitter {
     }
     reports.ended(operation, failure);
     release(operation);
+  }
+
+  /** A fenced operation's completion means that the earlier ones have reached its level. */
+  private boolean awaitsEarlierMatches(Transmit operation) {
+    return operation.has(OperationDescriptor.FENCE)
+        && operation.level == CompletionLevel.MATCH
+        && operation.inFlight
+        && operation.stage != Transmit.Stage.FENCED
+        && operation.sendsBefore > 0
+        && !domain.config.datagrams;
   }
 
   private static void releaseCounters(Transmit operation) {

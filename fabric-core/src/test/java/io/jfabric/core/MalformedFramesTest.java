@@ -27,10 +27,10 @@ class MalformedFramesTest {
     Pipes pipes = new Pipes(provider, Hints.builder());
     pipes.send(1, 0, 1, 20_000);
     pipes.run();
-    linkOf(provider, pipes).send(new long[] {2, 0}, 2, MemorySegment.NULL, 0, 0, true);
+    linkOf(provider, pipes).send(new long[] {1, 0}, 2, MemorySegment.NULL, 0, 0, true);
     Completion entry = Completion.create();
     assertThat(pipes.queue.readError(entry).error()).isEqualTo(ErrorCode.EPROTO);
-    assertThat(entry.errorMessage()).contains("version 2", "same jfabric release");
+    assertThat(entry.errorMessage()).contains("version 1", "same jfabric release");
   }
 
   @Test
@@ -90,8 +90,8 @@ class MalformedFramesTest {
       for (int frame = 0; frame < 6; frame++) {
         long[] words = random.ints(8, 0, likely.length).mapToLong(i -> likely[i]).toArray();
         words[0] =
-            1
-                | random.nextInt(16) << 8
+            Header.VERSION
+                | random.nextInt(FrameKind.values().length + 1) << 8
                 | (long) random.nextInt(256) << 16
                 | (long) random.nextInt(3) << 24
                 | (long) random.nextInt(4) << 32;

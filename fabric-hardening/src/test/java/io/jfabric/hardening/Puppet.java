@@ -71,7 +71,10 @@ final class Puppet implements Link {
     int shape = choices.below(256);
     int kind = choices.below(FrameKind.values().length + 1);
     long[] words = new long[shape < 192 ? MAX_HEADER_WORDS : 1 + shape % MAX_HEADER_WORDS];
-    words[0] = shape == 255 ? choices.number(Long.BYTES) : 1 | kind << 8 | choices.number(1) << 16;
+    words[0] =
+        shape == 255
+            ? choices.number(Long.BYTES)
+            : Header.VERSION | kind << 8 | choices.number(1) << 16;
     for (int field = 0; field < 3; field++) {
       words[0] |= (long) choices.below(24) << (24 + Byte.SIZE * field);
     }

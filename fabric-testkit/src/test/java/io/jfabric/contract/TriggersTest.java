@@ -3,8 +3,11 @@ package io.jfabric.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.jfabric.Access;
 import io.jfabric.Completion;
+import io.jfabric.Counted;
 import io.jfabric.Counter;
+import io.jfabric.Domain;
 import io.jfabric.ErrorCode;
 import io.jfabric.Operation;
 import io.jfabric.Peer;
@@ -104,6 +107,62 @@ class TriggersTest {
         counter.read();
       }
       assertThat(alice.endpoint.statistics().messagesReceived()).isEqualTo(1);
+    }
+  }
+
+  @OnEveryProvider
+  void errorsCountTowardAThresholdOnlyWhereThatIsAskedFor(String provider) throws Exception {
+    try (Rig rig = new Rig(provider)) {
+      Domain domain = rig.domain();
+      Counter writes = rig.own(domain.openCounter());
+      Node alice = rig.node(domain, builder -> builder.counter(writes, Counted.WRITE));
+      Node bob = rig.node();
+      long key = rig.own(bob.domain.register(Bytes.zeros(8), Access.REMOTE_WRITE)).key();
+      alice.post(
+          Operation.create().send(alice.peer(bob)).tag(1).after(writes, 2).context("successes"));
+      alice.post(
+          Operation.create()
+              .send(alice.peer(bob))
+              .tag(2)
+              .afterSuccessesAndErrors(writes, 2)
+              .context("both"));
+
+      alice.post(
+          Operation.create().write(alice.peer(bob), key, 0).buffer(Bytes.zeros(8)).context("good"));
+      alice.done("good");
+      alice.assertQuiet();
+      alice.post(
+          Operation.create().write(alice.peer(bob), key, 8).buffer(Bytes.zeros(8)).context("bad"));
+      alice.failed("bad", ErrorCode.EACCES);
+
+      alice.done("both");
+      alice.assertQuiet();
+      writes.add(1);
+      alice.done("successes");
+    }
+  }
+
+  @OnEveryProvider
+  void bothKindsOfThresholdFireInOneOrder(String provider) throws Exception {
+    try (Rig rig = new Rig(provider)) {
+      Node alice = rig.node();
+      Node bob = rig.node();
+      Counter counter = rig.own(alice.domain.openCounter());
+      for (long threshold : new long[] {4, 3, -1, 2, 1}) {
+        Operation send = Operation.create().send(alice.peer(bob)).tag(threshold);
+        alice.post(
+            threshold % 2 == 0
+                ? send.after(counter, threshold)
+                : send.afterSuccessesAndErrors(counter, threshold));
+        bob.post(Operation.create().receive(Peer.ANY).tag(0).ignore(-1));
+      }
+
+      counter.set(4);
+      counter.setErrors(-2); // The sum is past the largest threshold, and must not wrap.
+
+      assertThat(bob.done(5, "receives"))
+          .extracting(Completion::tag)
+          .containsExactly(1L, 2L, 3L, 4L, -1L);
     }
   }
 }

@@ -67,6 +67,7 @@ public final class InfoCommand implements Runnable {
     lines.add(info.name() + ": " + info.description());
     lines.add(row("endpoints", String.join(" ", names(info.endpointTypes()))));
     lines.add(row("capabilities", String.join(" ", names(info.capabilities()))));
+    lines.add(row("completion", info.defaultCompletionLevel() + " unless a send names a level"));
     for (Limit limit : LIMITS) {
       long most = limit.value.applyAsLong(info);
       lines.add(
@@ -89,6 +90,7 @@ public final class InfoCommand implements Runnable {
       members.add("\"description\": " + quoted(info.description()));
       members.add("\"endpointTypes\": " + array(info.endpointTypes()));
       members.add("\"capabilities\": " + array(info.capabilities()));
+      members.add("\"defaultCompletionLevel\": " + quoted(info.defaultCompletionLevel().name()));
       LIMITS.forEach(
           limit -> members.add(quoted(limit.key) + ": " + limit.value.applyAsLong(info)));
       all.add(members.toString());

@@ -38,4 +38,14 @@ class InfoCommandTest {
     assertThat(run.out()).isEmpty();
     assertThat(run.err()).contains("verbs", "gni-sim", "shm");
   }
+
+  @Test
+  void theDefaultCompletionLevelIsCalledWhatItIs() {
+    assertThat(String.join("\n", Invocation.output("info --provider tcp")))
+        .contains("INJECT unless a send names a level");
+    assertThat(String.join("", Invocation.output("info --json --provider auto")))
+        .contains("\"defaultCompletionLevel\": \"INJECT\"");
+    assertThat(String.join("", Invocation.output("info --json --provider shm")))
+        .contains("\"defaultCompletionLevel\": \"TRANSMIT\"");
+  }
 }

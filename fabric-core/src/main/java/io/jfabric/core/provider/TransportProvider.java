@@ -1,5 +1,6 @@
 package io.jfabric.core.provider;
 
+import io.jfabric.CompletionLevel;
 import io.jfabric.Fabric;
 import io.jfabric.FabricException;
 import io.jfabric.FabricProvider;
@@ -24,7 +25,19 @@ public abstract class TransportProvider implements FabricProvider {
    * @param description one line for {@code fabric info}
    */
   protected TransportProvider(String name, String description) {
-    info = new CoreInfo(name, description);
+    this(name, description, CompletionLevel.TRANSMIT);
+  }
+
+  /**
+   * Describes a provider whose sends may promise less by default.
+   *
+   * @param name lower case; also what its addresses start with
+   * @param description one line for {@code fabric info}
+   * @param defaultLevel {@link CompletionLevel#INJECT} if one of its links may lack {@link
+   *     io.jfabric.core.spi.Link#outlivesSender}, else {@link CompletionLevel#TRANSMIT}
+   */
+  protected TransportProvider(String name, String description, CompletionLevel defaultLevel) {
+    info = new CoreInfo(name, description, defaultLevel);
   }
 
   /**

@@ -62,6 +62,14 @@ public interface Link {
       int bytes,
       boolean urgent);
 
+  /**
+   * Whether a transmitted frame arrives even if this process is killed. If not, the core has the
+   * peer acknowledge the sends that ask for {@link io.jfabric.CompletionLevel#TRANSMIT} by name.
+   */
+  default boolean outlivesSender() {
+    return true;
+  }
+
   /** Optional: a way for long payloads that needs no stop in a frame. Null means frames. */
   default @Nullable BulkLane bulkLane() {
     return null;

@@ -43,7 +43,16 @@ public enum FrameKind {
   /** A message of the connection manager. Private data follows. */
   CONNECTION(1),
   /** Leave to announce more messages: how many. */
-  PERMITS(2);
+  PERMITS(2),
+  /** The first frame of a link whose predecessor may have lost messages. */
+  GAP(1),
+  /** A rendezvous request that asked to be told has found no receive: send's id. */
+  UNEXPECTED(2),
+  /**
+   * Asks for {@link #DONE} once the messages before one are matched: transmit's id, sequence
+   * number.
+   */
+  MATCH_QUERY(3);
 
   private final int leastWords;
 

@@ -17,7 +17,10 @@ public final class Header {
   public static final int TAGGED = 1;
   public static final int HAS_DATA = 1 << 1;
 
-  /** The sender waits for {@link FrameKind#DONE}. */
+  /**
+   * The sender waits for {@link FrameKind#DONE}, or of a rendezvous for {@link
+   * FrameKind#UNEXPECTED} too.
+   */
   public static final int WANTS_DONE = 1 << 2;
 
   /** The message took no credit, and is dropped unless a receive is posted. */
@@ -37,7 +40,7 @@ public final class Header {
   /** The inflow that stands for the stream which follows a {@link FrameKind#WRITE}. */
   public static final long WRITE_STREAM = -1;
 
-  private static final int VERSION = 1;
+  public static final int VERSION = 2;
   private static final int KIND_SHIFT = 8;
   private static final int FLAGS_SHIFT = 16;
   private static final int FIELDS_SHIFT = 24;

@@ -14,12 +14,12 @@ class HeaderTest {
   void theLayoutIsPinned() {
     Header header = new Header().done(7, Status.OUT_OF_RANGE, 9);
     assertThat(Arrays.copyOf(header.words(), header.wordCount()))
-        .containsExactly(0x04_00_05_01L, 7, 9);
+        .containsExactly(0x04_00_05_02L, 7, 9);
     header
         .start(FrameKind.ATOMIC, Header.HAS_DATA)
         .field(0, AtomicForm.COMPARE)
         .field(1, AtomicOperator.MASKED_SWAP)
         .field(2, AtomicType.UINT64);
-    assertThat(header.words()[0]).isEqualTo(0x07_12_02_02_0B_01L);
+    assertThat(header.words()[0]).isEqualTo(0x07_12_02_02_0B_02L);
   }
 }

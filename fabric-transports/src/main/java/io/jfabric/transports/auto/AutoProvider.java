@@ -1,5 +1,6 @@
 package io.jfabric.transports.auto;
 
+import io.jfabric.CompletionLevel;
 import io.jfabric.Hints;
 import io.jfabric.core.provider.TransportProvider;
 import io.jfabric.core.spi.Device;
@@ -9,7 +10,7 @@ public final class AutoProvider extends TransportProvider {
   static final String NAME = "auto";
 
   public AutoProvider() {
-    super(NAME, "shared memory to peers on this host, and TCP to the rest");
+    super(NAME, "shared memory to peers on this host, and TCP to the rest", CompletionLevel.INJECT);
   }
 
   @Override

@@ -192,6 +192,11 @@ final class NeighbourLink implements Link {
   }
 
   @Override
+  public boolean outlivesSender() {
+    return open != null && open.outlivesSender();
+  }
+
+  @Override
   public int maxPayloadBytes() {
     return open == null ? MIN_PAYLOAD_BYTES : open.maxPayloadBytes();
   }

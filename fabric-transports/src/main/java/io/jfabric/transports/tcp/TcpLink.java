@@ -56,6 +56,14 @@ final class TcpLink implements Link, BulkLane {
     return TcpProvider.NAME;
   }
 
+  /**
+   * A killed process with unread input resets its connections, and the kernel drops what is unsent.
+   */
+  @Override
+  public boolean outlivesSender() {
+    return false;
+  }
+
   @Override
   public boolean isReady() {
     return ready;

@@ -1,5 +1,6 @@
 package io.jfabric.transports.tcp;
 
+import io.jfabric.CompletionLevel;
 import io.jfabric.Hints;
 import io.jfabric.core.provider.TransportProvider;
 import io.jfabric.core.spi.Device;
@@ -9,7 +10,7 @@ public final class TcpProvider extends TransportProvider {
   static final String NAME = "tcp";
 
   public TcpProvider() {
-    super(NAME, "TCP between the processes of any hosts");
+    super(NAME, "TCP between the processes of any hosts", CompletionLevel.INJECT);
   }
 
   @Override
