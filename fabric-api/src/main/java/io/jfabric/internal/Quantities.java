@@ -6,6 +6,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -16,9 +17,17 @@ public final class Quantities {
   public static final long FOREVER = Long.MAX_VALUE;
 
   private static final Duration LONGEST = Duration.ofNanos(FOREVER);
-  private static final Pattern SIZE = Pattern.compile("(\\d{1,99})[ \\t]*(?:([kmgt])(?:i?b)?|b)?");
+  private static final Pattern SIZE = Pattern.compile("(\\d{1,99})\\h*(?:([kmgt])(?:i?b)?|b)?");
+
+  /** The micro sign and the Greek mu look alike, and keyboards differ in which they give. */
+  private static final String TIME_UNIT = "(ns|us|\\u00b5s|\\u03bcs|ms|s|m|min|h)";
+
   private static final Pattern TIME =
-      Pattern.compile("(\\d{1,99}(?:\\.\\d{1,99})?)[ \\t]*(ns|us|µs|ms|s|m|min|h)");
+      Pattern.compile("(\\d{1,99}(?:\\.\\d{1,99})?)\\h*" + TIME_UNIT);
+  private static final Pattern SPACED_TIME =
+      Pattern.compile(
+          "(\\d)\\h+" + TIME_UNIT + "(?=\\h|$)", Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
+  private static final Pattern SPACES = Pattern.compile("[\\h\\v]+");
 
   private Quantities() {}
 
@@ -58,7 +67,7 @@ public final class Quantities {
     long unitNanos =
         switch (time.group(2)) {
           case "ns" -> 1;
-          case "us", "µs" -> 1_000;
+          case "us", "µs", "μs" -> 1_000;
           case "ms" -> 1_000_000;
           case "s" -> 1_000_000_000;
           case "h" -> 3_600_000_000_000L;
@@ -67,6 +76,12 @@ public final class Quantities {
     BigDecimal nanos = new BigDecimal(time.group(1)).multiply(BigDecimal.valueOf(unitNanos));
     return Duration.ofNanos(
         nanos.min(BigDecimal.valueOf(FOREVER)).setScale(0, RoundingMode.HALF_UP).longValueExact());
+  }
+
+  /** Splits a line at white space. A time stays one word, even if a space precedes its unit. */
+  public static List<String> words(String line) {
+    String spaced = SPACES.matcher(line).replaceAll(" ").strip();
+    return List.of(SPACED_TIME.matcher(spaced).replaceAll("$1$2").split(" ", -1));
   }
 
   /** A time-out in nanoseconds, {@link #FOREVER} if it is too long to count. Negative is zero. */

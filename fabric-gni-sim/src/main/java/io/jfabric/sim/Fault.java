@@ -156,7 +156,7 @@ public final class Fault {
    * @throws IllegalArgumentException if the text is no fault
    */
   public static Fault parse(String text) {
-    List<String> words = List.of(text.strip().toLowerCase(Locale.ROOT).split("\\s+", -1));
+    List<String> words = Quantities.words(text.toLowerCase(Locale.ROOT));
     Kind kind =
         Stream.of(Kind.values())
             .filter(each -> each.verb().equals(words.getFirst()))

@@ -89,9 +89,10 @@ public final class FaultScript {
     for (int line = 0; line < lines.size(); line++) {
       for (String step : lines.get(line).replaceFirst("(?s)#.*", "").split(";", -1)) {
         try {
-          if (!step.isBlank()) {
-            String[] parts = (step.strip() + " ").split("\\s+", 2);
-            steps.add(new Step(Quantities.parseDuration(parts[0]), Fault.parse(parts[1])));
+          List<String> words = Quantities.words(step);
+          if (!words.getFirst().isEmpty()) {
+            String fault = String.join(" ", words.subList(1, words.size()));
+            steps.add(new Step(Quantities.parseDuration(words.getFirst()), Fault.parse(fault)));
           }
         } catch (IllegalArgumentException e) {
           throw new IllegalArgumentException(

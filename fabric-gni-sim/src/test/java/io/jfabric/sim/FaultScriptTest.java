@@ -30,6 +30,23 @@ class FaultScriptTest {
         .isNotEqualTo(script);
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "50 us",
+        "50\u00b5s",
+        "50\u03bcs",
+        "50 \u03bcs",
+        "50\u00a0\u00b5s",
+        "50\u202fus",
+        "50\tUS",
+        "0.05 ms"
+      })
+  void aTimeMayHaveASpaceAndEitherMu(String time) {
+    assertThat(FaultScript.parse(time + " delay 0 1 " + time + "; 0 slow-link 0 1 2"))
+        .hasToString("0s slow-link 0 1 2; 50us delay 0 1 50us");
+  }
+
   @Test
   void theTextMayBeUntidy() {
     assertThat(

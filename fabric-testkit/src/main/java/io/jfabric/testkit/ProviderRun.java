@@ -1,13 +1,9 @@
 package io.jfabric.testkit;
 
-import io.jfabric.Job;
-import io.jfabric.sim.Simulation;
 import io.jfabric.testkit.watch.Words;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.Extension;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -24,11 +20,12 @@ final class ProviderRun
 
   private final RankTest test;
   private final String provider;
-  private final Map<String, List<@Nullable Object>> arguments = new HashMap<>();
+  private final TestPlanner planner;
 
   ProviderRun(RankTest test, String provider) {
     this.test = test;
     this.provider = provider;
+    this.planner = new TestPlanner(List.of(test.share()));
   }
 
   @Override
@@ -43,14 +40,25 @@ final class ProviderRun
 
   @Override
   public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
-    Class<?> type = parameter.getParameter().getType();
-    return type == Job.class || type == Simulation.class;
+    return Argument.isRanksOwn(parameter.getParameter().getType());
   }
 
   /** Each rank puts in its own. */
   @Override
   public @Nullable Object resolveParameter(ParameterContext parameter, ExtensionContext context) {
     return null;
+  }
+
+  @Override
+  public <T> T interceptTestClassConstructor(
+      Invocation<T> invocation,
+      ReflectiveInvocationContext<Constructor<T>> call,
+      ExtensionContext context)
+      throws Throwable {
+    T instance = invocation.proceed();
+    planner.noteArguments(call);
+    planner.noteConstructed(instance);
+    return instance;
   }
 
   @Override
@@ -76,16 +84,18 @@ final class ProviderRun
       ExtensionContext context)
       throws Throwable {
     skip(invocation, call);
-    TestPlan plan = TestPlan.of(context, arguments);
-    if (provider.equals(SIMULATOR)) {
-      new SimulatedRanks(test, plan, context).run();
-    } else {
-      RankProcesses.run(test, provider, plan, context.getRequiredTestClass());
+    try (RunFolders folders = planner.folders()) {
+      TestPlan plan = planner.plan(context);
+      if (provider.equals(SIMULATOR)) {
+        new SimulatedRanks(test, plan, context).run(folders);
+      } else {
+        RankProcesses.run(test, provider, plan, context.getRequiredTestClass());
+      }
     }
   }
 
   private void skip(Invocation<Void> invocation, ReflectiveInvocationContext<Method> call) {
     invocation.skip();
-    arguments.put(call.getExecutable().toString(), new ArrayList<>(call.getArguments()));
+    planner.noteArguments(call);
   }
 }

@@ -36,7 +36,7 @@ final class RankProcesses {
   static void run(RankTest test, String provider, TestPlan plan, Class<?> type) throws Throwable {
     Path folder = Files.createTempDirectory("jfabric-test-");
     try {
-      write(folder.resolve(PLAN), plan.portable());
+      write(folder.resolve(PLAN), plan);
       List<String> errors = Collections.synchronizedList(new ArrayList<>());
       int status =
           LocalLauncher.of(

@@ -17,7 +17,9 @@ import org.junit.jupiter.api.extension.ExtendWith;
  * <p>Each rank of each run has its own instance and its own static fields, and runs the class's
  * {@code BeforeAll}, {@code BeforeEach}, {@code AfterEach} and {@code AfterAll} methods around the
  * test. These may all take the rank's {@link Job}, and on the simulator the {@link Simulation},
- * which injects faults.
+ * which injects faults; {@code BeforeAll} and {@code AfterAll} methods need {@link RankTestClass}
+ * for that. Fields that JUnit or an extension injected are copied to each rank, and every run finds
+ * its {@code TempDir} folders empty.
  *
  * <p>The property {@code fabric.seed} replays one seed, {@code fabric.seeds} overrides {@link
  * #seeds}, and {@code fabric.report} names a folder for a page about each test's last run.

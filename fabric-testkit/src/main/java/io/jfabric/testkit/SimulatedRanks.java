@@ -40,7 +40,7 @@ final class SimulatedRanks {
     this.context = context;
   }
 
-  void run() throws IOException, InterruptedException {
+  void run(RunFolders folders) throws IOException, InterruptedException {
     Optional<Long> replayed = number(SEED);
     long first = replayed.orElse(0L);
     long seeds = replayed.isPresent() ? 1 : number(SEEDS).orElse((long) test.seeds());
@@ -49,6 +49,7 @@ final class SimulatedRanks {
     }
     Optional<Path> reports = context.getConfigurationParameter(REPORT, Path::of);
     Trial trial = trial();
+    trial.onStart = _ -> folders.empty();
     if (reports.isPresent()) {
       trial.recordings = () -> new Recording(test.ranks(), false);
     }

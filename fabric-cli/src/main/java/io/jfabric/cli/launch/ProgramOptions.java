@@ -97,7 +97,9 @@ public final class ProgramOptions {
     }
     QueryResult answer = Fabric.query(Hints.builder().provider(provider).build());
     // A program with a class path or a jar of its own may bring a provider too.
-    if (answer.matches().isEmpty() && classPath.isEmpty() && program.endsWith(".java")) {
+    if (answer.matches().isEmpty()
+        && classPath.isEmpty()
+        && program.toLowerCase(Locale.ROOT).endsWith(".java")) {
       throw new IllegalArgumentException(String.join("; ", answer.reasons()));
     }
     return provider;

@@ -34,6 +34,14 @@ class ConformCommandTest {
   }
 
   @Test
+  void aFolderIsSearchedWhateverTheCaseOfItsSuffixes() throws IOException {
+    Files.writeString(folder.resolve("a.scn"), OPENING);
+    Files.writeString(folder.resolve("B.SCN"), OPENING + "close a => EBUSY\n");
+
+    assertThat(Invocation.of("conform", folder.toString()).out()).endsWith("passed 1 of 2");
+  }
+
+  @Test
   void withNoFileTheBundledScenariosRun() {
     List<String> out = Invocation.output("conform");
 

@@ -20,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
@@ -134,7 +135,10 @@ public final class Scenario {
       return List.of(path);
     }
     try (Stream<Path> tree = Files.walk(path, FileVisitOption.FOLLOW_LINKS)) {
-      return tree.filter(file -> file.toString().endsWith(SUFFIX) && !Files.isDirectory(file))
+      return tree.filter(
+              file ->
+                  file.toString().toLowerCase(Locale.ROOT).endsWith(SUFFIX)
+                      && !Files.isDirectory(file))
           .sorted()
           .toList();
     } catch (UncheckedIOException e) {
