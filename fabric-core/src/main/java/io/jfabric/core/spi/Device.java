@@ -89,6 +89,17 @@ public interface Device extends AutoCloseable {
   /** Undoes {@link #expose}. No peer touches the memory once this returns. */
   default void withdraw(long key) {}
 
+  /**
+   * Optional, for a simulator, where a thread that wakes by the clock would hide deadlocks: takes
+   * the handler for peers' {@link Link#interruptPeer}. It may be run on any thread and does not
+   * block.
+   *
+   * @return false if there are no interrupts; standby progress then uses the clock
+   */
+  default boolean onInterrupt(Runnable handler) {
+    return false;
+  }
+
   /** Frees everything. Every NIC and allocation has been closed, and no thread sleeps. */
   @Override
   void close();

@@ -63,6 +63,37 @@ public interface Link {
       boolean urgent);
 
   /**
+   * As {@link #send(long[], int, MemorySegment, long, int, boolean)}, for a header of two words,
+   * which most messages have. The default allocates an array for them, so a provider that cares for
+   * speed overrides it. The peer's handler may get the frame in either form.
+   */
+  default Outcome send(
+      long firstWord,
+      long secondWord,
+      MemorySegment payload,
+      long offset,
+      int bytes,
+      boolean urgent) {
+    return send(new long[] {firstWord, secondWord}, 2, payload, offset, bytes, urgent);
+  }
+
+  /**
+   * Optional: how much of a rendezvous message is worth sending before the receiver has asked for
+   * it, which is about what the link carries in a round trip. That saves the round trip if the
+   * receive is posted, and the receiver drops the bytes if not. It must leave room on the link for
+   * later frames. One message at a time is sent so.
+   */
+  default int speculativeBytes() {
+    return 0;
+  }
+
+  /**
+   * Optional, for a provider whose {@link Device#onInterrupt} returns true: has the peer's device
+   * run its interrupt handler once the frames that this link has taken are there.
+   */
+  default void interruptPeer() {}
+
+  /**
    * Whether a transmitted frame arrives even if this process is killed. If not, the core has the
    * peer acknowledge the sends that ask for {@link io.jfabric.CompletionLevel#TRANSMIT} by name.
    */

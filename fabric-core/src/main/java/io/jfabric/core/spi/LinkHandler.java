@@ -12,6 +12,18 @@ public interface LinkHandler {
   /** A frame has arrived. The arguments are valid for this call only. */
   void onFrame(long[] header, int headerWords, MemorySegment payload, long offset, int bytes);
 
+  /** The same for a header of two words. The core's handlers take it without an array. */
+  default void onFrame(
+      long firstWord, long secondWord, MemorySegment payload, long offset, int bytes) {
+    onFrame(new long[] {firstWord, secondWord}, 2, payload, offset, bytes);
+  }
+
+  /**
+   * Optional, for a link that only wraps another: the core may from now on call the other's {@code
+   * send} directly. Every other call still goes to the wrapper.
+   */
+  default void onCarrierChosen(Link carrier) {}
+
   /**
    * Bytes from the peer's {@link BulkLane#push} are next on the link. The core takes all that the
    * piece gives; if some {@link BulkPiece#remainingBytes() remain}, offer it again when more has
