@@ -39,8 +39,8 @@ final class ControlPage implements AutoCloseable {
     memory = file.memory;
   }
 
-  static ControlPage create(Path nicFolder) throws IOException {
-    return new ControlPage(MappedFile.create(nicFolder.resolve(FILE), MappedFile.PAGE_BYTES, ""));
+  static ControlPage create(Path nicFolder, FileAllocator allocator) throws IOException {
+    return new ControlPage(allocator.create(nicFolder.resolve(FILE), MappedFile.PAGE_BYTES, ""));
   }
 
   static ControlPage open(Path nicFolder) throws IOException {

@@ -1,10 +1,14 @@
 package io.jfabric.transports.shm;
 
+import io.jfabric.ErrorCode;
+import io.jfabric.FabricException;
 import io.jfabric.Hints;
 import io.jfabric.Setting;
 import io.jfabric.core.spi.Scheduler;
 import io.jfabric.log.Loggers;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.ServerSocketChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -16,7 +20,9 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 
 /**
@@ -25,6 +31,14 @@ import org.slf4j.Logger;
  */
 final class DomainFolder implements AutoCloseable {
   static final String BELL = "bell";
+
+  /** An empty file that says that the domain has mapped a peer's region. */
+  static final String MAPS_REGIONS = "maps-regions";
+
+  /** The end of a sentence about files. */
+  static final String DELETED =
+      "were deleted while in use, as systemd does at logout; set RemoveIPC=no in logind.conf, or name another folder in "
+          + Setting.SHM_DIRECTORY;
 
   private static final Logger LOG = Loggers.of(DomainFolder.class);
   private static final String PREFIX = "jfabric-";
@@ -42,6 +56,8 @@ final class DomainFolder implements AutoCloseable {
   final String domain;
   final Path path;
   private final Liveness.Witnesses witnesses;
+  private boolean mapsRegions;
+  private boolean warnedOfDeletion;
 
   private DomainFolder(Path base, String domain, Liveness.Witnesses witnesses) {
     this.base = base;
@@ -102,14 +118,53 @@ final class DomainFolder implements AutoCloseable {
         : new FileAttribute<?>[0];
   }
 
+  ServerSocketChannel livenessSocket() {
+    return witnesses.socket();
+  }
+
+  /** Tells a {@link FileAllocator} that it is worth asking this domain to unmap closed regions. */
+  void markMapsRegions() {
+    if (!mapsRegions) {
+      try {
+        Files.createFile(path.resolve(MAPS_REGIONS), privately(path, "rw-------"));
+        mapsRegions = true;
+      } catch (IOException e) {
+        LOG.debug("Cannot mark {}: {}", path, e.toString());
+      }
+    }
+  }
+
+  /**
+   * Checks that peers can still find this domain, and these files of it.
+   *
+   * @throws FabricException if they were deleted
+   */
+  void requireFiles(Path... others) {
+    if (Files.notExists(path.resolve(Liveness.SOCKET))
+        || Stream.of(others).anyMatch(Files::notExists)) {
+      String message = "this process's shared-memory files in " + path + " " + DELETED;
+      if (!warnedOfDeletion) {
+        warnedOfDeletion = true;
+        LOG.warn("Existing shm links carry on, but no new one can be made: {}", message);
+      }
+      throw new FabricException(ErrorCode.EIO, message);
+    }
+  }
+
+  /** The folders of all domains, of any user. */
+  static List<Path> allIn(Path base) throws IOException {
+    try (Stream<Path> paths = Files.list(base)) {
+      return paths.filter(path -> NAME.matcher(nameOf(path)).matches()).toList();
+    } catch (UncheckedIOException e) {
+      throw new IOException(e.getMessage(), e);
+    }
+  }
+
   private static void reclaim(Path base, Path ours) throws IOException {
-    try (DirectoryStream<Path> folders =
-        Files.newDirectoryStream(base, path -> NAME.matcher(nameOf(path)).matches())) {
-      for (Path folder : folders) {
-        if (isLeftOver(folder, ours)) {
-          LOG.debug("Removing {}, whose process has ended", folder);
-          remove(folder);
-        }
+    for (Path folder : allIn(base)) {
+      if (isLeftOver(folder, ours)) {
+        LOG.debug("Removing {}, whose process has ended", folder);
+        remove(folder);
       }
     }
   }

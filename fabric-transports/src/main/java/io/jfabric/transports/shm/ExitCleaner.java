@@ -4,6 +4,7 @@ import io.jfabric.internal.Exits;
 import io.jfabric.log.Loggers;
 import java.io.File;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Collection;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
@@ -18,14 +19,21 @@ final class ExitCleaner {
   private static final Logger LOG = Loggers.of(ExitCleaner.class);
   private static final long PAUSE_NANOS = 10_000_000;
 
-  private final Collection<ShmDevice> devices;
+  private final Collection<Path> folders;
   private final Thread hook = Watchdog.newThread("jfabric-shm-exit").unstarted(this::begin);
 
-  ExitCleaner(Collection<ShmDevice> devices) {
-    this.devices = devices;
+  private boolean installed;
+
+  ExitCleaner(Collection<Path> folders) {
+    this.folders = folders;
   }
 
-  void install() {
+  /** Does nothing the second time. */
+  synchronized void install() {
+    if (installed) {
+      return;
+    }
+    installed = true;
     try {
       Runtime.getRuntime().addShutdownHook(hook);
     } catch (IllegalStateException exiting) {
@@ -53,20 +61,20 @@ final class ExitCleaner {
   private void condemnNewFiles() {
     do {
       LockSupport.parkNanos(PAUSE_NANOS);
-    } while (!devices.isEmpty() && condemnFiles());
+    } while (!folders.isEmpty() && condemnFiles());
   }
 
   /** Returns false if there is no more to do. */
   private boolean condemnFiles() {
     try {
       if (!Exits.isFailing()) {
-        devices.forEach(device -> condemn(device.folder.path.toFile()));
+        folders.forEach(folder -> condemn(folder.toFile()));
         return true;
       }
     } catch (IllegalStateException hooksHaveEnded) {
       LOG.trace("The JVM is deleting its files already", hooksHaveEnded);
     }
-    devices.forEach(device -> DomainFolder.remove(device.folder.path));
+    folders.forEach(DomainFolder::remove);
     return false;
   }
 

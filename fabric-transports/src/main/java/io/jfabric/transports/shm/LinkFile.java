@@ -23,16 +23,18 @@ import java.util.regex.Pattern;
  * outlives its sender, and accepting a link needs no room.
  *
  * <pre>
- * 64: accepted (8) | 512: control of the dialler's ring | 1024: of the other | 4096: the two rings' frames
+ * 64: accepted (8) | 72: taken (8) | 512: control of the dialler's ring | 1024: of the other | 4096: the two rings' frames
  * </pre>
  */
 final class LinkFile implements AutoCloseable {
   private static final Pattern NAME = Pattern.compile("link-" + ShmAddress.FORM + "-([0-9]{1,18})");
   private static final VarHandle LONGS = JAVA_LONG.varHandle();
   private static final long ACCEPTED = 64;
+  private static final long TAKEN = 72;
   private static final long MIN_RING_BYTES = 32 << 10;
   private static final long MAX_RING_BYTES = 64 << 20;
 
+  private final Path path;
   private final MappedFile file;
   private final boolean dialled;
   private final long ringBytes;
@@ -40,19 +42,25 @@ final class LinkFile implements AutoCloseable {
   /** A link file that waits in a NIC's folder. A dialler numbers its files in order. */
   record Offer(Path path, ShmAddress dialler, long number) {}
 
-  private LinkFile(MappedFile file, boolean dialled) {
+  private LinkFile(Path path, MappedFile file, boolean dialled) {
+    this.path = path;
     this.file = file;
     this.dialled = dialled;
     ringBytes = (file.memory.byteSize() - MappedFile.PAGE_BYTES) / 2;
   }
 
-  static LinkFile create(Path nicFolder, ShmAddress dialler, long number, long wantedRingBytes)
+  static LinkFile create(
+      Path nicFolder,
+      ShmAddress dialler,
+      long number,
+      long wantedRingBytes,
+      FileAllocator allocator)
       throws IOException {
     String name = "link-" + dialler + "-" + number;
     Path unfinished = nicFolder.resolve(name + ".new");
     long ringBytes = Long.highestOneBit(Math.max(MIN_RING_BYTES, wantedRingBytes));
     MappedFile file =
-        MappedFile.create(
+        allocator.create(
             unfinished,
             MappedFile.PAGE_BYTES + 2 * ringBytes,
             ", or lower " + Setting.SHM_RING_BYTES);
@@ -62,7 +70,7 @@ final class LinkFile implements AutoCloseable {
       file.close();
       throw e;
     }
-    return new LinkFile(file, true);
+    return new LinkFile(nicFolder.resolve(name), file, true);
   }
 
   /** The files that wait in a folder, each dialler's oldest first. */
@@ -85,18 +93,31 @@ final class LinkFile implements AutoCloseable {
     try {
       LinkFile link =
           new LinkFile(
-              MappedFile.open(offer.path(), MappedFile.PAGE_BYTES + 2 * MIN_RING_BYTES), false);
+              offer.path(),
+              MappedFile.open(offer.path(), MappedFile.PAGE_BYTES + 2 * MIN_RING_BYTES),
+              false);
       if (Long.bitCount(link.ringBytes) != 1 || link.ringBytes > MAX_RING_BYTES) {
         link.close();
         throw new FabricException(
             ErrorCode.EPROTO, offer.path() + " has rings of the impossible size " + link.ringBytes);
       }
+      LONGS.setVolatile(link.file.memory, TAKEN, 1L);
       DomainFolder.remove(offer.path());
       return link;
     } catch (FabricException unusable) {
       DomainFolder.remove(offer.path());
       throw unusable;
     }
+  }
+
+  /** Whether the file was deleted before the peer had mapped it, so that it never will. */
+  boolean isLost() {
+    // The peer marks the file before it unlinks it, so the second look is conclusive.
+    return !isTaken() && Files.notExists(path) && !isTaken();
+  }
+
+  private boolean isTaken() {
+    return (long) LONGS.getVolatile(file.memory, TAKEN) != 0;
   }
 
   /** Tells the dialler that this side will use the file for both directions. */

@@ -2,23 +2,17 @@ package io.jfabric.transports.shm;
 
 import static java.util.Objects.requireNonNull;
 
-import io.jfabric.log.Loggers;
-import java.io.Closeable;
 import java.io.IOException;
 import java.net.ConnectException;
-import java.net.StandardProtocolFamily;
-import java.net.UnixDomainSocketAddress;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.channels.ServerSocketChannel;
-import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.HashMap;
 import java.util.Map;
-import org.slf4j.Logger;
 
 /**
  * Tells whether the process behind a folder has ended, without its help and without process ids.
@@ -28,8 +22,11 @@ import org.slf4j.Logger;
  * closes any descriptor of the file, and some systems refuse connections when a backlog is full.
  */
 final class Liveness {
-  private static final Logger LOG = Loggers.of(Liveness.class);
-  private static final String SOCKET = "life";
+  static final String SOCKET = "life";
+
+  /** Holds the connections of all peers while this process is stopped. */
+  private static final int BACKLOG = 4096;
+
   private static final String LOCK = "lock";
 
   /**
@@ -42,8 +39,8 @@ final class Liveness {
   /** What a live process keeps open. */
   record Witnesses(ServerSocketChannel socket, FileChannel lockFile) {
     void close() {
-      closeQuietly(socket);
-      closeQuietly(lockFile);
+      UnixSockets.closeQuietly(socket);
+      UnixSockets.closeQuietly(lockFile);
     }
   }
 
@@ -54,40 +51,18 @@ final class Liveness {
       if (lockFile.tryLock() == null) {
         throw new IOException(lock + " is locked by another process");
       }
-      // Nothing is ever accepted: once the backlog is full, Linux answers "try again", which is
-      // proof enough.
-      return new Witnesses(listen(folder.resolve(SOCKET), 1), lockFile);
+      return new Witnesses(UnixSockets.listen(folder.resolve(SOCKET), BACKLOG), lockFile);
     } catch (IOException | RuntimeException e) {
       lockFile.close();
       throw e;
     }
   }
 
-  /** A listening socket that does not block, so that no interrupt can close it. */
-  static ServerSocketChannel listen(Path path, int backlog) throws IOException {
-    ServerSocketChannel socket = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
-    try {
-      socket.configureBlocking(false);
-      return socket.bind(UnixDomainSocketAddress.of(path), backlog);
-    } catch (IOException | RuntimeException e) {
-      socket.close();
-      throw e;
-    }
-  }
-
-  /** Connects and hangs up, without ever blocking. */
-  static void knock(Path socketPath) throws IOException {
-    try (SocketChannel channel = SocketChannel.open(StandardProtocolFamily.UNIX)) {
-      channel.configureBlocking(false);
-      channel.connect(UnixDomainSocketAddress.of(socketPath));
-    }
-  }
-
-  /** In any doubt the answer is no. */
+  /** A folder whose socket and lock file are gone counts as dead; in any other doubt, as alive. */
   static boolean isDead(Path folder) {
     Path socket = folder.resolve(SOCKET);
     try {
-      knock(socket);
+      UnixSockets.connect(socket).close();
       return false;
     } catch (IOException e) {
       return (e instanceof ConnectException || Files.notExists(socket))
@@ -108,16 +83,8 @@ final class Liveness {
       return e instanceof NoSuchFileException;
     } finally {
       if (file != null) {
-        closeQuietly(file);
+        UnixSockets.closeQuietly(file);
       }
-    }
-  }
-
-  static void closeQuietly(Closeable closeable) {
-    try {
-      closeable.close();
-    } catch (IOException e) {
-      LOG.debug("Cannot close {}", closeable, e);
     }
   }
 }

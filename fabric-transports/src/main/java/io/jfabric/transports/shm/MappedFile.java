@@ -31,7 +31,7 @@ final class MappedFile implements AutoCloseable {
   static final long PAGE_BYTES = 4096;
 
   private static final int MAGIC = 0x6A666162;
-  private static final int VERSION = 1;
+  private static final int VERSION = 2;
   private static final int ZERO_BYTES = 64 << 10;
   private static final byte[] ZEROS = new byte[ZERO_BYTES];
 

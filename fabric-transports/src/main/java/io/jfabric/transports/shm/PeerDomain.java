@@ -19,21 +19,26 @@ final class PeerDomain {
 
   final String name;
   final Path folder;
+  final PeerMonitor monitor;
   private final Path bell;
+  private final DomainFolder ownFolder;
 
   // Sorted by key, so that a look-up boxes nothing.
   private long[] keys = {};
-  private final List<RegionFile> regions = new ArrayList<>(0);
+  private final List<MappedRegion> regions = new ArrayList<>(0);
 
   int links;
 
-  /** Set by the watchdog. */
-  volatile boolean dead;
-
-  PeerDomain(Path base, String name) {
+  PeerDomain(String name, DomainFolder ownFolder, Watchdog watchdog) {
     this.name = name;
-    folder = DomainFolder.pathOf(base, name);
+    this.ownFolder = ownFolder;
+    folder = DomainFolder.pathOf(ownFolder.base, name);
+    monitor = watchdog.monitor(folder);
     bell = folder.resolve(DomainFolder.BELL);
+  }
+
+  boolean isDead() {
+    return monitor.state() != PeerMonitor.State.ALIVE;
   }
 
   Path nicFolder(int nic) {
@@ -42,22 +47,24 @@ final class PeerDomain {
 
   void ringBell() {
     try {
-      Liveness.knock(bell);
+      UnixSockets.connect(bell).close();
     } catch (IOException e) {
-      // It has gone, or been rung already; and it looks by itself at the watchdog's next tick.
+      // The socket may have been deleted, or this process may be out of descriptors.
       LOG.trace("Cannot ring {}", bell, e);
+      monitor.wake();
     }
   }
 
   @Nullable ExposedMemory map(long key) {
     int index = Arrays.binarySearch(keys, key);
-    RegionFile region = index >= 0 ? regions.get(index) : mapNew(key, -index - 1);
+    MappedRegion region = index >= 0 ? regions.get(index) : mapNew(key, -index - 1);
     return region != null && region.isOpen() ? region.memory : null;
   }
 
-  private @Nullable RegionFile mapNew(long key, int index) {
-    RegionFile region = RegionFile.map(folder, key);
+  private @Nullable MappedRegion mapNew(long key, int index) {
+    MappedRegion region = MappedRegion.map(folder, key);
     if (region != null) {
+      ownFolder.markMapsRegions();
       regions.add(index, region);
       keys = Arrays.copyOf(keys, keys.length + 1);
       System.arraycopy(keys, index, keys, index + 1, keys.length - index - 1);
@@ -72,10 +79,10 @@ final class PeerDomain {
   void unmapRegions(boolean all) {
     int kept = 0;
     for (int i = 0; i < keys.length; i++) {
-      RegionFile region = regions.get(i);
-      if (all || !region.isOpen()) {
+      MappedRegion region = regions.get(i);
+      if (all) {
         region.unmap();
-      } else {
+      } else if (!region.unmapIfClosed()) {
         keys[kept] = keys[i];
         regions.set(kept++, region);
       }

@@ -8,6 +8,7 @@ import io.jfabric.Setting;
 import io.jfabric.core.spi.Device;
 import io.jfabric.core.spi.Nic;
 import io.jfabric.log.Loggers;
+import io.jfabric.transports.FileDescriptors;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.SelectionKey;
@@ -17,11 +18,10 @@ import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 
 /** One domain's folder, bell and NICs. */
@@ -38,6 +38,7 @@ public final class ShmDevice implements Device {
   private static final long NANOS_PER_MILLI = 1_000_000;
 
   final DomainFolder folder;
+  final FileAllocator allocator;
   final long ringBytes;
 
   /** Counts the watchdog's ticks. A NIC that sees it change looks at all its links. */
@@ -45,9 +46,13 @@ public final class ShmDevice implements Device {
 
   private final Selector selector;
   private final ServerSocketChannel bell;
+  private final Watchdog watchdog;
+  private final MonitorServer monitorServer;
   private final List<ShmNic> nics = new ArrayList<>();
   private final Map<String, PeerDomain> peers = new ConcurrentHashMap<>();
+  private volatile boolean closed;
   private boolean ownsSelector;
+  private boolean warnedOfBell;
   private int nicsOpened;
   private int regionsSweptTick;
 
@@ -60,39 +65,48 @@ public final class ShmDevice implements Device {
     this.selector = selector;
     ringBytes = hints.get(Setting.SHM_RING_BYTES);
     Path base = DomainFolder.baseOf(hints);
+    allocator = new FileAllocator(base, hints.get(Setting.CONNECT_TIMEOUT));
+    Watchdog acquired = null;
+    DomainFolder created = null;
+    ServerSocketChannel listening = null;
     try {
-      folder = DomainFolder.create(base);
+      acquired = Watchdog.acquire();
+      created = DomainFolder.create(base);
+      listening = UnixSockets.listen(created.path.resolve(DomainFolder.BELL), BELL_BACKLOG);
+      listening.register(selector, SelectionKey.OP_ACCEPT);
+      monitorServer = acquired.serve(created.livenessSocket(), selector::wakeup);
     } catch (IOException e) {
+      UnixSockets.closeQuietly(listening);
+      if (created != null) {
+        created.close();
+      }
+      if (acquired != null) {
+        acquired.release();
+      }
       throw unusable(base, e);
     }
-    try {
-      bell = Liveness.listen(folder.path.resolve(DomainFolder.BELL), BELL_BACKLOG);
-      bell.register(selector, SelectionKey.OP_ACCEPT);
-    } catch (IOException e) {
-      folder.close();
-      throw unusable(base, e);
-    }
-    Watchdog.add(this);
+    watchdog = acquired;
+    folder = created;
+    bell = listening;
+    watchdog.add(folder.path, this);
   }
 
   static ShmDevice open(Hints hints) {
-    Selector selector;
-    try {
-      selector = Selector.open();
-    } catch (IOException e) {
-      throw new FabricException(ErrorCode.EIO, "cannot open a selector: " + e.getMessage(), e);
-    }
+    Selector selector = FileDescriptors.openSelector();
     try {
       ShmDevice device = new ShmDevice(hints, selector);
       device.ownsSelector = true;
       return device;
     } catch (RuntimeException e) {
-      Liveness.closeQuietly(selector);
+      UnixSockets.closeQuietly(selector);
       throw e;
     }
   }
 
   private static FabricException unusable(Path place, IOException cause) {
+    if (FileDescriptors.areExhausted(cause)) {
+      return FileDescriptors.failure("cannot keep shared memory in " + place, cause);
+    }
     return new FabricException(
         ErrorCode.EIO,
         "cannot keep shared memory in "
@@ -107,7 +121,8 @@ public final class ShmDevice implements Device {
   /** Whether the files of the NIC at this address can be opened from here. */
   public boolean reaches(Address shmAddress) {
     ShmAddress peer = ShmAddress.of(shmAddress);
-    Path nicFolder = new PeerDomain(folder.base, peer.domain()).nicFolder(peer.nic());
+    Path nicFolder =
+        DomainFolder.pathOf(folder.base, peer.domain()).resolve(Integer.toString(peer.nic()));
     try {
       return DomainFolder.haveOneOwner(nicFolder, folder.path)
           && Files.isWritable(nicFolder.resolve(ControlPage.FILE));
@@ -118,6 +133,7 @@ public final class ShmDevice implements Device {
 
   @Override
   public Nic openNic(Nic.Acceptor acceptor, boolean listens) {
+    folder.requireFiles();
     try {
       ShmNic nic = new ShmNic(this, new ShmAddress(folder.domain, nicsOpened++), acceptor);
       nics.add(nic);
@@ -137,16 +153,24 @@ public final class ShmDevice implements Device {
   }
 
   @Override
-  public Allocation allocate(long key, long bytes, int rights) {
+  public @Nullable Allocation allocate(long key, long bytes, int rights) {
     try {
-      return RegionFile.create(folder.path, key, bytes, rights);
+      return RegionFile.create(folder.path, key, bytes, rights, allocator);
     } catch (IOException e) {
+      if (Files.notExists(folder.path)) {
+        LOG.warn(
+            "peers will reach a region by messages, which is slower: the files in {} {}",
+            folder.path,
+            DomainFolder.DELETED);
+        return null;
+      }
       throw unusable(folder.path, e);
     }
   }
 
   PeerDomain retainPeer(String name) {
-    PeerDomain peer = peers.computeIfAbsent(name, unknown -> new PeerDomain(folder.base, unknown));
+    PeerDomain peer =
+        peers.computeIfAbsent(name, unknown -> new PeerDomain(unknown, folder, watchdog));
     peer.links++;
     return peer;
   }
@@ -154,6 +178,7 @@ public final class ShmDevice implements Device {
   void releasePeer(PeerDomain peer) {
     if (--peer.links == 0) {
       peers.remove(peer.name);
+      peer.monitor.close();
       peer.unmapRegions(true);
     }
   }
@@ -165,19 +190,16 @@ public final class ShmDevice implements Device {
     }
   }
 
-  /** For the watchdog's thread. */
-  Collection<PeerDomain> peers() {
-    return peers.values();
+  /** Any thread may ask. */
+  boolean isClosed() {
+    return closed;
   }
 
   /** Called by the watchdog's thread, the only writer of {@link #ticks}. */
   @SuppressWarnings("NonAtomicVolatileUpdate")
-  void tick(Set<Path> deadFolders) {
-    for (PeerDomain peer : peers.values()) {
-      if (deadFolders.contains(peer.folder)) {
-        peer.dead = true;
-      }
-    }
+  void tick() {
+    monitorServer.resumeAccepting();
+    peers.values().forEach(peer -> peer.monitor.tick());
     if (!peers.isEmpty()) {
       ticks++;
       wake();
@@ -221,8 +243,13 @@ public final class ShmDevice implements Device {
         ring.close();
       }
     } catch (IOException e) {
-      // Out of descriptors: the bell keeps ringing, so waits spin until some are free.
-      LOG.debug("Cannot answer the bell in {}", folder.path, e);
+      if (!warnedOfBell) {
+        warnedOfBell = true;
+        LOG.warn(
+            "Waits spin, since the doorbell in {} cannot be reset: {}",
+            folder.path,
+            FileDescriptors.describe(e));
+      }
     }
   }
 
@@ -233,11 +260,17 @@ public final class ShmDevice implements Device {
 
   @Override
   public void close() {
-    Watchdog.remove(this);
-    Liveness.closeQuietly(bell);
+    if (closed) {
+      return;
+    }
+    closed = true;
+    watchdog.remove(folder.path);
+    monitorServer.close();
+    UnixSockets.closeQuietly(bell);
     if (ownsSelector) {
-      Liveness.closeQuietly(selector);
+      UnixSockets.closeQuietly(selector);
     }
     folder.close();
+    watchdog.release();
   }
 }

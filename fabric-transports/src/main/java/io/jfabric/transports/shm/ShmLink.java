@@ -10,6 +10,7 @@ import io.jfabric.core.spi.ExposedMemory;
 import io.jfabric.core.spi.Link;
 import io.jfabric.core.spi.LinkHandler;
 import io.jfabric.log.Loggers;
+import io.jfabric.transports.FileDescriptors;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
@@ -36,6 +37,10 @@ final class ShmLink implements Link {
    */
   private static final int LEAST_TAKEN_BYTES = 2048;
 
+  private static final String MISSING =
+      "it has closed its endpoint, or its process has ended; or else its shared-memory files "
+          + DomainFolder.DELETED;
+
   final ShmAddress peer;
   final int slot;
 
@@ -57,6 +62,7 @@ final class ShmLink implements Link {
   private @Nullable RingReader reader;
   private int maxPayloadBytes = MIN_PAYLOAD_BYTES;
   private boolean closed;
+  private boolean offerMissed;
 
   /**
    * A frame that ends a quiet spell, or may answer one of ours, goes up alone: looking for a second
@@ -80,18 +86,26 @@ final class ShmLink implements Link {
   }
 
   /** Makes a link file at the peer. A failure shows in the next poll. */
-  void dial(Path ownFolder, ShmAddress self, long number, long ringBytes) {
+  void dial(
+      DomainFolder ownFolder,
+      FileAllocator allocator,
+      ShmAddress self,
+      long number,
+      long ringBytes) {
     Path folder = peerDomain.nicFolder(peer.nic());
     try {
-      if (Liveness.isDead(peerDomain.folder)) {
+      ownFolder.requireFiles(
+          ownFolder.path.resolve(Integer.toString(self.nic())).resolve(ControlPage.FILE));
+      peerDomain.monitor.check();
+      if (peerDomain.isDead()) {
         throw new NoSuchFileException(folder.toString());
       }
-      if (!DomainFolder.haveOneOwner(folder, ownFolder)) {
+      if (!DomainFolder.haveOneOwner(folder, ownFolder.path)) {
         throw new IOException("it belongs to another user");
       }
       ControlPage control = ControlPage.open(folder);
       peerControl = control;
-      use(LinkFile.create(folder, self, number, ringBytes));
+      use(LinkFile.create(folder, self, number, ringBytes, allocator));
       control.signal(ControlPage.NEW_LINK);
       wakePeer();
     } catch (FabricException e) {
@@ -102,11 +116,16 @@ final class ShmLink implements Link {
   }
 
   private static FabricException unreachable(Path folder, IOException cause) {
+    if (FileDescriptors.areExhausted(cause)) {
+      return FileDescriptors.failure("cannot make a link", cause);
+    }
     if (Files.notExists(folder) || cause instanceof NoSuchFileException) {
       return new FabricException(
           ErrorCode.ECONNREFUSED,
           "no open endpoint has that address: it has closed, its process has ended, or it is on another host or under another "
-              + Setting.SHM_DIRECTORY);
+              + Setting.SHM_DIRECTORY
+              + "; or else its shared-memory files "
+              + DomainFolder.DELETED);
     }
     return new FabricException(
         ErrorCode.EIO,
@@ -136,10 +155,15 @@ final class ShmLink implements Link {
       // It has left already, but what it wrote before is still to be read.
       LOG.debug("Cannot reach back to {}: {}", peerAddress, e.toString());
       writer = null;
-      end(ErrorCode.ECONNRESET, "it has closed its endpoint, or its process has ended");
+      if (FileDescriptors.areExhausted(e)) {
+        end(ErrorCode.EIO, "cannot accept its link: " + FileDescriptors.describe(e));
+      } else {
+        end(ErrorCode.ECONNRESET, MISSING);
+      }
+      return;
     }
-    if (peerControl != null && Liveness.isDead(peerDomain.folder)) {
-      peerDomain.dead = true;
+    peerDomain.monitor.check();
+    if (peerDomain.isDead()) {
       writer = null;
     }
   }
@@ -248,10 +272,25 @@ final class ShmLink implements Link {
     return frames;
   }
 
+  /**
+   * Called at each tick. Ends the link if its file was deleted before the peer had mapped it. A
+   * peer that closes or exits hides the file too, just before it says so; hence the second tick.
+   */
+  void checkOffer() {
+    boolean missed = !files.isEmpty() && files.getFirst().isLost();
+    if (missed && offerMissed && !isEnding()) {
+      end(
+          ErrorCode.ECONNRESET,
+          "it never got this link or the messages in it: its shared-memory files "
+              + DomainFolder.DELETED);
+    }
+    offerMissed = missed;
+  }
+
   /** Whether {@link #checkEnd} has something to report. */
   boolean isEnding() {
     return !closed
-        && (ending != null || peerDomain.dead || (reader != null && reader.isWriterClosed()));
+        && (ending != null || peerDomain.isDead() || (reader != null && reader.isWriterClosed()));
   }
 
   /** Takes the link down, after its last frame, if it is over. Returns the work done. */
@@ -262,7 +301,11 @@ final class ShmLink implements Link {
     if (reader != null && reader.isWriterClosed()) {
       end(ErrorCode.ECONNRESET, "it has closed its endpoint, or its link to this one");
     }
-    end(ErrorCode.ECONNRESET, "its process has ended");
+    end(
+        ErrorCode.ECONNRESET,
+        peerDomain.monitor.state() == PeerMonitor.State.MISSING
+            ? MISSING
+            : "its process has ended");
     return finish();
   }
 
@@ -328,7 +371,7 @@ final class ShmLink implements Link {
 
   @Override
   public @Nullable ExposedMemory map(long key) {
-    return writer == null || peerDomain.dead ? null : peerDomain.map(key);
+    return writer == null || peerDomain.isDead() ? null : peerDomain.map(key);
   }
 
   @Override

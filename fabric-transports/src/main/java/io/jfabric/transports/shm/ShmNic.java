@@ -6,6 +6,7 @@ import io.jfabric.core.spi.Link;
 import io.jfabric.core.spi.LinkHandler;
 import io.jfabric.core.spi.Nic;
 import io.jfabric.log.Loggers;
+import io.jfabric.transports.FileDescriptors;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -69,7 +70,7 @@ final class ShmNic implements Nic {
     folder = device.folder.path.resolve(Integer.toString(self.nic()));
     Files.createDirectory(folder, DomainFolder.privately(folder, "rwx------"));
     try {
-      control = ControlPage.create(folder);
+      control = ControlPage.create(folder, device.allocator);
     } catch (IOException | RuntimeException e) {
       DomainFolder.remove(folder);
       throw e;
@@ -92,7 +93,8 @@ final class ShmNic implements Nic {
     } else {
       int links = byPeer.size();
       link.dial(
-          folder,
+          device.folder,
+          device.allocator,
           self,
           dials++,
           device.ringBytes / (links <= WHOLE_RINGS ? 1 : links <= QUARTER_RINGS ? 4 : 8));
@@ -229,7 +231,10 @@ final class ShmNic implements Nic {
   private void retryOffers(IOException cause) {
     if (!(cause instanceof NoSuchFileException)) {
       if (!offersStuck) {
-        LOG.warn("{} cannot take a new link, and will keep trying: {}", address, cause.toString());
+        LOG.warn(
+            "{} cannot take a new link, and will keep trying: {}",
+            address,
+            FileDescriptors.describe(cause));
       }
       offersStuck = true;
     }
@@ -274,6 +279,9 @@ final class ShmNic implements Nic {
     int work = 0;
     for (int slot = 0; slot < bySlot.size(); slot++) {
       ShmLink link = bySlot.get(slot);
+      if (link != null) {
+        link.checkOffer();
+      }
       if (link != null && !link.hot && (link.isEnding() || link.hasFrame())) {
         heat(link);
         work++;
@@ -351,7 +359,7 @@ final class ShmNic implements Nic {
         turnAway(offer);
       }
     } catch (IOException e) {
-      LOG.debug("Cannot clear {}", folder, e);
+      LOG.debug("Cannot clear {}: {}", folder, e.toString());
     }
     List.copyOf(byPeer.values()).forEach(ShmLink::close);
     unmapRetired();

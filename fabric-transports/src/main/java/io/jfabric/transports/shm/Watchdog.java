@@ -1,88 +1,103 @@
 package io.jfabric.transports.shm;
 
+import io.jfabric.log.Loggers;
+import java.io.IOException;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
-import java.util.HashSet;
-import java.util.LinkedHashSet;
-import java.util.Set;
+import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
 
 /**
- * The one thread, while any device is open, that looks for dead peers, so that no poll needs a
- * clock or a system call for it.
+ * The one thread, while any device is open, that watches for dead peers and answers live ones, so
+ * that neither needs a poll, and no poll needs a clock or a system call.
  */
 final class Watchdog {
-  private static final long TICK_NANOS = 250_000_000;
+  static final long TICK_NANOS = 250_000_000;
 
-  /** Peers are probed in turns: at least this many a tick, and all of them within so many ticks. */
-  private static final int LEAST_PROBES = 16;
-
-  private static final int TICKS_PER_ROUND = 8;
-
-  private static final Set<ShmDevice> DEVICES = ConcurrentHashMap.newKeySet();
+  private static final Logger LOG = Loggers.of(Watchdog.class);
   private static @Nullable Watchdog running;
 
-  private final Thread thread = newThread("jfabric-shm-watchdog").daemon().unstarted(this::watch);
-  private final ExitCleaner cleaner = new ExitCleaner(DEVICES);
-  private final ArrayDeque<Path> unprobed = new ArrayDeque<>();
-  private volatile boolean stopped;
+  private final Selector selector = Selector.open();
+  private final Map<Path, ShmDevice> devices = new ConcurrentHashMap<>();
+  private final ExitCleaner cleaner = new ExitCleaner(devices.keySet());
+  private int users;
 
-  private Watchdog() {}
+  private Watchdog() throws IOException {}
 
-  static synchronized void add(ShmDevice device) {
-    DEVICES.add(device);
+  /** Returns the watchdog, which runs at least until {@link #release}. */
+  static synchronized Watchdog acquire() throws IOException {
     if (running == null) {
       Watchdog started = new Watchdog();
+      newThread("jfabric-shm-watchdog").daemon().start(started::run);
       running = started;
-      started.thread.start();
-      started.cleaner.install();
     }
+    running.users++;
+    return running;
   }
 
-  static synchronized void remove(ShmDevice device) {
-    DEVICES.remove(device);
-    Watchdog last = running;
-    if (DEVICES.isEmpty() && last != null) {
+  void release() {
+    synchronized (Watchdog.class) {
+      if (--users > 0) {
+        // Frees the descriptors of the sockets that the caller has closed.
+        selector.wakeup();
+        return;
+      }
       running = null;
-      last.stopped = true;
-      LockSupport.unpark(last.thread);
-      last.cleaner.uninstall();
     }
+    UnixSockets.closeQuietly(selector);
+    cleaner.uninstall();
+  }
+
+  void add(Path folder, ShmDevice device) {
+    devices.put(folder, device);
+    cleaner.install();
+  }
+
+  void remove(Path folder) {
+    devices.remove(folder);
+  }
+
+  MonitorServer serve(ServerSocketChannel livenessSocket, Runnable wake) throws IOException {
+    return MonitorServer.start(livenessSocket, selector, wake);
+  }
+
+  PeerMonitor monitor(Path peerFolder) {
+    return new PeerMonitor(peerFolder, selector, devices.get(peerFolder));
   }
 
   static Thread.Builder.OfPlatform newThread(String name) {
     return Thread.ofPlatform().name(name).inheritInheritableThreadLocals(false);
   }
 
-  private void watch() {
-    while (!stopped) {
-      Thread.interrupted();
-      LockSupport.parkNanos(TICK_NANOS);
-      Set<Path> dead = probeSome();
-      DEVICES.forEach(device -> device.tick(dead));
-    }
-  }
-
-  private Set<Path> probeSome() {
-    Set<Path> watched = new LinkedHashSet<>();
-    DEVICES.forEach(device -> device.peers().forEach(peer -> watched.add(peer.folder)));
-    DEVICES.forEach(device -> watched.remove(device.folder.path));
-    if (unprobed.isEmpty()) {
-      unprobed.addAll(watched);
-    }
-    Set<Path> dead = new HashSet<>();
-    for (int left = Math.max(LEAST_PROBES, Math.ceilDiv(watched.size(), TICKS_PER_ROUND));
-        left > 0 && !unprobed.isEmpty(); ) {
-      Path folder = unprobed.remove();
-      if (watched.contains(folder)) {
-        left--;
-        if (Liveness.isDead(folder)) {
-          dead.add(folder);
+  private void run() {
+    long tickNanos = System.nanoTime() + TICK_NANOS;
+    while (selector.isOpen()) {
+      // Someone else's interrupt would turn every later select into a spin.
+      var _ = Thread.interrupted();
+      try {
+        long leftNanos = tickNanos - System.nanoTime();
+        if (leftNanos > 0) {
+          selector.select(Watchdog::dispatch, Math.ceilDiv(leftNanos, 1_000_000));
+        } else {
+          tickNanos = System.nanoTime() + TICK_NANOS;
+          devices.values().forEach(ShmDevice::tick);
+        }
+      } catch (IOException | RuntimeException | OutOfMemoryError | LinkageError e) {
+        // Every domain of the JVM needs this thread, so it outlives a failure.
+        if (selector.isOpen()) {
+          LOG.error("Watching the shm peers failed", e);
+          LockSupport.parkNanos(TICK_NANOS);
         }
       }
     }
-    return dead;
+  }
+
+  private static void dispatch(SelectionKey key) {
+    ((Runnable) key.attachment()).run();
   }
 }

@@ -5,6 +5,8 @@ import io.jfabric.transports.Host;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,6 +68,28 @@ final class Child implements AutoCloseable {
 
   void signal(String name) throws InterruptedException {
     Host.run("sh", "-c", "kill -" + name + " " + process.pid());
+  }
+
+  /** Returns once every thread of the process has stopped, which is later than the signal. */
+  void stop() throws Exception {
+    signal("STOP");
+    while (!isStopped()) {
+      Thread.sleep(1);
+    }
+  }
+
+  private boolean isStopped() throws IOException {
+    try (Stream<Path> threads =
+        Files.list(Path.of("/proc", Long.toString(process.pid()), "task"))) {
+      for (Path thread : threads.toList()) {
+        if (!Files.readString(thread.resolve("stat")).contains(") T ")) {
+          return false;
+        }
+      }
+      return true;
+    } catch (NoSuchFileException threadEnded) {
+      return false;
+    }
   }
 
   void kill() {

@@ -26,6 +26,7 @@ public final class Roles {
   static final int MESSAGE_BYTES = 1000;
   static final int LARGE_BYTES = 48 << 20;
   static final long LARGE_TAG = -2;
+  static final int RACED_BYTES = 5 << 20;
 
   /** By then the library's own hooks have run. */
   private static final Duration HOOK_DELAY = Duration.ofMillis(300);
@@ -59,6 +60,8 @@ public final class Roles {
       case "hoard" -> roles.hoard();
       case "dawdle" -> roles.dawdle(roles.peer(args[3]));
       case "talk-in-a-hook" -> roles.talkInAHook(roles.peer(args[3]));
+      case "map" -> roles.map(roles.peer(args[3]));
+      case "race" -> roles.race(roles.peer(args[3]));
       case "churn" ->
           new Churn(hints.build(), Address.parse(args[3])).run(Integer.parseInt(args[4]));
       default -> throw new IllegalArgumentException(args[2]);
@@ -89,6 +92,39 @@ public final class Roles {
       Peer client = side.peers.insert(got.peerAddress());
       side.perform(Operation.create().send(client).tag(got.tag()).buffer(buffer, 0, got.length()));
       side.peers.remove(client);
+    }
+  }
+
+  /** Writes to the region of each key that it is told, and calls nothing in between. */
+  private void map(Peer test) throws Exception {
+    for (String key = IO.readln(); key != null; key = IO.readln()) {
+      side.perform(
+          Operation.create().write(test, Long.parseLong(key), 0).buffer(Side.message(1, 8)));
+      say("written");
+    }
+  }
+
+  /** Writes and reads the region of each key that it is told until that fails, and says how. */
+  private void race(Peer test) throws Exception {
+    MemorySegment written = Side.fill(Arena.global().allocate(RACED_BYTES), 1);
+    MemorySegment read = Arena.global().allocate(RACED_BYTES);
+    for (String line = IO.readln(); line != null; line = IO.readln()) {
+      long key = Long.parseLong(line);
+      try {
+        side.perform(Operation.create().write(test, key, 0).buffer(written));
+        say("started");
+        while (true) {
+          side.perform(Operation.create().write(test, key, 0).buffer(written));
+          side.perform(Operation.create().read(test, key, 0).buffer(read));
+          if (read.mismatch(written) >= 0) {
+            throw new AssertionError("a read that succeeded has the wrong bytes");
+          }
+        }
+      } catch (FabricException e) {
+        // The JVM interrupts a thread whose copy it stops.
+        var _ = Thread.interrupted();
+        say(e.code());
+      }
     }
   }
 

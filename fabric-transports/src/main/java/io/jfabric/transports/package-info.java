@@ -1,0 +1,5 @@
+/** What the providers for real hosts share. */
+@NullMarked
+package io.jfabric.transports;
+
+import org.jspecify.annotations.NullMarked;
