@@ -9,9 +9,10 @@ import org.slf4j.spi.SLF4JServiceProvider;
 /**
  * SLF4J's loggers if the application has a provider for them, and standard error if it has none.
  * SLF4J itself would then complain at start-up and drop every warning, those of a stalled wait too.
+ * The application's SLF4J may be 1.7, so the library calls nothing that was added in 2.
  */
 public final class Loggers {
-  private static final boolean HAS_PROVIDER = hasProvider();
+  private static final boolean HAS_PROVIDER = isVersion2() ? hasProvider() : hasBinding();
 
   private Loggers() {}
 
@@ -19,6 +20,24 @@ public final class Loggers {
     return HAS_PROVIDER
         ? LoggerFactory.getLogger(owner)
         : new StandardErrorLogger(owner.getName(), System.getenv("FABRIC_LOG"));
+  }
+
+  /** Asks the class that was loaded, since both versions may be on the class path. */
+  private static boolean isVersion2() {
+    try {
+      var _ = Logger.class.getMethod("atWarn");
+      return true;
+    } catch (NoSuchMethodException _) {
+      return false;
+    }
+  }
+
+  /** SLF4J 1.7 finds its provider by this class's name, and ignores those of 2. */
+  private static boolean hasBinding() {
+    return LoggerFactory.class
+            .getClassLoader()
+            .getResource("org/slf4j/impl/StaticLoggerBinder.class")
+        != null;
   }
 
   private static boolean hasProvider() {

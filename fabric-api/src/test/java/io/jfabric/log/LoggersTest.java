@@ -2,11 +2,18 @@ package io.jfabric.log;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import ch.qos.logback.classic.LoggerContext;
+import ch.qos.logback.core.ContextBase;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.io.PrintStream;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.slf4j.Logger;
@@ -20,14 +27,66 @@ class LoggersTest {
 
   @Test
   void withoutAProviderAWarningIsAllThatStandardErrorGets() throws Exception {
-    URL[] noProvider =
-        Stream.of(Loggers.class, Logger.class)
-            .map(type -> type.getProtectionDomain().getCodeSource().getLocation())
-            .toArray(URL[]::new);
+    assertThat(warnWith(jarOf(Logger.class))).containsExactly("WARN no progress for 30 s");
+  }
+
+  @Test
+  void anOldApiWithoutABindingLosesNoWarning() throws Exception {
+    assertThat(warnWith(old("slf4j-api"))).containsExactly("WARN no progress for 30 s");
+  }
+
+  /** The class path of a rank whose program brings the old API. */
+  @Test
+  void anOldApiBeforeANewProviderLosesNoWarning() throws Exception {
+    assertThat(
+            warnWith(
+                old("slf4j-api"),
+                jarOf(Logger.class),
+                jarOf(LoggerContext.class),
+                jarOf(ContextBase.class)))
+        .containsExactly("WARN no progress for 30 s");
+  }
+
+  @Test
+  void anOldBindingUnderTheNewApiLosesNoWarning() throws Exception {
+    assertThat(warnWith(jarOf(Logger.class), old("slf4j-simple")))
+        .containsExactly("WARN no progress for 30 s");
+  }
+
+  @Test
+  void anOldBindingGetsTheLogOfTheOldApi() throws Exception {
+    assertThat(warnWith(old("slf4j-api"), old("slf4j-simple")))
+        .singleElement()
+        .asString()
+        .endsWith("WARN java.lang.String - no progress for 30 s");
+  }
+
+  @Test
+  void theLevelIsInfoUnlessAnotherIsNamed() {
+    assertThat(new StandardErrorLogger("a", null).isInfoEnabled()).isTrue();
+    assertThat(new StandardErrorLogger("a", null).isDebugEnabled()).isFalse();
+    assertThat(new StandardErrorLogger("a", "Debug").isDebugEnabled()).isTrue();
+    assertThat(new StandardErrorLogger("a", "off").isErrorEnabled()).isFalse();
+  }
+
+  private static URL jarOf(Class<?> type) {
+    return type.getProtectionDomain().getCodeSource().getLocation();
+  }
+
+  private static URL old(String artifact) throws IOException {
+    Path jar = Path.of("target", "slf4j-1.7", artifact + ".jar");
+    assumeTrue(Files.exists(jar) || System.getenv("CI") != null, "Maven fetches " + jar);
+    return jar.toRealPath().toUri().toURL();
+  }
+
+  /** What standard error gets for one warning, with these jars on the class path. */
+  private static List<String> warnWith(URL... jars) throws Exception {
+    URL[] classPath =
+        Stream.concat(Stream.of(jars), Stream.of(jarOf(Loggers.class))).toArray(URL[]::new);
     PrintStream original = System.err;
     var printed = new ByteArrayOutputStream();
     System.setErr(new PrintStream(printed, true, UTF_8));
-    try (var loader = new URLClassLoader(noProvider, ClassLoader.getPlatformClassLoader())) {
+    try (var loader = new URLClassLoader(classPath, ClassLoader.getPlatformClassLoader())) {
       Object log =
           loader
               .loadClass(Loggers.class.getName())
@@ -40,14 +99,6 @@ class LoggersTest {
     } finally {
       System.setErr(original);
     }
-    assertThat(printed.toString(UTF_8).lines()).containsExactly("WARN no progress for 30 s");
-  }
-
-  @Test
-  void theLevelIsInfoUnlessAnotherIsNamed() {
-    assertThat(new StandardErrorLogger("a", null).isInfoEnabled()).isTrue();
-    assertThat(new StandardErrorLogger("a", null).isDebugEnabled()).isFalse();
-    assertThat(new StandardErrorLogger("a", "Debug").isDebugEnabled()).isTrue();
-    assertThat(new StandardErrorLogger("a", "off").isErrorEnabled()).isFalse();
+    return printed.toString(UTF_8).lines().toList();
   }
 }

@@ -21,6 +21,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The directions of docs/architecture.md. */
@@ -141,6 +142,19 @@ class ArchitectureTest {
         .dependOnClassesThat()
         .belongToAnyOf(LoggerFactory.class)
         .because("Loggers.of falls back on standard error")
+        .check(PRODUCT);
+  }
+
+  @Test
+  void librariesCallOnlyWhatSlf4j17Has() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages("io.jfabric.log", "io.jfabric.cli..")
+        .should()
+        .dependOnClassesThat(
+            resideInAPackage("org.slf4j..")
+                .and(DescribedPredicate.not(JavaClass.Predicates.type(Logger.class))))
+        .because("an application may bring SLF4J 1.7, which has no fluent API")
         .check(PRODUCT);
   }
 

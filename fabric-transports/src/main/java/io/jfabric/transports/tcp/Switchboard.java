@@ -27,7 +27,6 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.event.Level;
 
 /**
  * Sets up one NIC's connections, on the attendant's thread, and sees that there is one for each
@@ -234,8 +233,12 @@ final class Switchboard {
   /** Logs a dropped connection: loudly at first, then ever more rarely. */
   void reportStranger(Object from, String reason) {
     strangers++;
-    LOG.atLevel(Long.bitCount(strangers) == 1 ? Level.WARN : Level.DEBUG)
-        .log("{} dropped a connection from {}: {} ({} so far)", address, from, reason, strangers);
+    String pattern = "{} dropped a connection from {}: {} ({} so far)";
+    if (Long.bitCount(strangers) == 1) {
+      LOG.warn(pattern, address, from, reason, strangers);
+    } else {
+      LOG.debug(pattern, address, from, reason, strangers);
+    }
   }
 
   void dial(Address peer, BiConsumer<ErrorCode, String> onFailure) {
