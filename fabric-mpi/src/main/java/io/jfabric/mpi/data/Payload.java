@@ -83,11 +83,11 @@ public final class Payload {
     return !staged || view.isAccessible();
   }
 
-  /** Detaches this if writing the other's run could change it. */
+  /** Detaches this if filling the other, and storing it, could change it. */
   public void detachFrom(Payload other) {
-    if (!staged
-        && !other.staged
-        && view.overlaps(offset, bytes, other.view, other.offset, other.bytes)) {
+    long start = other.staged ? 0 : other.offset;
+    long length = other.staged ? other.view.byteSize() : other.bytes;
+    if (!staged && view.overlaps(offset, bytes, other.view, start, length)) {
       detach();
     }
   }

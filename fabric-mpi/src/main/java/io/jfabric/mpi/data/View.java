@@ -28,12 +28,14 @@ public final class View {
   private final long byteSize;
   private final boolean transferable;
   private final boolean readOnly;
+  private final boolean hidesArray;
 
   private View(Object source, MemorySegment segment, @Nullable Element arrayElement) {
     this.source = source;
     this.segment = segment;
     this.arrayElement = arrayElement;
     readOnly = segment.isReadOnly();
+    hidesArray = readOnly && !segment.isNative();
     if (source instanceof boolean[] flags) {
       heapBase = flags;
       byteSize = flags.length;
@@ -133,11 +135,18 @@ public final class View {
   }
 
   boolean overlaps(long offset, long length, View other, long otherOffset, long otherLength) {
-    if (heapBase != other.heapBase) {
+    if (!sharesMemoryWith(other)) {
       return false;
     }
     long ahead = other.segment.address() + otherOffset - segment.address() - offset;
     return ahead < length && -ahead < otherLength;
+  }
+
+  // A read-only segment hides its array, which only the slower question of the JDK's looks at.
+  private boolean sharesMemoryWith(View other) {
+    return hidesArray || other.hidesArray
+        ? segment.asOverlappingSlice(other.segment).isPresent()
+        : heapBase == other.heapBase;
   }
 
   /** Copies bytes out of the buffer. */
