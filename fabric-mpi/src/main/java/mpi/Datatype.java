@@ -2,8 +2,10 @@ package mpi;
 
 import io.jfabric.mpi.data.Element;
 import io.jfabric.mpi.data.TypeMap;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +21,11 @@ public final class Datatype implements Freeable, Cloneable {
   private @Nullable Annotations annotations;
   private @Nullable TypeMap layout;
   private @Nullable TypeMap committed;
+
+  /** What a freed type was, for the operators' functions that are still given it. */
+  private @Nullable TypeMap freed;
+
+  private final AtomicInteger runningFunctions = new AtomicInteger();
 
   /** A predefined type; the null one if there is no element. */
   Datatype(String name, @Nullable Element element) {
@@ -105,7 +112,8 @@ public final class Datatype implements Freeable, Cloneable {
 
   /** Makes the type fit for communication. */
   public void commit() throws MPIException {
-    committed = layoutOf(this);
+    layoutOf(this);
+    committed = layout;
   }
 
   public boolean isNull() {
@@ -114,10 +122,13 @@ public final class Datatype implements Freeable, Cloneable {
 
   @Override
   public void free() throws MPIException {
-    layoutOf(this);
+    if (layout == null) {
+      throw Errors.raise(MPI.ERR_TYPE, "the datatype is null or has been freed");
+    }
     if (predefinedName != null) {
       throw Errors.raise(MPI.ERR_TYPE, predefinedName + " is predefined and cannot be freed");
     }
+    freed = layout;
     layout = null;
     committed = null;
   }
@@ -125,7 +136,7 @@ public final class Datatype implements Freeable, Cloneable {
   /** A type with the same layout and attributes, committed if this is. */
   public Datatype dup() throws MPIException {
     Datatype copy = new Datatype(unit, layoutOf(this));
-    copy.committed = committed;
+    copy.committed = committedLayout();
     copy.annotations = annotations().copy();
     return copy;
   }
@@ -167,14 +178,30 @@ public final class Datatype implements Freeable, Cloneable {
   }
 
   static TypeMap layoutOf(@Nullable Datatype type) throws MPIException {
-    if (type == null || type.layout == null) {
+    TypeMap layout = type == null ? null : type.orInFunction(type.layout);
+    if (layout == null) {
       throw Errors.raise(MPI.ERR_TYPE, "the datatype is null or has been freed");
     }
-    return type.layout;
+    return layout;
   }
 
   @Nullable TypeMap committedLayout() {
-    return committed;
+    return orInFunction(committed);
+  }
+
+  private @Nullable TypeMap orInFunction(@Nullable TypeMap live) {
+    return live != null || runningFunctions.get() == 0 ? live : freed;
+  }
+
+  /** Calls an operator's function, in which this type works even if it has been freed. */
+  void apply(UserFunction function, ByteBuffer in, ByteBuffer inOut, int count)
+      throws MPIException {
+    runningFunctions.incrementAndGet();
+    try {
+      function.call(in, inOut, count, this);
+    } finally {
+      runningFunctions.decrementAndGet();
+    }
   }
 
   /** An array of this type's primitive that takes at most so many bytes. */

@@ -52,7 +52,7 @@ final class UserCombiner implements Combiner {
       ByteBuffer in = laidOut(left, leftOffset + at, base, count, base + end);
       ByteBuffer inOut = laidOut(right, rightOffset + at, base, count, base + end);
       try {
-        function.call(in, inOut, count, datatype);
+        datatype.apply(function, in, inOut, count);
       } catch (MPIException e) {
         throw new IllegalStateException(e);
       }
