@@ -14,8 +14,13 @@ import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executors;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
 import mpi.MPI;
 import mpi.MPIException;
+import mpi.Request;
+import mpi.Status;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -87,6 +92,75 @@ class ProcessTest {
   void oneRanksEndIsTheJobsWhileTheOtherWaitsForAnybody(String how, String said) throws Exception {
     assertThat(launch(Program.ofClass(Quitter.class), 2, "shm", how)).isNotZero();
     assertThat(errors).anyMatch(line -> line.contains(said));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"shm", "tcp"})
+  void aStormOfInterruptsEndsNothing(String provider) throws Exception {
+    assertThat(launch(Program.ofClass(Interrupted.class), 2, provider)).as("%s", errors).isZero();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"test", "probe"})
+  void virtualThreadsThatPollLetEachOtherRun(String how) throws Exception {
+    assertThat(launch(Program.ofClass(Pollers.class), 2, "shm", how)).as("%s", errors).isZero();
+  }
+
+  public static final class Interrupted {
+    private Interrupted() {}
+
+    public static void main(String[] args) throws MPIException {
+      Thread main = Thread.currentThread();
+      Thread.ofPlatform()
+          .daemon()
+          .start(
+              () -> {
+                while (true) {
+                  main.interrupt();
+                  LockSupport.parkNanos(200_000);
+                }
+              });
+      MPI.Init(args);
+      MPI.COMM_WORLD.allReduce(new long[200_000], 200_000, MPI.LONG, MPI.SUM);
+      MPI.Finalize();
+    }
+  }
+
+  /** More polling threads than carriers, none of which is answered until all have sent. */
+  public static final class Pollers {
+    private Pollers() {}
+
+    public static void main(String[] args) throws Exception {
+      MPI.InitThread(args, MPI.THREAD_MULTIPLE);
+      int[] count = {4 * Runtime.getRuntime().availableProcessors()};
+      MPI.COMM_WORLD.bcast(count, 1, MPI.INT, 0);
+      if (MPI.COMM_WORLD.getRank() == 0) {
+        try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {
+          for (var asked :
+              IntStream.range(0, count[0])
+                  .mapToObj(tag -> threads.submit(() -> ask(args[0], tag)))
+                  .toList()) {
+            asked.get();
+          }
+        }
+      } else {
+        for (int tag = 0; tag < count[0]; tag++) {
+          MPI.COMM_WORLD.recv(null, 0, MPI.INT, 0, tag);
+        }
+        for (int tag = 0; tag < count[0]; tag++) {
+          MPI.COMM_WORLD.send(null, 0, MPI.INT, 0, tag);
+        }
+      }
+      MPI.Finalize();
+    }
+
+    private static Status ask(String how, int tag) throws MPIException {
+      MPI.COMM_WORLD.send(null, 0, MPI.INT, 1, tag);
+      while (how.equals("probe") && MPI.COMM_WORLD.iProbe(1, tag) == null) {}
+      Request reply = MPI.COMM_WORLD.iRecv(new int[0], 0, MPI.INT, 1, tag);
+      while (reply.getStatus() == null) {}
+      return reply.waitStatus();
+    }
   }
 
   public static final class Crowd {

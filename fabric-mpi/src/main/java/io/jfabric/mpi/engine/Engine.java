@@ -106,20 +106,27 @@ public final class Engine {
     return Fabric.open(plain);
   }
 
-  /** Waits until every rank of the job is here. What they have put can then be read. */
+  /**
+   * Waits, through any interrupt, until every rank of the job is here and what it put can be read.
+   */
   public void meet(String call) {
     progress.await(() -> !hasBacklog(), call);
     domain.labelWaits(call);
     boolean interrupted = Thread.interrupted();
+    while (!passesBarrier()) {
+      interrupted = true;
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private boolean passesBarrier() {
     try {
       job.barrier(queue.progressSet());
+      return true;
     } catch (InterruptedException e) {
-      interrupted = true;
-      throw new FabricException(ErrorCode.ECANCELED, call + " was interrupted", e);
-    } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
+      return false;
     }
   }
 

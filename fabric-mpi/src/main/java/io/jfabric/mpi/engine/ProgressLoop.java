@@ -5,6 +5,7 @@ import io.jfabric.CompletionQueue;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 
@@ -16,6 +17,7 @@ import java.util.stream.IntStream;
 public final class ProgressLoop {
   private static final Duration FOREVER = Duration.ofSeconds(Long.MAX_VALUE);
   private static final int IDLE_POLLS_PER_YIELD = 64;
+  private static final int POLLS_PER_PARK = 1024;
 
   /** Pauses of 1 µs, 2 µs and so on, up to 1 ms. */
   private static final List<Duration> PAUSES =
@@ -30,6 +32,7 @@ public final class ProgressLoop {
   private final CompletionHandler dispatcher;
   private final AtomicBoolean reading = new AtomicBoolean();
   private int idlePolls;
+  private int virtualPolls;
   private int idleRetries;
 
   ProgressLoop(Engine engine, CompletionQueue queue) {
@@ -50,9 +53,13 @@ public final class ProgressLoop {
     if (handled > 0) {
       idlePolls = 0;
       wake();
-    } else if (++idlePolls % IDLE_POLLS_PER_YIELD == 0 && !Thread.currentThread().isVirtual()) {
-      // The rank that the caller spins for may need this very core.
+    } else if (++idlePolls % IDLE_POLLS_PER_YIELD == 0) {
+      // The rank or the virtual thread that the caller spins for may need this very core.
       Thread.yield();
+    }
+    if (concurrent && Thread.currentThread().isVirtual() && ++virtualPolls % POLLS_PER_PARK == 0) {
+      // Threads that only yield can pass a carrier among themselves, and keep all others off it.
+      LockSupport.parkNanos(1);
     }
   }
 
