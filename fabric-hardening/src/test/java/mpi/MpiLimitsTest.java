@@ -34,14 +34,10 @@ class MpiLimitsTest {
             assertThat(window.getName()).hasSize(63);
             window.free();
 
-            // Making them all takes seconds, so all ids but the last are marked as taken.
-            for (int id = 0; id < 65_535; id++) {
-              LocalRank.current().engine.contexts().reserve(id);
-            }
-            Comm last = MPI.COMM_SELF.dup();
-            assertRefused(MPI.COMM_SELF::dup, 65_536, "free communicators");
-            last.free();
+            // Making them all takes hours, so all ids but the last are marked as taken.
+            LocalRank.current().engine.contexts().take(Integer.MAX_VALUE - 1);
             MPI.COMM_SELF.dup().free();
+            assertRefused(MPI.COMM_SELF::dup, 1L << 31, "keep communicators");
             MPI.Finalize();
           });
     }

@@ -112,7 +112,6 @@ final class Communicator extends ErrorScope {
 
   void free() {
     owner.closed(this);
-    channel.drop();
   }
 
   @Override

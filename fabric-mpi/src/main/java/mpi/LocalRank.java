@@ -4,7 +4,7 @@ import io.jfabric.FabricException;
 import io.jfabric.Job;
 import io.jfabric.mpi.data.ViewCache;
 import io.jfabric.mpi.engine.Channel;
-import io.jfabric.mpi.engine.ContextPool;
+import io.jfabric.mpi.engine.ContextIds;
 import io.jfabric.mpi.engine.Engine;
 import io.jfabric.mpi.engine.Pool;
 import io.jfabric.mpi.engine.RankMap;
@@ -46,10 +46,7 @@ final class LocalRank {
     world = new Communicator(this, engine, engine.world(), MPI.ERRORS_ARE_FATAL);
     self =
         new Communicator(
-            this,
-            engine,
-            new Channel(engine, ContextPool.SELF, alone, alone),
-            MPI.ERRORS_ARE_FATAL);
+            this, engine, new Channel(engine, ContextIds.SELF, alone, alone), MPI.ERRORS_ARE_FATAL);
     world.setName("MPI_COMM_WORLD");
     self.setName("MPI_COMM_SELF");
     collectives = new Pool<>(engine.guard(), IDLE_COLLECTIVE_LIMIT, () -> new Collective(world));

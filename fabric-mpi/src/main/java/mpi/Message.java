@@ -64,7 +64,7 @@ public final class Message {
       return null;
     }
     claim = new Claim(c, probe);
-    c.channel.hold();
+
     if (c.engine.isObserved() && !isNoProc()) {
       c.owner.opened(probe, "a message that " + probe + " took but nothing received");
     }
@@ -83,7 +83,7 @@ public final class Message {
     claim = null;
     c.owner.closed(transfer);
     transfer.startClaimed(call);
-    c.channel.drop();
+
     return transfer;
   }
 

@@ -22,7 +22,6 @@ public final class Prequest extends Request {
     super(communicator);
     this.label = label;
     this.starter = starter;
-    label.channel().hold();
   }
 
   /** Starts the operation ({@code MPI_Start}). */
@@ -46,13 +45,5 @@ public final class Prequest extends Request {
     for (Prequest request : Errors.required(requests, "requests")) {
       Errors.required(request, "a request").start();
     }
-  }
-
-  @Override
-  public void free() throws MPIException {
-    if (!isNull()) {
-      label.channel().drop();
-    }
-    super.free();
   }
 }

@@ -7,7 +7,6 @@ import static io.jfabric.mpi.Ranks.runReturningErrors;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jfabric.sim.Simulation;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -117,28 +116,6 @@ class CommunicatorTest {
           }
           assertThat(world.createGroup(MPI.GROUP_EMPTY, 0).isNull()).isTrue();
           assertThat(gatherWorldRanks(world)).containsExactly(0, 1, 2, 3, 4);
-        });
-  }
-
-  @Test
-  void contextIdsRunOutWithAnErrorAndComeBackWhenFreed() throws Exception {
-    Ranks.run(
-        Simulation.builder().ranks(1),
-        io.jfabric.mpi.engine.TagLayout.SOURCE_IN_TAG,
-        MPI.THREAD_SINGLE,
-        (world, rank) -> {
-          world.setErrhandler(MPI.ERRORS_RETURN);
-          List<Comm> made = new ArrayList<>();
-          while (made.size() < 4094) {
-            made.add(world.dup());
-          }
-          assertFails(MPI.ERR_INTERN, world::dup);
-          Request pending = made.get(2000).iRecv(ints(0), 1, MPI.INT, 0, 0);
-          made.get(2000).free();
-          assertFails(MPI.ERR_INTERN, world::dup);
-          pending.cancel();
-          pending.waitFor();
-          assertThat(world.dup().getSize()).isEqualTo(1);
         });
   }
 

@@ -2,38 +2,34 @@ package io.jfabric.mpi.collective;
 
 import static java.util.Objects.requireNonNull;
 
-import io.jfabric.Bitmask;
 import io.jfabric.mpi.data.BuiltinCombiner;
 import io.jfabric.mpi.data.Element;
 import io.jfabric.mpi.data.Operator;
 import io.jfabric.mpi.data.Payload;
 import io.jfabric.mpi.data.TypeMap;
 import io.jfabric.mpi.data.View;
-import io.jfabric.mpi.engine.ContextPool;
 import io.jfabric.mpi.engine.Engine;
 import io.jfabric.mpi.engine.Failure;
-import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds a context id that is free on every rank of a team: the lowest bit that survives an
- * allreduce of their masks. Another agreement may take that id meanwhile on some rank, so a second
- * allreduce confirms it. No agreement ever waits for another, whatever threads and non-blocking
- * calls do.
+ * Finds a context id that no rank of a team has used: the maximum of their next ids. Another
+ * agreement may take that id meanwhile on some rank, so a second allreduce confirms it. No
+ * agreement ever waits for another, whatever threads and non-blocking calls do.
  */
 public final class ContextAgreement {
-  /** After a clash, rivals choose among this many of the lowest ids, each in its own way. */
-  private static final int RETRY_CHOICES = 64;
+  /** Each clash doubles the number of ids that rivals choose among, up to this power of two. */
+  private static final int MAX_SPREAD_ORDER = 16;
+
+  private static final TypeMap WORD = TypeMap.of(Element.LONG);
 
   private final Schedule schedule;
   private final Engine engine;
   private final int seed;
   private final @Nullable IntConsumer taker;
-  private final byte[] mask = new byte[ContextPool.PAGE_IDS / Byte.SIZE];
-  private final byte[] confirmed = new byte[1];
-  private int page;
+  private final long[] maximum = new long[1];
   private int clashes;
 
   private ContextAgreement(
@@ -48,59 +44,36 @@ public final class ContextAgreement {
    * Adds the agreement to a schedule, as its last part.
    *
    * @param seed the same on all ranks, and unlike that of agreements that may run at the same time
-   * @param taker gets the id, now reserved; null on a rank that will not use it
+   * @param taker gets the id; null on a rank that will not use it
    */
   public static void add(Schedule schedule, Engine engine, int seed, @Nullable IntConsumer taker) {
-    schedule.combineWith(new BuiltinCombiner().set(Operator.BAND, Element.BYTE));
+    schedule.combineWith(new BuiltinCombiner().set(Operator.MAX, Element.LONG));
     schedule.then(new ContextAgreement(schedule, engine, seed, taker)::offer);
   }
 
   private void offer() {
-    if (taker == null) {
-      Arrays.fill(mask, (byte) -1);
-    } else {
-      System.arraycopy(engine.contexts().free(page).toBytes(), 0, mask, 0, mask.length);
-    }
-    intersect(mask, this::choose);
+    reduce(taker == null ? 0 : engine.contexts().next(), this::choose);
   }
 
   private void choose() {
-    Bitmask common = Bitmask.fromBytes(ContextPool.PAGE_IDS, mask);
-    if (common.count() == 0) {
-      turnPage();
-      return;
-    }
-    int choices = clashes == 0 ? 1 : Math.min(common.count(), RETRY_CHOICES);
-    for (int skip = new SplittableRandom((long) seed << 32 | clashes).nextInt(choices);
-        skip > 0;
-        skip--) {
-      common.unset(common.lowestSetBit());
-    }
-    int id = page * ContextPool.PAGE_IDS + common.lowestSetBit();
-    boolean reserved = taker != null && engine.contexts().reserve(id);
-    confirmed[0] = (byte) (reserved || taker == null ? 1 : 0);
-    intersect(confirmed, () -> settle(id, reserved));
-  }
-
-  private void turnPage() {
-    int limit = engine.layout().maxContexts();
-    if (++page < limit / ContextPool.PAGE_IDS) {
-      offer();
-    } else {
+    int spread = clashes == 0 ? 1 : 1 << Math.min(clashes + 2, MAX_SPREAD_ORDER);
+    long id = maximum[0] + new SplittableRandom((long) seed << 32 | clashes).nextInt(spread);
+    long limit = engine.tags().contextLimit();
+    if (id >= limit) {
       schedule.fail(
           new Failure(
               Failure.Kind.EXHAUSTED,
               "all "
                   + limit
-                  + " context ids are in use; free communicators and windows that are done with"));
+                  + " context ids have been used; keep communicators and windows for reuse, rather than make new ones"));
+      return;
     }
+    boolean clash = taker != null && !engine.contexts().take((int) id);
+    reduce(clash ? 1 : 0, () -> settle((int) id));
   }
 
-  private void settle(int id, boolean reserved) {
-    if (confirmed[0] == 0) {
-      if (reserved) {
-        engine.contexts().release(id);
-      }
+  private void settle(int id) {
+    if (maximum[0] != 0) {
       clashes++;
       offer();
     } else if (taker != null) {
@@ -108,9 +81,9 @@ public final class ContextAgreement {
     }
   }
 
-  private void intersect(byte[] bits, Runnable next) {
-    Payload data =
-        schedule.payload().bind(requireNonNull(View.of(bits)), 0, bits.length, TypeMap.BYTE);
+  private void reduce(long own, Runnable next) {
+    maximum[0] = own;
+    Payload data = schedule.payload().bind(requireNonNull(View.of(maximum)), 0, 1, WORD);
     Butterfly.allReduce(schedule, data, data);
     schedule.then(next);
   }

@@ -219,7 +219,7 @@ public abstract class Schedule extends Task {
     tag = messageTag;
     engine.guard().lock();
     try {
-      over.hold();
+
       advance();
     } finally {
       engine.guard().unlock();
@@ -244,7 +244,7 @@ public abstract class Schedule extends Task {
     }
     if (inFlight == 0) {
       deliver();
-      channel.drop();
+
       finish();
     }
   }

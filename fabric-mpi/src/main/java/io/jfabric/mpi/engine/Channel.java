@@ -3,10 +3,7 @@ package io.jfabric.mpi.engine;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What messages need of a communicator. Its context id returns to the pool once the communicator is
- * freed and nothing can still receive on it.
- */
+/** What messages need of a communicator. */
 public final class Channel {
   private final Engine engine;
   private final int context;
@@ -14,7 +11,7 @@ public final class Channel {
   private final RankMap remote;
   private final int rank;
   private String name = "";
-  private int users = 1;
+
   private int collectives;
 
   /** For an intracommunicator the two groups are one object. */
@@ -53,12 +50,12 @@ public final class Channel {
 
   /** The tag bits of a message from this rank. */
   public long bitsToSend(Traffic traffic, int tag) {
-    return engine.layout().bits(context, traffic, ownSource(traffic), tag);
+    return engine.tags().bits(context, traffic, ownSource(traffic), tag);
   }
 
   /** The tag bits of a receive. The source is numbered as its kind of traffic numbers it. */
   public long bitsToReceive(Traffic traffic, int source, int tag) {
-    return engine.layout().bits(context, traffic, source, tag);
+    return engine.tags().bits(context, traffic, source, tag);
   }
 
   /** What a receiver takes for this rank. */
@@ -92,24 +89,6 @@ public final class Channel {
 
   public int collectivesStarted() {
     return collectives;
-  }
-
-  /** Keeps the context id until a matching {@link #drop}. */
-  public void hold() {
-    engine.guard().lock();
-    users++;
-    engine.guard().unlock();
-  }
-
-  public void drop() {
-    engine.guard().lock();
-    try {
-      if (--users == 0) {
-        engine.contexts().release(context);
-      }
-    } finally {
-      engine.guard().unlock();
-    }
   }
 
   @Override

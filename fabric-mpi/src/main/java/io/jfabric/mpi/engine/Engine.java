@@ -37,12 +37,12 @@ public final class Engine {
   private final AddressVector addresses;
   private final CompletionQueue queue;
   private final Endpoint endpoint;
-  private final TagLayout layout;
+  private final TagFormat tags;
   private final int maxInjectBytes;
   private final boolean observed;
   private final boolean onOneHost;
   private final Operation injection = Operation.create();
-  private final ContextPool contexts = new ContextPool();
+  private final ContextIds contexts = new ContextIds();
   private final Contacts contacts;
   private final Backlog transmits;
   private final Backlog receives;
@@ -63,15 +63,7 @@ public final class Engine {
     guard = new Guard(concurrent);
     fabric = openFabric(concurrent, wanted);
     boolean directed = fabric.hints().capabilities().contains(Capability.DIRECTED_RECEIVE);
-    layout = directed ? TagLayout.SOURCE_IN_DATA : TagLayout.SOURCE_IN_TAG;
-    if (job.size() > layout.maxRanks()) {
-      throw new IllegalArgumentException(
-          "a tag has room for "
-              + layout.maxRanks()
-              + " ranks, not "
-              + job.size()
-              + "; use a provider with directed receives");
-    }
+    tags = new TagFormat(directed ? TagLayout.SOURCE_IN_DATA : TagLayout.SOURCE_IN_TAG, job.size());
     domain = fabric.openDomain();
     maxInjectBytes = domain.buffersSends() ? fabric.info().maxInjectBytes() : -1;
     observed = domain.isObserved();
@@ -85,7 +77,7 @@ public final class Engine {
     transfers = new Pool<>(guard, IDLE_TRANSFER_LIMIT, () -> new Transfer(this));
     progress = new ProgressLoop(this, queue);
     RankMap everybody = RankMap.range(0, job.size());
-    world = new Channel(this, ContextPool.WORLD, everybody, everybody);
+    world = new Channel(this, ContextIds.WORLD, everybody, everybody);
   }
 
   private static Fabric openFabric(boolean concurrent, @Nullable TagLayout wanted) {
@@ -135,7 +127,7 @@ public final class Engine {
     List<String> found = new ArrayList<>();
     progress.poll();
     for (int left = endpoint.statistics().unexpectedMessages(); left > 0; left--) {
-      Sweep sweep = new Sweep(layout, found);
+      Sweep sweep = new Sweep(tags, found);
       receive(sweep);
       progress.await(sweep, "MPI_Finalize");
     }
@@ -188,7 +180,7 @@ public final class Engine {
           .buffer(segment, offset, length)
           .inject()
           .noCompletion();
-      if (layout == TagLayout.SOURCE_IN_DATA) {
+      if (tags.isSourceInData()) {
         injection.data(source);
       }
       boolean sent = endpoint.tryPost(label == null ? injection : injection.label(label));
@@ -202,27 +194,22 @@ public final class Engine {
     }
   }
 
-  /** Posts a receive into a whole segment, if it can be done at once, and holds its channel. */
-  boolean tryReceive(
-      Transfer receive, Channel channel, int from, long bits, int tag, MemorySegment segment) {
+  /** Posts a receive into a whole segment, if it can be done at once. */
+  boolean tryReceive(Transfer receive, int from, long bits, int tag, MemorySegment segment) {
     guard.lock();
     try {
       // A checking tool needs the label, which only a description has.
-      if (observed
-          || !receives.isEmpty()
-          || !endpoint.tryReceiveTagged(
-              segment, source(from), bits, layout.ignoredBits(from, tag), receive)) {
-        return false;
-      }
-      channel.hold();
-      return true;
+      return !observed
+          && receives.isEmpty()
+          && endpoint.tryReceiveTagged(
+              segment, source(from), bits, tags.ignoredBits(from, tag), receive);
     } finally {
       guard.unlock();
     }
   }
 
   private Peer source(int from) {
-    return layout == TagLayout.SOURCE_IN_DATA && from != TagLayout.ANY ? peer(from) : Peer.ANY;
+    return tags.isSourceInData() && from != TagLayout.ANY ? peer(from) : Peer.ANY;
   }
 
   /** Starts the description of a send. Its end is to be told to {@link #sent}. */
@@ -232,7 +219,7 @@ public final class Engine {
     if (contact.reached) {
       send.level(CompletionLevel.INJECT);
     }
-    if (layout == TagLayout.SOURCE_IN_DATA) {
+    if (tags.isSourceInData()) {
       send.data(source);
     }
   }
@@ -242,7 +229,7 @@ public final class Engine {
    */
   public void describeReceive(Operation receive, int from, long bits, int tag) {
     receive.receive(source(from)).tag(bits);
-    long ignored = layout.ignoredBits(from, tag);
+    long ignored = tags.ignoredBits(from, tag);
     if (ignored != 0) {
       receive.ignore(ignored);
     }
@@ -340,8 +327,8 @@ public final class Engine {
     return domain;
   }
 
-  public TagLayout layout() {
-    return layout;
+  public TagFormat tags() {
+    return tags;
   }
 
   /** Whether a checking tool watches. */
@@ -353,7 +340,7 @@ public final class Engine {
     return onOneHost;
   }
 
-  public ContextPool contexts() {
+  public ContextIds contexts() {
     return contexts;
   }
 

@@ -8,12 +8,12 @@ import java.util.function.BooleanSupplier;
 
 /** Drops the oldest unexpected message, whatever it is, and describes it. */
 final class Sweep implements Post, BooleanSupplier {
-  private final TagLayout layout;
+  private final TagFormat tags;
   private final List<String> found;
   private volatile boolean done;
 
-  Sweep(TagLayout layout, List<String> found) {
-    this.layout = layout;
+  Sweep(TagFormat tags, List<String> found) {
+    this.tags = tags;
     this.found = found;
   }
 
@@ -25,18 +25,16 @@ final class Sweep implements Post, BooleanSupplier {
   @Override
   public void completed(Completion entry) {
     if (!entry.failed()) {
-      int context = layout.contextOf(entry);
+      int context = tags.contextOf(entry);
       found.add(
           "a message of "
               + entry.length()
               + " bytes (source "
-              + layout.sourceOf(entry)
+              + tags.sourceOf(entry)
               + ", "
-              + (layout.isUserTraffic(entry)
-                  ? "tag " + layout.tagOf(entry)
-                  : "part of a collective")
+              + (tags.isUserTraffic(entry) ? "tag " + tags.tagOf(entry) : "part of a collective")
               + ", "
-              + (context == ContextPool.WORLD ? "MPI_COMM_WORLD" : "communicator " + context)
+              + (context == ContextIds.WORLD ? "MPI_COMM_WORLD" : "communicator " + context)
               + ")");
     }
     done = true;

@@ -74,7 +74,7 @@ public final class Transfer extends Task implements Post {
     } else if (mode.sends()) {
       engine.transmit(this);
     } else {
-      channel.hold();
+
       engine.receive(this);
     }
     return this;
@@ -94,7 +94,7 @@ public final class Transfer extends Task implements Post {
     if (source != NOBODY && view.isTransferable() && type.fills(count, view.byteSize())) {
       prepare(call, Mode.RECEIVE, channel, traffic, source, tag);
       int from = worldSource();
-      if (engine.tryReceive(this, channel, from, bitsToReceive(from), tag, view.segment())) {
+      if (engine.tryReceive(this, from, bitsToReceive(from), tag, view.segment())) {
         return this;
       }
     }
@@ -207,8 +207,8 @@ public final class Transfer extends Task implements Post {
   }
 
   private void matched(Completion entry) {
-    matchedSource = engine.layout().sourceOf(entry);
-    matchedTag = engine.layout().tagOf(entry);
+    matchedSource = engine.tags().sourceOf(entry);
+    matchedTag = engine.tags().tagOf(entry);
     matchedBytes = entry.length();
     if (payload.isStaged()) {
       undelivered = true;
@@ -224,9 +224,7 @@ public final class Transfer extends Task implements Post {
   }
 
   private void end() {
-    if (!mode.sends()) {
-      channel.drop();
-    } else if (whenSent != null) {
+    if (whenSent != null) {
       whenSent.run();
       whenSent = null;
     }
