@@ -69,7 +69,7 @@ abstract class ErrorScope {
 
   /** Recycles a finished task, and returns its error for the caller to raise. */
   static @Nullable MPIException collect(Task task, @Nullable Status status) {
-    Failure failure = task.failure();
+    Failure failure = task.outcome();
     MPIException error = failure == null ? null : errorOf(task, failure);
     if (status != null) {
       status.describe(task, error);

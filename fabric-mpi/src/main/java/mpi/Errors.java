@@ -57,6 +57,7 @@ final class Errors {
   static int classOf(Failure failure) {
     return switch (failure.kind()) {
       case TRUNCATED -> MPI.ERR_TRUNCATE;
+      case BUFFER -> MPI.ERR_BUFFER;
       case PEER_LOST -> MPI.ERR_PROC_ABORTED;
       case OPERATOR -> MPI.ERR_OP;
       case EXHAUSTED -> MPI.ERR_INTERN;

@@ -183,7 +183,7 @@ public class Request implements Freeable {
     }
     Status status = new Status();
     if (task != null) {
-      Failure failure = task.failure();
+      Failure failure = task.outcome();
       status.describe(task, failure == null ? null : ErrorScope.errorOf(task, failure));
     }
     return status;

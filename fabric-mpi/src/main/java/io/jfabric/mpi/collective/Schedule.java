@@ -233,19 +233,30 @@ public abstract class Schedule extends Task {
         return;
       }
       nextStep++;
-      switch (step.kind) {
-        case SEND -> startSend(step);
-        case RECEIVE, RECEIVE_AT_MOST -> engine.receive(launched(step));
-        case COPY -> step.copy();
-        case REDUCE -> apply(step);
-        case AWAIT -> {}
-        case ACTION -> act(step);
+      try {
+        run(step);
+      } catch (IllegalStateException | IllegalArgumentException e) {
+        if (!step.hasClosedBuffer()) {
+          throw e;
+        }
+        retire(step);
+        failed(step, Failure.closedBuffer(e));
       }
     }
     if (inFlight == 0) {
-      deliver();
-
+      storeResults();
       finish();
+    }
+  }
+
+  private void run(Step step) {
+    switch (step.kind) {
+      case SEND -> startSend(step);
+      case RECEIVE, RECEIVE_AT_MOST -> engine.receive(launched(step));
+      case COPY -> step.copy();
+      case REDUCE -> apply(step);
+      case AWAIT -> {}
+      case ACTION -> act(step);
     }
   }
 
@@ -271,11 +282,21 @@ public abstract class Schedule extends Task {
     return step;
   }
 
+  private void retire(Step step) {
+    if (step.inFlight) {
+      step.inFlight = false;
+      inFlight--;
+    }
+  }
+
   private void apply(Step step) {
     try {
       step.reduce(combiner());
     } catch (RuntimeException e) {
-      fail(new Failure(Failure.Kind.OPERATOR, "the reduction's function threw " + e, e));
+      fail(
+          step.hasClosedBuffer()
+              ? Failure.closedBuffer(e)
+              : new Failure(Failure.Kind.OPERATOR, "the reduction's function threw " + e, e));
     }
   }
 
@@ -299,8 +320,7 @@ public abstract class Schedule extends Task {
   }
 
   final void completed(Step step, Completion entry) {
-    step.inFlight = false;
-    inFlight--;
+    retire(step);
     if (step.kind == Step.Kind.SEND) {
       engine.sent(step.worldRank, entry);
     }
@@ -323,27 +343,26 @@ public abstract class Schedule extends Task {
       stopped = true;
       for (int i = 0; i < nextStep; i++) {
         if (steps[i].inFlight && engine.withdraw(steps[i])) {
-          steps[i].inFlight = false;
-          inFlight--;
+          retire(steps[i]);
         }
       }
     }
   }
 
-  /** Stores the outputs that this thread may touch. */
-  private void deliver() {
+  @Override
+  protected final boolean storeResults() {
     for (int i = outputs.size() - 1; i >= 0 && failure() == null; i--) {
       Payload output = outputs.get(i);
-      if (output.canStore()) {
-        output.store(output.bytes());
+      if (output.tryStore(output.bytes())) {
         outputs.remove(i);
       }
     }
+    return outputs.isEmpty();
   }
 
   /** Hands over what is left of the result, and empties the schedule for its next use. */
   protected final void clear() {
-    deliver();
+    storeResults();
     outputs.clear();
     for (int i = 0; i < payloadCount; i++) {
       payloads.get(i).release();

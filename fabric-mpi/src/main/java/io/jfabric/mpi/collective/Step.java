@@ -44,6 +44,10 @@ final class Step implements Post {
     from = second = to = nothing;
   }
 
+  boolean hasClosedBuffer() {
+    return from.isClosed() || second.isClosed() || to.isClosed();
+  }
+
   void copy() {
     for (long turn = 0; turn < repeat; turn++) {
       MemorySegment.copy(

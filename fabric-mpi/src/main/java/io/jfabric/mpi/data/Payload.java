@@ -78,6 +78,24 @@ public final class Payload {
     }
   }
 
+  /** Stores, unless the buffer's arena is closed or confined to another thread. */
+  public boolean tryStore(long length) {
+    if (!canStore()) {
+      return false;
+    }
+    try {
+      store(length);
+      return true;
+    } catch (IllegalStateException closedMeanwhile) {
+      return false;
+    }
+  }
+
+  /** Whether the arena of {@link #segment()} has been closed. */
+  public boolean isClosed() {
+    return !segment.scope().isAlive();
+  }
+
   /** Whether the calling thread may {@link #store}: a confined segment admits only its owner. */
   public boolean canStore() {
     return !staged || view.isAccessible();

@@ -144,7 +144,7 @@ public final class View {
 
   // A read-only segment hides its array, which only the slower question of the JDK's looks at.
   private boolean sharesMemoryWith(View other) {
-    return hidesArray || other.hidesArray
+    return (hidesArray || other.hidesArray)
         ? segment.asOverlappingSlice(other.segment).isPresent()
         : heapBase == other.heapBase;
   }

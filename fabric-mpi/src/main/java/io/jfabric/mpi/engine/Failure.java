@@ -8,6 +8,7 @@ public record Failure(Kind kind, String message, @Nullable Throwable cause) {
   /** What the layer above tells apart. */
   public enum Kind {
     TRUNCATED,
+    BUFFER,
     PEER_LOST,
     OPERATOR,
     EXHAUSTED,
@@ -31,8 +32,24 @@ public record Failure(Kind kind, String message, @Nullable Throwable cause) {
                   + " that the receive has room for; give it a larger count");
       case ECONNRESET, ECONNREFUSED, ECONNABORTED, EHOSTUNREACH, ETIMEDOUT ->
           new Failure(Kind.PEER_LOST, "the other rank is gone: " + entry.errorMessage());
+      case EFAULT -> closedBuffer(null);
       default -> new Failure(Kind.OTHER, entry.error() + ": " + entry.errorMessage());
     };
+  }
+
+  /** The application closed a buffer's arena under an operation. */
+  public static Failure closedBuffer(@Nullable Throwable cause) {
+    return new Failure(
+        Kind.BUFFER,
+        "the buffer's arena was closed while the operation was under way; keep it open until the request is complete",
+        cause);
+  }
+
+  /** A result has arrived that the calling thread cannot store in its buffer. */
+  public static Failure unreachableBuffer() {
+    return new Failure(
+        Kind.BUFFER,
+        "the result cannot be stored, since the buffer's arena is closed or confined to another thread; keep it open until the request is complete, and use Arena.ofShared if another thread completes that");
   }
 
   /** A collective's message was shorter than this rank's arguments make it. */

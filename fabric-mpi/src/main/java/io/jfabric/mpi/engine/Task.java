@@ -34,6 +34,23 @@ public abstract class Task implements BooleanSupplier, Formattable {
     return failure;
   }
 
+  /** Hands over the data of a task that is done, and gives the first thing that went wrong. */
+  public final @Nullable Failure outcome() {
+    if (failure == null && !storeResults()) {
+      failure = Failure.unreachableBuffer();
+    }
+    return failure;
+  }
+
+  /**
+   * Stores the results that are still staged, which a confined buffer allows only its own thread.
+   *
+   * @return whether none is left
+   */
+  protected boolean storeResults() {
+    return true;
+  }
+
   /** Runs the progress loop until the task is done. */
   public final void await() {
     if (!getAsBoolean()) {
@@ -55,7 +72,7 @@ public abstract class Task implements BooleanSupplier, Formattable {
     }
   }
 
-  /** Hands over a finished task's data and lets go of its buffers. The task is not used again. */
+  /** Lets go of a finished task's buffers. The task is not used again. */
   public abstract void recycle();
 
   /** The task in MPI's terms. */

@@ -211,16 +211,14 @@ public final class Transfer extends Task implements Post {
     matchedTag = engine.tags().tagOf(entry);
     matchedBytes = entry.length();
     if (payload.isStaged()) {
-      undelivered = true;
-      deliver();
+      undelivered = !payload.tryStore(matchedBytes);
     }
   }
 
-  private void deliver() {
-    if (payload.canStore()) {
-      payload.store(matchedBytes);
-      undelivered = false;
-    }
+  @Override
+  protected boolean storeResults() {
+    undelivered = undelivered && !payload.tryStore(matchedBytes);
+    return !undelivered;
   }
 
   private void end() {
@@ -247,10 +245,8 @@ public final class Transfer extends Task implements Post {
 
   @Override
   public void recycle() {
-    if (undelivered) {
-      deliver();
-      undelivered = false;
-    }
+    storeResults();
+    undelivered = false;
     payload.release();
     engine.recycle(this);
   }
