@@ -59,6 +59,7 @@ final class Epochs {
     }
     if (lockedAll) {
       lockShared(call, target);
+      settle(call);
     } else if (posts != null && posts.containsKey(target)) {
       posts.get(target).await();
     } else if (!fenced || posts != null) {
@@ -170,14 +171,15 @@ final class Epochs {
     require(
         held.get(target) == UNLOCKED && !lockedAll && posts == null,
         "an access epoch toward this rank is open already");
-    lockedTargets.incrementAndGet();
     if ((assertion & MPI.MODE_NOCHECK) != 0) {
       held.set(target, UNCHECKED);
     } else if (lockType == MPI.LOCK_SHARED) {
       lockShared(call, target);
-    } else {
-      locks.lockExclusive(call, target);
+    } else if (locks.lockExclusive(call, target)) {
       held.set(target, EXCLUSIVE);
+    }
+    if (held.get(target) != UNLOCKED) {
+      lockedTargets.incrementAndGet();
     }
     settle(call);
   }
@@ -244,16 +246,19 @@ final class Epochs {
   }
 
   private void lockShared(String call, int target) {
-    locks.lockShared(call, target);
-    held.incrementAndGet(target);
+    boolean holdsOthers = lockedAll ? target != communicator.rank() : lockedTargets.get() > 0;
+    if (locks.lockShared(call, target, holdsOthers)) {
+      held.incrementAndGet(target);
+    }
   }
 
   private void release(String call, int target) {
     int holding = held.getAndSet(target, UNLOCKED);
     if (holding == EXCLUSIVE) {
       locks.unlockExclusive(call, target);
-    } else if (holding > 0) {
-      locks.unlockShared(call, target, holding);
+    }
+    for (int i = 0; i < holding; i++) {
+      locks.unlockShared(call, target);
     }
   }
 

@@ -81,6 +81,20 @@ public final class ProgressLoop {
     restore(interrupted);
   }
 
+  /** As {@link #await(BooleanSupplier, Object)}, but returns false once the time has run out. */
+  public boolean await(BooleanSupplier condition, Object label, Duration timeout) {
+    engine.domain().labelWaits(label);
+    long deadlineNanos = engine.job().nanoTime() + timeout.toNanos();
+    boolean interrupted = false;
+    for (long leftNanos = timeout.toNanos();
+        leftNanos > 0 && !condition.getAsBoolean();
+        leftNanos = deadlineNanos - engine.job().nanoTime()) {
+      interrupted |= turn(condition, Duration.ofNanos(leftNanos));
+    }
+    restore(interrupted);
+    return condition.getAsBoolean();
+  }
+
   /** Runs for a moment between tries that no completion will prompt; longer as they mount. */
   public void pause(int tries, Object label) {
     engine.domain().labelWaits(label);

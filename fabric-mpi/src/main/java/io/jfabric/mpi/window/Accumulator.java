@@ -55,9 +55,9 @@ public final class Accumulator {
           type,
           fetches);
     }
-    locks.lockAccumulates(call, place.target());
-    byHand(call, access, place, element, operator, fetches, bytes);
-    locks.unlockAccumulates(call, place.target());
+    locks.withAccumulateLock(
+        call, place.target(), () -> byHand(call, access, place, element, operator, fetches, bytes));
+
     access.recycle();
     return null;
   }

@@ -1,77 +1,90 @@
 package io.jfabric.mpi.window;
 
-import io.jfabric.AtomicOperator;
-import io.jfabric.AtomicType;
+import io.jfabric.mpi.window.LockChannel.Failed;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Reader-writer locks in the targets' control regions. A word counts its readers, and holds {@link
- * #WRITER} while a writer has it. A failed access ends the attempt; the targets keep its failure.
+ * The locks of a window's targets: one each for epochs, and one for the accumulates that are not
+ * the fabric's atomics. A call returns false if it failed, and the targets then keep the cause.
  */
 public final class Locks {
-  private static final long WRITER = 1L << 32;
-  private static final long FAILED = Long.MIN_VALUE;
+  /** The most ranks that a lock's word can name. */
+  public static final int MAX_RANKS = QueueLock.MAX_RANKS;
+
+  private interface Step {
+    void run() throws Failed;
+  }
 
   private final Targets targets;
+  private final Map<Integer, QueueLock> epochLocks = new ConcurrentHashMap<>(0);
+  private final Map<Integer, QueueLock> accumulateLocks = new ConcurrentHashMap<>(0);
+
+  /** The targets whose accumulate lock a thread of this rank holds or waits for. */
+  private final Set<Integer> accumulating = ConcurrentHashMap.newKeySet(0);
 
   public Locks(Targets targets) {
     this.targets = targets;
   }
 
-  public void lockShared(String call, int target) {
-    for (int tries = 0; add(call, target, Exposure.EPOCH_LOCK_OFFSET, 1) >= WRITER; ) {
-      add(call, target, Exposure.EPOCH_LOCK_OFFSET, -1);
-      // Watching without counting in leaves the next writer a word that can be zero.
-      do {
-        pause(call, target, tries++);
-      } while (add(call, target, Exposure.EPOCH_LOCK_OFFSET, 0) >= WRITER);
+  public boolean lockShared(String call, int target, boolean holdsOtherLocks) {
+    return succeeds(() -> epochLock(target).lockShared(call, holdsOtherLocks));
+  }
+
+  public boolean unlockShared(String call, int target) {
+    return succeeds(() -> epochLock(target).unlockShared(call));
+  }
+
+  public boolean lockExclusive(String call, int target) {
+    return succeeds(() -> epochLock(target).lockExclusive(call));
+  }
+
+  public boolean unlockExclusive(String call, int target) {
+    return succeeds(() -> epochLock(target).unlockExclusive(call));
+  }
+
+  /** Runs an action while it alone holds a target's accumulate lock. */
+  boolean withAccumulateLock(String call, int target, Runnable action) {
+    QueueLock lock = lockOf(accumulateLocks, target, Exposure.ACCUMULATE_LOCK_OFFSET);
+    while (!accumulating.add(target)) {
+      targets
+          .engine
+          .progress()
+          .await(() -> !accumulating.contains(target), targets.label(call, target));
+    }
+    try {
+      return succeeds(
+          () -> {
+            lock.lockExclusive(call);
+            try {
+              action.run();
+            } finally {
+              lock.unlockExclusive(call);
+            }
+          });
+    } finally {
+      accumulating.remove(target);
+      targets.engine.progress().wake();
     }
   }
 
-  /** Gives up a shared lock that was taken so many times. */
-  public void unlockShared(String call, int target, int times) {
-    add(call, target, Exposure.EPOCH_LOCK_OFFSET, -times);
+  private QueueLock epochLock(int target) {
+    return lockOf(epochLocks, target, Exposure.EPOCH_LOCK_OFFSET);
   }
 
-  public void lockExclusive(String call, int target) {
-    seize(call, target, Exposure.EPOCH_LOCK_OFFSET);
+  private QueueLock lockOf(Map<Integer, QueueLock> locks, int target, int offset) {
+    return locks.computeIfAbsent(
+        target,
+        _ -> new QueueLock(new LockChannel(targets, target, offset), targets.channel.rank()));
   }
 
-  public void unlockExclusive(String call, int target) {
-    add(call, target, Exposure.EPOCH_LOCK_OFFSET, -WRITER);
-  }
-
-  void lockAccumulates(String call, int target) {
-    seize(call, target, Exposure.ACCUMULATE_LOCK_OFFSET);
-  }
-
-  void unlockAccumulates(String call, int target) {
-    add(call, target, Exposure.ACCUMULATE_LOCK_OFFSET, -WRITER);
-  }
-
-  private void seize(String call, int target, int offset) {
-    for (int tries = 0;
-        update(call, target, offset, AtomicOperator.SWAP_IF_EQUAL, WRITER) > 0;
-        tries++) {
-      pause(call, target, tries);
+  private static boolean succeeds(Step step) {
+    try {
+      step.run();
+      return true;
+    } catch (Failed keptByTheTargets) {
+      return false;
     }
-  }
-
-  private long add(String call, int target, int offset, long amount) {
-    return update(call, target, offset, AtomicOperator.SUM, amount);
-  }
-
-  /** Returns the old value. A swap expects zero. */
-  private long update(String call, int target, int offset, AtomicOperator operator, long operand) {
-    long[] old = {0};
-    RemoteAccess access = targets.access(call);
-    Targets.bindWords(access.operand(), operand);
-    Targets.bindWords(access.compare(), 0);
-    Targets.bindWords(access.result(), old);
-    access.atomic(targets.control(target, offset, 1), Long.BYTES, operator, AtomicType.INT64, true);
-    return targets.complete(access) ? old[0] : FAILED;
-  }
-
-  private void pause(String call, int target, int tries) {
-    targets.engine.progress().pause(tries, targets.label(call, target));
   }
 }

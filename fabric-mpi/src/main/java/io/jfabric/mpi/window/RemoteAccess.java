@@ -49,7 +49,7 @@ public final class RemoteAccess extends Task {
       if (fetches) {
         operation.result(result.segment(), result.offset() + packedAt, length);
       }
-      if (operator == AtomicOperator.SWAP_IF_EQUAL) {
+      if (operator == AtomicOperator.SWAP_IF_EQUAL || operator == AtomicOperator.MASKED_SWAP) {
         operation.compare(compare.segment(), compare.offset() + packedAt, length);
       }
     }
