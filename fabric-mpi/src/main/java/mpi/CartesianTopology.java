@@ -29,7 +29,7 @@ final class CartesianTopology implements Topology {
     return Topology.over(
         parent,
         "MPI_Cart_create",
-        checkedSize(parent, dims, periods),
+        () -> checkedSize(parent, dims, periods),
         rank -> new CartesianTopology(dims, periods, rank));
   }
 
@@ -103,7 +103,11 @@ final class CartesianTopology implements Topology {
 
   /** The slice through this rank along the dimensions that remain. */
   Communicator sub(Communicator on, boolean[] remain) throws MPIException {
-    on.checkLength(on.required(remain, "remainDims").length, dims.length, "remainDims");
+    String call = "MPI_Cart_sub";
+    AllOrNone.check(
+        on,
+        call,
+        () -> on.checkLength(on.required(remain, "remainDims").length, dims.length, "remainDims"));
     int[] kept = IntStream.range(0, dims.length).filter(dim -> remain[dim]).toArray();
     int[] own = coordinates(rank);
     boolean[] keptPeriods = new boolean[kept.length];
@@ -120,7 +124,7 @@ final class CartesianTopology implements Topology {
               .toArray();
     }
     RankMap slice = RankMap.of(Arrays.stream(members).map(on.channel.local()::worldRank).toArray());
-    Communicator made = requireNonNull(Derivations.create(on, "MPI_Cart_sub", slice));
+    Communicator made = requireNonNull(Derivations.create(on, call, slice));
     made.topology =
         new CartesianTopology(
             Arrays.stream(kept).map(dim -> dims[dim]).toArray(), keptPeriods, made.rank());

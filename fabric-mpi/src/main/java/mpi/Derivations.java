@@ -80,12 +80,24 @@ final class Derivations {
         members);
   }
 
-  static @Nullable Communicator split(Communicator parent, String call, int colour, int key)
+  static @Nullable Communicator split(Communicator parent, int colour, int key)
       throws MPIException {
-    if (colour < 0 && colour != MPI.UNDEFINED) {
-      throw parent.fail(
-          MPI.ERR_ARG, "the colour is " + colour + " but must be 0 or more, or UNDEFINED");
-    }
+    String call = "MPI_Comm_split";
+    AllOrNone.check(
+        parent,
+        call,
+        () -> {
+          if (colour < 0 && colour != MPI.UNDEFINED) {
+            throw parent.fail(
+                MPI.ERR_ARG, "the colour is " + colour + " but must be 0 or more, or UNDEFINED");
+          }
+        });
+    return split(parent, call, colour, key);
+  }
+
+  private static @Nullable Communicator split(Communicator parent, String call, int colour, int key)
+      throws MPIException {
+
     long[] choices = share(parent, call, (long) key << 32 | Integer.toUnsignedLong(colour));
     int[] members =
         IntStream.range(0, parent.size())
@@ -99,13 +111,20 @@ final class Derivations {
 
   static @Nullable Communicator splitType(Communicator parent, int splitType, int key)
       throws MPIException {
-    if (splitType != Comm.TYPE_SHARED && splitType != MPI.UNDEFINED) {
-      throw parent.fail(
-          MPI.ERR_ARG, "the split type is " + splitType + " but must be TYPE_SHARED or UNDEFINED");
-    }
+    String call = "MPI_Comm_split_type";
+    AllOrNone.check(
+        parent,
+        call,
+        () -> {
+          if (splitType != Comm.TYPE_SHARED && splitType != MPI.UNDEFINED) {
+            throw parent.fail(
+                MPI.ERR_ARG,
+                "the split type is " + splitType + " but must be TYPE_SHARED or UNDEFINED");
+          }
+        });
     int host =
         splitType == MPI.UNDEFINED ? MPI.UNDEFINED : parent.engine.job().localRanks().getFirst();
-    return split(parent, "MPI_Comm_split_type", host, key);
+    return split(parent, call, host, key);
   }
 
   static Communicator intercomm(
@@ -115,18 +134,23 @@ final class Derivations {
     if (local.isInter()) {
       throw local.fail(MPI.ERR_COMM, "the local communicator must be an intracommunicator");
     }
-    local.checkRank(localLeader, local.size(), MPI.ERR_RANK);
+    MPIException own =
+        AllOrNone.errorOf(() -> local.checkRank(localLeader, local.size(), MPI.ERR_RANK));
+    MPIException inGroup = AllOrNone.firstError(local, call, own);
     // The size of the other group, and the tag, which only the leaders need give.
     int[] heading = {0, tag};
     int[] others = {};
+    MPIException error = inGroup;
     if (local.rank() == localLeader) {
-      Communicator peers = bridge.state();
-      peers.checkRank(remoteLeader, peers.remote.size(), MPI.ERR_RANK);
-      peers.checkTag(tag);
-      swap(peers, call, remoteLeader, tag, new int[] {local.size(), tag}, heading);
-      others = new int[heading[0]];
-      swap(peers, call, remoteLeader, tag, local.channel.local().worldRanks().toArray(), others);
+      try {
+        others = meetLeader(local, call, Comm.stateOf(bridge), remoteLeader, tag, inGroup);
+        heading[0] = others.length;
+      } catch (MPIException e) {
+        error = e;
+      }
     }
+    AllOrNone.raise(local, call, error);
+
     RootedCalls.bcast(local.collective(call), heading, 2, MPI.INT, localLeader).run();
     others = Arrays.copyOf(others, heading[0]);
     RootedCalls.bcast(local.collective(call), others, others.length, MPI.INT, localLeader).run();
@@ -139,6 +163,32 @@ final class Derivations {
     int bridgeTag = (31 * both.ranks().hashCode() + heading[1]) & Integer.MAX_VALUE;
     int context = agreeApart(local, call, both, local.engine.world(), Traffic.BRIDGE, bridgeTag);
     return child(local, call, context, local.channel.local(), remote);
+  }
+
+  /** Gives the world ranks of the other group, unless either group has an error. */
+  private static int[] meetLeader(
+      Communicator local,
+      String call,
+      Communicator peers,
+      int remoteLeader,
+      int tag,
+      @Nullable MPIException inGroup)
+      throws MPIException {
+    peers.checkRank(remoteLeader, peers.remote.size(), MPI.ERR_RANK);
+    peers.checkTag(tag);
+    int[] own = {local.size(), inGroup == null ? MPI.SUCCESS : inGroup.getErrorClass()};
+    int[] sizeAndError = new int[own.length];
+    swap(peers, call, remoteLeader, tag, own, sizeAndError);
+    if (inGroup != null) {
+      throw inGroup;
+    }
+    if (sizeAndError[1] != MPI.SUCCESS) {
+      throw local.fail(
+          sizeAndError[1], "a rank of the other group gave " + call + " a wrong argument");
+    }
+    int[] others = new int[sizeAndError[0]];
+    swap(peers, call, remoteLeader, tag, local.channel.local().worldRanks().toArray(), others);
+    return others;
   }
 
   static Communicator merge(Communicator inter, boolean high) throws MPIException {

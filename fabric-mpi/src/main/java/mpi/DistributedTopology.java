@@ -39,17 +39,25 @@ final class DistributedTopology implements Topology {
       int[] destinations,
       int @Nullable [] destinationWeights)
       throws MPIException {
-    int[] from = checkedRanks(parent, sources, parent.required(sources, "sources").length);
-    int[] to =
-        checkedRanks(parent, destinations, parent.required(destinations, "destinations").length);
+    String call = "MPI_Dist_graph_create_adjacent";
     DistributedTopology topology =
-        new DistributedTopology(
-            from,
-            checkedWeights(parent, sourceWeights, from.length),
-            to,
-            checkedWeights(parent, destinationWeights, to.length),
-            sourceWeights != null || destinationWeights != null);
-    return topology.over(parent, "MPI_Dist_graph_create_adjacent");
+        AllOrNone.call(
+            parent,
+            call,
+            () -> {
+              int[] from =
+                  checkedRanks(parent, sources, parent.required(sources, "sources").length);
+              int[] to =
+                  checkedRanks(
+                      parent, destinations, parent.required(destinations, "destinations").length);
+              return new DistributedTopology(
+                  from,
+                  checkedWeights(parent, sourceWeights, from.length),
+                  to,
+                  checkedWeights(parent, destinationWeights, to.length),
+                  sourceWeights != null || destinationWeights != null);
+            });
+    return topology.over(parent, call);
   }
 
   /** From edges that any rank may name. */
@@ -61,6 +69,23 @@ final class DistributedTopology implements Topology {
       int @Nullable [] weights)
       throws MPIException {
     String call = "MPI_Dist_graph_create";
+    Map<Integer, IntStream.Builder> notices =
+        AllOrNone.call(
+            parent, call, () -> noticesOf(parent, sources, degrees, destinations, weights));
+    int[] own = deliver(parent, call, notices);
+    return new DistributedTopology(
+            field(own, 0, 1), field(own, 0, 2), field(own, 1, 1), field(own, 1, 2), weights != null)
+        .over(parent, call);
+  }
+
+  /** Checks edges, and gives what each of their ends is to be told. */
+  private static Map<Integer, IntStream.Builder> noticesOf(
+      Communicator parent,
+      int[] sources,
+      int[] degrees,
+      int[] destinations,
+      int @Nullable [] weights)
+      throws MPIException {
     int[] from = checkedRanks(parent, sources, parent.required(sources, "sources").length);
     parent.entries(degrees, from.length, "degrees");
     int edgeCount = 0;
@@ -87,10 +112,7 @@ final class DistributedTopology implements Topology {
             .add(weighing[edge]);
       }
     }
-    int[] own = deliver(parent, call, notices);
-    return new DistributedTopology(
-            field(own, 0, 1), field(own, 0, 2), field(own, 1, 1), field(own, 1, 2), weights != null)
-        .over(parent, call);
+    return notices;
   }
 
   private static int[] deliver(
@@ -152,7 +174,9 @@ final class DistributedTopology implements Topology {
   }
 
   private Communicator over(Communicator parent, String call) throws MPIException {
-    return requireNonNull(Topology.over(parent, call, parent.size(), _ -> this));
+    Communicator made = requireNonNull(Derivations.create(parent, call, parent.channel.local()));
+    made.topology = this;
+    return made;
   }
 
   @Override

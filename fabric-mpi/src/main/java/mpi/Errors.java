@@ -54,6 +54,13 @@ final class Errors {
     return new MPIException(errorClass, nameOf(errorClass) + ": " + message, cause);
   }
 
+  /** An error's message without the name of its class. */
+  static String reasonOf(MPIException error) {
+    String message = String.valueOf(error.getMessage());
+    String prefix = nameOf(error.getErrorClass()) + ": ";
+    return message.startsWith(prefix) ? message.substring(prefix.length()) : message;
+  }
+
   static int classOf(Failure failure) {
     return switch (failure.kind()) {
       case TRUNCATED -> MPI.ERR_TRUNCATE;

@@ -20,7 +20,7 @@ final class GraphTopology implements Topology {
     return Topology.over(
         parent,
         "MPI_Graph_create",
-        checkedSize(parent, index, edges),
+        () -> checkedSize(parent, index, edges),
         rank -> new GraphTopology(index, edges, rank));
   }
 

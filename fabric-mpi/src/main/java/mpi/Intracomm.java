@@ -39,7 +39,7 @@ public class Intracomm extends Comm {
 
   /** One communicator for each colour, ordered by key; a null one for {@link MPI#UNDEFINED}. */
   public final Intracomm split(int colour, int key) throws MPIException {
-    return new Intracomm(Derivations.split(state(), "MPI_Comm_split", colour, key));
+    return new Intracomm(Derivations.split(state(), colour, key));
   }
 
   /** {@link #split} by host, for {@link Comm#TYPE_SHARED}. */
@@ -49,7 +49,9 @@ public class Intracomm extends Comm {
 
   /** The communicator of a subgroup; a null one for other ranks, which must call too. */
   public final Intracomm create(Group group) throws MPIException {
-    return new Intracomm(Derivations.create(state(), "MPI_Comm_create", subgroup(group)));
+    String call = "MPI_Comm_create";
+    RankMap members = AllOrNone.call(state(), call, () -> subgroup(group));
+    return new Intracomm(Derivations.create(state(), call, members));
   }
 
   /** Like {@link #create}, but only the members call. */

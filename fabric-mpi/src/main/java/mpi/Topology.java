@@ -19,8 +19,12 @@ sealed interface Topology permits CartesianTopology, GraphTopology, DistributedT
 
   /** Makes the communicator of a topology, from the first so many ranks in their order. */
   static @Nullable Communicator over(
-      Communicator parent, String call, int size, IntFunction<Topology> ofRank)
+      Communicator parent,
+      String call,
+      Errors.Call<Integer> checkedSize,
+      IntFunction<Topology> ofRank)
       throws MPIException {
+    int size = AllOrNone.call(parent, call, checkedSize);
     RankMap members = parent.channel.local();
     if (size < members.size()) {
       members = RankMap.of(members.worldRanks().limit(size).toArray());

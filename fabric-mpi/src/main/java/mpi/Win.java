@@ -1,5 +1,6 @@
 package mpi;
 
+import io.jfabric.Domain;
 import io.jfabric.mpi.window.Exposure;
 import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
@@ -24,7 +25,10 @@ public final class Win implements Freeable {
   /** A window on the start of a buffer ({@code MPI_Win_create}). */
   public Win(@Nullable Object base, long size, int dispUnit, Info info, Comm comm)
       throws MPIException {
-    state = over(Comm.stateOf(comm), "MPI_Win_create", base, size, dispUnit, info);
+    Communicator parent = Comm.stateOf(comm);
+    state =
+        Window.create(
+            parent, "MPI_Win_create", info, domain -> over(parent, domain, base, size, dispUnit));
   }
 
   /** A window on the start of a buffer ({@code MPI_Win_create}). */
@@ -41,45 +45,37 @@ public final class Win implements Freeable {
   public Win(int size, int dispUnit, Info info, Comm comm, @Nullable Buffer base, int flavor)
       throws MPIException {
     Communicator parent = Comm.stateOf(comm);
-    if (flavor != FLAVOR_PRIVATE && flavor != FLAVOR_SHARED) {
-      throw parent.fail(
-          MPI.ERR_ARG, "the flavor is " + flavor + " but must be FLAVOR_PRIVATE or FLAVOR_SHARED");
-    }
-    String call = flavor == FLAVOR_PRIVATE ? "MPI_Win_allocate" : "MPI_Win_allocate_shared";
-    long unit = elementBytes(parent, base);
+    String call = flavor == FLAVOR_SHARED ? "MPI_Win_allocate_shared" : "MPI_Win_allocate";
     state =
-        base != null && base.capacity() >= size
-            ? over(parent, call, base, size, dispUnit, info)
-            : Window.create(
-                parent,
-                call,
-                size,
-                dispUnit * unit,
-                info,
-                domain -> Exposure.allocate(domain, size * unit));
+        Window.create(
+            parent,
+            call,
+            info,
+            domain -> {
+              if (flavor != FLAVOR_PRIVATE && flavor != FLAVOR_SHARED) {
+                throw parent.fail(
+                    MPI.ERR_ARG,
+                    "the flavor is " + flavor + " but must be FLAVOR_PRIVATE or FLAVOR_SHARED");
+              }
+              if (base != null && base.capacity() >= size) {
+                return over(parent, domain, base, size, dispUnit);
+              }
+              long unitBytes = Window.checkedUnit(parent, size, dispUnit, base);
+              return Exposure.allocate(
+                  domain, (long) size * Window.elementBytes(parent, base), unitBytes);
+            });
   }
 
   /** A window on what is attached later ({@code MPI_Win_create_dynamic}). */
   public Win(Info info, Comm comm) throws MPIException {
-    state =
-        Window.create(Comm.stateOf(comm), "MPI_Win_create_dynamic", 0, 1, info, Exposure::dynamic);
+    state = Window.create(Comm.stateOf(comm), "MPI_Win_create_dynamic", info, Exposure::dynamic);
   }
 
-  private static Window over(
-      Communicator parent, String call, @Nullable Object base, long size, int dispUnit, Info info)
+  private static Exposure over(
+      Communicator parent, Domain domain, @Nullable Object base, long size, int dispUnit)
       throws MPIException {
-    long unitBytes = dispUnit * elementBytes(parent, base);
-    return Window.create(
-        parent,
-        call,
-        size,
-        unitBytes,
-        info,
-        domain -> Exposure.of(domain, Window.memoryOf(parent, base, size)));
-  }
-
-  private static long elementBytes(Communicator parent, @Nullable Object base) throws MPIException {
-    return base == null ? 1 : parent.view(base, true).indexBytes();
+    long unitBytes = Window.checkedUnit(parent, size, dispUnit, base);
+    return Exposure.of(domain, Window.memoryOf(parent, base, size), unitBytes);
   }
 
   private Window state() throws MPIException {

@@ -1,5 +1,7 @@
 package mpi;
 
+import static java.util.Objects.requireNonNull;
+
 import io.jfabric.Domain;
 import io.jfabric.FabricException;
 import io.jfabric.mpi.data.Element;
@@ -18,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One rank's side of a window, for which a {@link Win} is the handle. */
 final class Window extends ErrorScope {
-  /** Makes the memory of a window. */
+  /** Checks a rank's arguments, and makes its memory of a window. */
   interface Source {
     Exposure expose(Domain domain) throws MPIException;
   }
@@ -44,40 +46,39 @@ final class Window extends ErrorScope {
     closer = exposure::close;
   }
 
-  static Window create(
-      Communicator parent,
-      String call,
-      long size,
-      long unitBytes,
-      @Nullable Info info,
-      Source source)
+  /** Makes a window on all ranks or on none. The source checks this rank's arguments. */
+  static Window create(Communicator parent, String call, @Nullable Info info, Source source)
       throws MPIException {
     if (parent.isInter()) {
       throw parent.fail(
           MPI.ERR_COMM, "a window needs an intracommunicator; merge the groups first");
     }
-    if (size < 0) {
-      throw parent.fail(MPI.ERR_SIZE, "the window's size is " + size + " but must be 0 or more");
-    }
-    if (unitBytes <= 0) {
+    if (parent.size() > Locks.MAX_RANKS) {
       throw parent.fail(
-          MPI.ERR_DISP, "the displacement unit is " + unitBytes + " bytes but must be 1 or more");
+          MPI.ERR_COMM,
+          "a window has at most "
+              + Locks.MAX_RANKS
+              + " ranks, not "
+              + parent.size()
+              + "; split the communicator");
     }
-    Exposure exposure;
-    try {
-      exposure = source.expose(parent.engine.domain());
-    } catch (FabricException e) {
-      throw parent.handle(Errors.make(MPI.ERR_NO_MEM, String.valueOf(e.getMessage()), e));
-    }
-    Communicator own;
+    Communicator own = Derivations.dup(parent, call, null);
+    Exposure exposure = null;
     long[] cards;
     try {
-      own = Derivations.dup(parent, call, null);
-      cards = Derivations.share(own, call, exposure.card(unitBytes));
+      MPIException error = null;
+      try {
+        exposure = expose(parent, source);
+      } catch (MPIException e) {
+        error = e;
+      }
+      AllOrNone.raise(parent, call, error);
+      cards = Derivations.share(own, call, requireNonNull(exposure).card());
     } catch (MPIException e) {
-      exposure.close();
+      withdraw(own, call, exposure);
       throw e;
     }
+
     Window window = new Window(own, exposure, cards);
     window.setErrorHandling(MPI.ERRORS_ARE_FATAL);
     window.setName("");
@@ -85,6 +86,44 @@ final class Window extends ErrorScope {
     own.owner.closers().add(window.closer);
     own.owner.opened(own, "a window of " + call + " that was never freed");
     return window;
+  }
+
+  private static Exposure expose(Communicator parent, Source source) throws MPIException {
+    try {
+      return source.expose(parent.engine.domain());
+    } catch (FabricException e) {
+      throw parent.handle(Errors.make(MPI.ERR_NO_MEM, String.valueOf(e.getMessage()), e));
+    }
+  }
+
+  /** Returns once all ranks have given up their memory, so that the next window can have it. */
+  private static void withdraw(Communicator own, String call, @Nullable Exposure exposure)
+      throws MPIException {
+    if (exposure != null) {
+      exposure.close();
+    }
+    try {
+      RootedCalls.barrier(own.collective(call)).run();
+    } finally {
+      own.free();
+    }
+  }
+
+  /** Checks a window's size and displacement unit, and gives the unit in bytes. */
+  static long checkedUnit(ErrorScope scope, long size, int dispUnit, @Nullable Object buffer)
+      throws MPIException {
+    if (size < 0) {
+      throw scope.fail(MPI.ERR_SIZE, "the window's size is " + size + " but must be 0 or more");
+    }
+    if (dispUnit <= 0) {
+      throw scope.fail(
+          MPI.ERR_DISP, "the displacement unit is " + dispUnit + " but must be 1 or more");
+    }
+    return (long) dispUnit * elementBytes(scope, buffer);
+  }
+
+  static int elementBytes(ErrorScope scope, @Nullable Object buffer) throws MPIException {
+    return buffer == null ? 1 : scope.view(buffer, true).indexBytes();
   }
 
   /** The first so many elements of a buffer, as memory that peers can reach. */
@@ -296,8 +335,7 @@ final class Window extends ErrorScope {
   void free() throws MPIException {
     epochs.end();
     owner.closers().remove(closer);
-    exposure.close();
-    communicator.free();
+    withdraw(communicator, "MPI_Win_free", exposure);
   }
 
   @Override

@@ -34,28 +34,36 @@ public final class Exposure {
   private final @Nullable MemoryRegion data;
   private final MemorySegment memory;
   private final @Nullable MemoryRegion[] attachments;
+  private final long unitBytes;
   private long nextStart;
 
   private Exposure(
-      Domain domain, MemoryRegion control, @Nullable MemoryRegion data, long bytes, int slots) {
+      Domain domain,
+      MemoryRegion control,
+      @Nullable MemoryRegion data,
+      long bytes,
+      long unitBytes,
+      int slots) {
     this.domain = domain;
     this.control = control;
     this.data = data;
+    this.unitBytes = unitBytes;
     memory = data == null ? MemorySegment.NULL : data.segment().asSlice(0, bytes);
     attachments = new MemoryRegion[slots];
   }
 
   /** Exposes the application's memory. */
-  public static Exposure of(Domain domain, MemorySegment memory) {
+  public static Exposure of(Domain domain, MemorySegment memory, long unitBytes) {
     MemoryRegion data = memory.byteSize() == 0 ? null : domain.register(memory, RIGHTS);
-    return new Exposure(domain, control(domain, 0), data, memory.byteSize(), 0);
+    return new Exposure(domain, control(domain, 0), data, memory.byteSize(), unitBytes, 0);
   }
 
   /** Exposes new memory, which a provider may reach without this rank's help. */
-  public static Exposure allocate(Domain domain, long bytes) {
+  public static Exposure allocate(Domain domain, long bytes, long unitBytes) {
     MemoryRegion data = bytes == 0 ? null : domain.allocate(bytes, RIGHTS);
     try {
-      return new Exposure(domain, domain.allocate(DIRECTORY_OFFSET, RIGHTS), data, bytes, 0);
+      return new Exposure(
+          domain, domain.allocate(DIRECTORY_OFFSET, RIGHTS), data, bytes, unitBytes, 0);
     } catch (FabricException e) {
       if (data != null) {
         data.close();
@@ -66,7 +74,7 @@ public final class Exposure {
 
   /** Exposes what is attached later. */
   public static Exposure dynamic(Domain domain) {
-    return new Exposure(domain, control(domain, MAX_ATTACHMENTS), null, 0, MAX_ATTACHMENTS);
+    return new Exposure(domain, control(domain, MAX_ATTACHMENTS), null, 0, 1, MAX_ATTACHMENTS);
   }
 
   private static MemoryRegion control(Domain domain, int slots) {
@@ -83,7 +91,7 @@ public final class Exposure {
   }
 
   /** What the other ranks need to know, as {@link Targets} reads it. */
-  public long[] card(long unitBytes) {
+  public long[] card() {
     return new long[] {
       control.key(),
       data == null ? 0 : data.key(),
