@@ -30,7 +30,7 @@ final class Errors {
   }
 
   // MPI 3.1 asks the world's handler and MPI 4 that of COMM_SELF, so either may let errors return.
-  private static Communicator scopeOf(LocalRank rank) {
+  static Communicator scopeOf(LocalRank rank) {
     return rank.self.errhandler() == MPI.ERRORS_RETURN ? rank.self : rank.world;
   }
 
@@ -40,6 +40,12 @@ final class Errors {
     } catch (MPIException e) {
       throw new IllegalStateException(e.getMessage(), e);
     }
+  }
+
+  /** Throws through the engine, to a method of the bindings that declares the exception. */
+  @SuppressWarnings("unchecked") // The cast is erased, which is the purpose.
+  static <E extends Exception> void throwUndeclared(Exception error) throws E {
+    throw (E) error;
   }
 
   /** Raises {@link MPI#ERR_ARG} for a null. */

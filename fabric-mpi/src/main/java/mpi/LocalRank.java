@@ -47,6 +47,10 @@ final class LocalRank {
     self =
         new Communicator(
             this, engine, new Channel(engine, ContextIds.SELF, alone, alone), MPI.ERRORS_ARE_FATAL);
+    engine
+        .guard()
+        .onMisuse(
+            message -> Errors.throwUndeclared(Errors.scopeOf(this).fail(MPI.ERR_OTHER, message)));
     world.setName("MPI_COMM_WORLD");
     self.setName("MPI_COMM_SELF");
     collectives = new Pool<>(engine.guard(), IDLE_COLLECTIVE_LIMIT, () -> new Collective(world));

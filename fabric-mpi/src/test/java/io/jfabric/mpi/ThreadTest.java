@@ -2,6 +2,7 @@ package io.jfabric.mpi;
 
 import static io.jfabric.mpi.Ranks.run;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.jfabric.Job;
 import io.jfabric.mpi.engine.TagLayout;
@@ -11,9 +12,11 @@ import java.util.List;
 import java.util.concurrent.FutureTask;
 import mpi.Intracomm;
 import mpi.MPI;
+import mpi.MPIException;
 import mpi.Message;
 import mpi.Request;
 import mpi.Win;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -144,5 +147,41 @@ class ThreadTest {
           assertThat(Thread.interrupted()).isTrue();
           assertThat(sum).containsExactly(2);
         });
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {MPI.THREAD_SINGLE, MPI.THREAD_FUNNELED, MPI.THREAD_SERIALIZED})
+  void aSecondThreadInsideMpiIsToldWhichLevelItNeeds(int level) throws Exception {
+    Ranks.run(
+        Ranks.machine(2, 0),
+        null,
+        level,
+        (world, rank) -> {
+          world.setErrhandler(MPI.ERRORS_RETURN);
+          if (rank == 1) {
+            Job.current().sleep(Duration.ofMillis(2));
+            world.send(new int[1], 1, MPI.INT, 0, 0);
+            return;
+          }
+          inThreads(
+              2,
+              thread -> {
+                if (thread == 0) {
+                  world.recv(new int[1], 1, MPI.INT, 1, 0);
+                  return;
+                }
+                Job.current().sleep(Duration.ofMillis(1));
+                assertThat(world.getRank()).isZero();
+                assertNeedsThreadMultiple(() -> world.send(new int[1], 1, MPI.INT, 1, 0));
+                assertNeedsThreadMultiple(() -> world.iProbe(1, 0));
+                assertNeedsThreadMultiple(world::barrier);
+              });
+        });
+  }
+
+  private static void assertNeedsThreadMultiple(ThrowingCallable call) {
+    assertThatThrownBy(call)
+        .isInstanceOf(MPIException.class)
+        .hasMessageContaining("MPI.InitThread(args, MPI.THREAD_MULTIPLE)");
   }
 }

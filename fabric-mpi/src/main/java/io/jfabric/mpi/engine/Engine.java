@@ -114,11 +114,14 @@ public final class Engine {
   }
 
   private boolean passesBarrier() {
+    guard.enter();
     try {
       job.barrier(queue.progressSet());
       return true;
     } catch (InterruptedException e) {
       return false;
+    } finally {
+      guard.leave();
     }
   }
 

@@ -45,7 +45,13 @@ public final class ProgressLoop {
   /** Does what can be done without waiting. */
   @SuppressWarnings("ThreadPriorityCheck") // The yield is a courtesy; nothing depends on it.
   public void poll() {
-    int handled = queue.poll(dispatcher);
+    int handled;
+    engine.guard().enter();
+    try {
+      handled = queue.poll(dispatcher);
+    } finally {
+      engine.guard().leave();
+    }
     if (engine.hasBacklog()) {
       engine.retryBacklog();
       wake();
@@ -110,6 +116,7 @@ public final class ProgressLoop {
 
   /** Returns whether the thread was interrupted. */
   private boolean turn(BooleanSupplier condition, Duration limit) {
+    engine.guard().enter();
     try {
       if (concurrent) {
         shareTurn(condition, limit);
@@ -119,6 +126,8 @@ public final class ProgressLoop {
       return false;
     } catch (InterruptedException e) {
       return true;
+    } finally {
+      engine.guard().leave();
     }
   }
 
