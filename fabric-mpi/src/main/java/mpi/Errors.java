@@ -67,6 +67,10 @@ final class Errors {
     return message.startsWith(prefix) ? message.substring(prefix.length()) : message;
   }
 
+  static MPIException make(Failure failure) {
+    return make(classOf(failure), failure.message(), failure.cause());
+  }
+
   static int classOf(Failure failure) {
     return switch (failure.kind()) {
       case TRUNCATED -> MPI.ERR_TRUNCATE;

@@ -6,6 +6,7 @@ import io.jfabric.mpi.data.ViewCache;
 import io.jfabric.mpi.engine.Channel;
 import io.jfabric.mpi.engine.ContextIds;
 import io.jfabric.mpi.engine.Engine;
+import io.jfabric.mpi.engine.Failure;
 import io.jfabric.mpi.engine.Pool;
 import io.jfabric.mpi.engine.RankMap;
 import java.util.List;
@@ -51,6 +52,7 @@ final class LocalRank {
         .guard()
         .onMisuse(
             message -> Errors.throwUndeclared(Errors.scopeOf(this).fail(MPI.ERR_OTHER, message)));
+    engine.unclaimed().setHandler(failure -> Errors.scopeOf(this).handle(Errors.make(failure)));
     world.setName("MPI_COMM_WORLD");
     self.setName("MPI_COMM_SELF");
     collectives = new Pool<>(engine.guard(), IDLE_COLLECTIVE_LIMIT, () -> new Collective(world));
@@ -110,6 +112,7 @@ final class LocalRank {
     if (checks != null) {
       checks.finalizing(world);
     }
+    Failure unclaimed = engine.takeUnclaimedFailure();
     try {
       engine.meet("MPI_Finalize");
       List<String> unreceived = engine.discardUnreceived();
@@ -127,6 +130,9 @@ final class LocalRank {
       latest = null;
     }
     engine.job().abortOnExit(null);
+    if (unclaimed != null) {
+      throw Errors.make(unclaimed);
+    }
   }
 
   /** What is to be closed at the end, unless it has left the list by then. */

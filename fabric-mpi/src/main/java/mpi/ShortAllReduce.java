@@ -144,7 +144,7 @@ final class ShortAllReduce {
       return;
     }
     transfer.await();
-    Failure failure = transfer.failure();
+    Failure failure = transfer.outcome();
     if (failure != null) {
       stopped |= failure.kind() != Failure.Kind.TRUNCATED;
       error = error == null ? ErrorScope.errorOf(transfer, failure) : error;

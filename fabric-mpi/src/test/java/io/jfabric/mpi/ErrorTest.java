@@ -14,6 +14,7 @@ import io.jfabric.sim.Simulation;
 import io.jfabric.sim.SimulationException;
 import mpi.Comm;
 import mpi.Datatype;
+import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
 import org.junit.jupiter.api.Test;
@@ -74,6 +75,21 @@ class ErrorTest {
         (world, rank) ->
             assertFails(
                 MPI.ERR_TRUNCATE, () -> world.allReduce(new int[2], 1 + rank, MPI.INT, MPI.SUM)));
+  }
+
+  @Test
+  void aTruncationNamesTheSender() throws Exception {
+    runReturningErrors(
+        2,
+        (world, rank) -> {
+          Intracomm reversed = world.split(0, -rank);
+          if (rank == 1) {
+            reversed.send(ints(1, 2), 2, MPI.INT, 1, 0);
+          } else {
+            assertThatThrownBy(() -> reversed.recv(ints(0), 1, MPI.INT, MPI.ANY_SOURCE, 0))
+                .hasMessageContaining("8 bytes from rank 1 of MPI_COMM_WORLD");
+          }
+        });
   }
 
   @Test

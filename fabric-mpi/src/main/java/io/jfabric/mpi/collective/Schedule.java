@@ -3,6 +3,7 @@ package io.jfabric.mpi.collective;
 import static java.util.Objects.requireNonNull;
 
 import io.jfabric.Completion;
+import io.jfabric.ErrorCode;
 import io.jfabric.Operation;
 import io.jfabric.mpi.data.Combiner;
 import io.jfabric.mpi.data.Payload;
@@ -230,7 +231,7 @@ public abstract class Schedule extends Task {
     while (nextStep < stepCount && !stopped) {
       Step step = steps[nextStep];
       if (step.kind == Step.Kind.AWAIT && inFlight > 0) {
-        return;
+        break;
       }
       nextStep++;
       try {
@@ -246,6 +247,25 @@ public abstract class Schedule extends Task {
     if (inFlight == 0) {
       storeResults();
       finish();
+    } else if (!stopped && !engine.tags().isSourceInData()) {
+      engine.lostPeers().watch(this);
+    }
+  }
+
+  @Override
+  protected final void cancelReceivesFromLostPeers() {
+    for (int i = 0; i < nextStep; i++) {
+      Step step = steps[i];
+      Failure loss =
+          step.inFlight && step.kind != Step.Kind.SEND
+              ? engine.lostPeers().of(step.worldRank)
+              : null;
+      if (loss != null && engine.withdraw(step)) {
+        retire(step);
+        failed(step, loss);
+        advance();
+        return;
+      }
     }
   }
 
@@ -325,7 +345,9 @@ public abstract class Schedule extends Task {
       engine.sent(step.worldRank, entry);
     }
     if (entry.failed()) {
-      failed(step, Failure.of(entry));
+      Failure loss =
+          entry.error() == ErrorCode.ECANCELED ? engine.lostPeers().of(step.worldRank) : null;
+      failed(step, loss != null ? loss : Failure.of(entry, step.worldRank));
     } else if (step.kind == Step.Kind.RECEIVE && entry.length() != step.bytes) {
       fail(Failure.ofLength(step.worldRank, entry.length(), step.bytes));
     }
@@ -362,6 +384,7 @@ public abstract class Schedule extends Task {
 
   /** Hands over what is left of the result, and empties the schedule for its next use. */
   protected final void clear() {
+    reportIfAbandoned();
     storeResults();
     outputs.clear();
     for (int i = 0; i < payloadCount; i++) {

@@ -4,6 +4,9 @@ import io.jfabric.Address;
 import io.jfabric.AddressVector;
 import io.jfabric.Job;
 import io.jfabric.Peer;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +37,8 @@ final class Contacts {
 
   private int count;
 
+  private final Map<Address, Integer> ranksByAddress = new HashMap<>(0);
+
   Contacts(Job job, AddressVector addresses, Address own) {
     this.job = job;
     this.addresses = addresses;
@@ -59,7 +64,7 @@ final class Contacts {
   }
 
   private Contact fetch(int worldRank) {
-    Peer peer = addresses.insert(Address.parse(job.get(worldRank, ADDRESS_KEY)));
+    Peer peer = addresses.insert(addressOf(worldRank));
     if (++count > table.length / 2) {
       grow();
     }
@@ -78,12 +83,27 @@ final class Contacts {
     }
   }
 
-  /** Has the next send to a peer wait for its outcome. */
-  void doubt(@Nullable Peer peer) {
+  /** The world rank with an address, or {@link Failure#NO_RANK}. Slow the first time. */
+  int rankOf(@Nullable Address address) {
+    return address == null
+        ? Failure.NO_RANK
+        : ranksByAddress.computeIfAbsent(address, this::search);
+  }
+
+  // A rank whose messages only wildcards have received is in no table, so the job must be asked.
+  private int search(Address address) {
     for (Contact contact : table) {
-      if (contact != null && contact.peer == peer) {
-        contact.reached = false;
+      if (contact != null && contact.peer.address().equals(address)) {
+        return contact.worldRank;
       }
     }
+    return IntStream.range(0, job.size())
+        .filter(rank -> addressOf(rank).equals(address))
+        .findFirst()
+        .orElse(Failure.NO_RANK);
+  }
+
+  private Address addressOf(int worldRank) {
+    return Address.parse(job.get(worldRank, ADDRESS_KEY));
   }
 }

@@ -15,18 +15,16 @@ import io.jfabric.Job;
 import io.jfabric.Operation;
 import io.jfabric.Peer;
 import io.jfabric.Threading;
-import io.jfabric.log.Loggers;
 import io.jfabric.mpi.data.Guard;
 import io.jfabric.mpi.data.ScratchPool;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
 
 /** One rank's place on the fabric: its endpoint, its peers, and the way to post. */
 public final class Engine {
-  private static final Logger LOG = Loggers.of(Engine.class);
+
   private static final int IDLE_TRANSFER_LIMIT = 4096;
 
   private final Job job;
@@ -43,6 +41,8 @@ public final class Engine {
   private final boolean onOneHost;
   private final Operation injection = Operation.create();
   private final ContextIds contexts = new ContextIds();
+  private final LostPeers lostPeers = new LostPeers();
+  private final UnclaimedFailures unclaimed = new UnclaimedFailures();
   private final Contacts contacts;
   private final Backlog transmits;
   private final Backlog receives;
@@ -69,7 +69,8 @@ public final class Engine {
     observed = domain.isObserved();
     addresses = domain.openAddressVector();
     queue = domain.openCompletionQueue();
-    endpoint = domain.endpoint().addressVector(addresses).completionQueue(queue).open();
+    endpoint =
+        domain.endpoint().addressVector(addresses).completionQueue(queue).noReconnect().open();
     contacts = new Contacts(job, addresses, endpoint.address());
     transmits = new Backlog(endpoint);
     receives = new Backlog(endpoint);
@@ -123,6 +124,12 @@ public final class Engine {
     } finally {
       guard.leave();
     }
+  }
+
+  /** Starts to finalize, and gives a failure that no call has reported, if there is one. */
+  public @Nullable Failure takeUnclaimedFailure() {
+    progress.poll();
+    return unclaimed.close();
   }
 
   /** Drops the messages that nobody received, and describes each. */
@@ -211,8 +218,13 @@ public final class Engine {
     }
   }
 
+  /** Whether the endpoint is told of a receive's source, and so fails it if that is lost. */
+  boolean directs(int source) {
+    return tags.isSourceInData() && source != TagLayout.ANY;
+  }
+
   private Peer source(int from) {
-    return tags.isSourceInData() && from != TagLayout.ANY ? peer(from) : Peer.ANY;
+    return directs(from) ? peer(from) : Peer.ANY;
   }
 
   /** Starts the description of a send. Its end is to be told to {@link #sent}. */
@@ -305,13 +317,39 @@ public final class Engine {
         transfer.completed(entry);
       } else if (context instanceof Post post) {
         post.completed(entry);
-      } else {
-        LOG.warn("rank {} lost a message that it had sent: {}", worldRank, entry.errorMessage());
-        contacts.doubt(entry.peer());
+      } else if (!(entry.isPeerLoss() && unclaimed.isClosed())) {
+        failedWithoutPost(entry);
       }
     } finally {
       guard.unlock();
     }
+  }
+
+  /** Takes the loss of a peer, or the failure of an inject. */
+  private void failedWithoutPost(Completion entry) {
+    int rank = contacts.rankOf(entry.peerAddress());
+    if (rank != Failure.NO_RANK) {
+      // The next send to that rank is to wait for its outcome.
+      contacts.of(rank).reached = false;
+    }
+    if (!entry.isPeerLoss()) {
+      unclaimed.add(Failure.of(entry, rank).in("a send that had returned"));
+    } else if (rank != Failure.NO_RANK) {
+      lostPeers.add(Failure.of(entry, rank));
+    }
+  }
+
+  /** The failure that an error entry stands for. Call it under the guard. */
+  public Failure failureOf(Completion entry) {
+    return Failure.of(entry, contacts.rankOf(entry.peerAddress()));
+  }
+
+  public LostPeers lostPeers() {
+    return lostPeers;
+  }
+
+  public UnclaimedFailures unclaimed() {
+    return unclaimed;
   }
 
   public Job job() {

@@ -3,8 +3,14 @@ package io.jfabric.mpi.engine;
 import io.jfabric.Completion;
 import org.jspecify.annotations.Nullable;
 
-/** Why a task did not succeed. */
-public record Failure(Kind kind, String message, @Nullable Throwable cause) {
+/**
+ * Why a task did not succeed.
+ *
+ * @param lostRank the world rank whose loss this is, or {@link #NO_RANK}
+ */
+public record Failure(Kind kind, String message, @Nullable Throwable cause, int lostRank) {
+  static final int NO_RANK = -1;
+
   /** What the layer above tells apart. */
   public enum Kind {
     TRUNCATED,
@@ -19,22 +25,63 @@ public record Failure(Kind kind, String message, @Nullable Throwable cause) {
     this(kind, message, null);
   }
 
-  /** The failure that an error entry stands for. */
-  public static Failure of(Completion entry) {
+  public Failure(Kind kind, String message, @Nullable Throwable cause) {
+    this(kind, message, cause, NO_RANK);
+  }
+
+  /** The failure that an error entry stands for, given the world rank at the other end. */
+  public static Failure of(Completion entry, int worldRank) {
+    String peer = nameOf(worldRank);
+    if (entry.isPeerLoss()) {
+      return ofLoss(entry, worldRank);
+    }
     return switch (entry.error()) {
       case ETRUNC ->
           new Failure(
               Kind.TRUNCATED,
               "a message of "
                   + (entry.length() + entry.overflowLength())
-                  + " bytes was cut to the "
+                  + " bytes from "
+                  + peer
+                  + " was cut to the "
                   + entry.length()
                   + " that the receive has room for; give it a larger count");
       case ECONNRESET, ECONNREFUSED, ECONNABORTED, EHOSTUNREACH, ETIMEDOUT ->
-          new Failure(Kind.PEER_LOST, "the other rank is gone: " + entry.errorMessage());
+          ofLoss(entry, worldRank);
+      case ECANCELED ->
+          new Failure(
+              Kind.PEER_LOST,
+              "a transfer with " + peer + " was broken off: " + entry.errorMessage());
       case EFAULT -> closedBuffer(null);
-      default -> new Failure(Kind.OTHER, entry.error() + ": " + entry.errorMessage());
+      default ->
+          new Failure(
+              Kind.OTHER,
+              "a transfer with "
+                  + peer
+                  + " failed with "
+                  + entry.error()
+                  + ": "
+                  + entry.errorMessage());
     };
+  }
+
+  private static Failure ofLoss(Completion entry, int worldRank) {
+    return new Failure(
+        Kind.PEER_LOST,
+        nameOf(worldRank)
+            + " has ended or cannot be reached, and messages between it and this rank may be lost: "
+            + entry.errorMessage(),
+        null,
+        worldRank);
+  }
+
+  private static String nameOf(int worldRank) {
+    return worldRank == NO_RANK ? "another rank" : "rank " + worldRank + " of MPI_COMM_WORLD";
+  }
+
+  /** The same failure, with the operation that met it named first. */
+  Failure in(Object operation) {
+    return new Failure(kind, operation + ": " + message, cause, lostRank);
   }
 
   /** The application closed a buffer's arena under an operation. */
@@ -56,9 +103,8 @@ public record Failure(Kind kind, String message, @Nullable Throwable cause) {
   public static Failure ofLength(int worldRank, long sentBytes, long dueBytes) {
     return new Failure(
         Kind.TRUNCATED,
-        "rank "
-            + worldRank
-            + " of the world sent "
+        nameOf(worldRank)
+            + " sent "
             + sentBytes
             + " bytes where "
             + dueBytes

@@ -42,7 +42,7 @@ public final class TagFormat {
     return 1L << (Long.SIZE - contextShift);
   }
 
-  boolean isSourceInData() {
+  public boolean isSourceInData() {
     return sourceInData;
   }
 

@@ -16,6 +16,9 @@ public abstract class Task implements BooleanSupplier, Formattable {
   @SuppressWarnings("UnusedVariable") // Read through DONE.
   private boolean done;
 
+  /** The task's place among those that {@link LostPeers} tells, or -1. */
+  int watcherIndex = -1;
+
   private boolean abandoned;
   private @Nullable Failure failure;
 
@@ -39,6 +42,9 @@ public abstract class Task implements BooleanSupplier, Formattable {
     if (failure == null && !storeResults()) {
       failure = Failure.unreachableBuffer();
     }
+    if (failure != null) {
+      engine.unclaimed().reported(failure);
+    }
     return failure;
   }
 
@@ -51,6 +57,19 @@ public abstract class Task implements BooleanSupplier, Formattable {
     return true;
   }
 
+  /** Passes on the failure of a task that is being recycled with nobody to ask for it. */
+  protected final void reportIfAbandoned() {
+    if (abandoned) {
+      Failure cause = failure == null && !storeResults() ? Failure.unreachableBuffer() : failure;
+      if (cause != null) {
+        engine.unclaimed().add(cause.in(name()));
+      }
+    }
+  }
+
+  /** Called under the guard for a task that {@link LostPeers#watch}es. */
+  protected void cancelReceivesFromLostPeers() {}
+
   /** Runs the progress loop until the task is done. */
   public final void await() {
     if (!getAsBoolean()) {
@@ -62,10 +81,9 @@ public abstract class Task implements BooleanSupplier, Formattable {
   public final void abandon() {
     engine.guard().lock();
     try {
+      abandoned = true;
       if (getAsBoolean()) {
         recycle();
-      } else {
-        abandoned = true;
       }
     } finally {
       engine.guard().unlock();
@@ -99,8 +117,12 @@ public abstract class Task implements BooleanSupplier, Formattable {
 
   /** Marks the task done. Call it under the guard, and touch the task no more. */
   protected final void finish() {
+    if (watcherIndex >= 0) {
+      engine.lostPeers().unwatch(this);
+    }
+    boolean recycles = abandoned;
     DONE.setRelease(this, true);
-    if (abandoned) {
+    if (recycles) {
       recycle();
     }
   }

@@ -39,6 +39,7 @@ public final class Transfer extends Task implements Post {
   private int matchedTag;
   private long matchedBytes;
   private boolean cancelled;
+  private boolean cancelAsked;
   private boolean undelivered;
   private boolean patient;
   private @Nullable Runnable whenSent;
@@ -76,6 +77,7 @@ public final class Transfer extends Task implements Post {
     } else {
 
       engine.receive(this);
+      watchSource();
     }
     return this;
   }
@@ -95,6 +97,7 @@ public final class Transfer extends Task implements Post {
       prepare(call, Mode.RECEIVE, channel, traffic, source, tag);
       int from = worldSource();
       if (engine.tryReceive(this, from, bitsToReceive(from), tag, view.segment())) {
+        watchSource();
         return this;
       }
     }
@@ -119,8 +122,41 @@ public final class Transfer extends Task implements Post {
     this.tag = tag;
     matchedSource = matchedTag = TagLayout.ANY;
     matchedBytes = 0;
-    cancelled = false;
+    cancelled = cancelAsked = false;
     rearm();
+  }
+
+  private void watchSource() {
+    if (engine.directs(peer) || mode == Mode.CLAIMED_RECEIVE) {
+      return;
+    }
+    engine.guard().lock();
+    try {
+      if (!getAsBoolean()) {
+        engine.lostPeers().watch(this);
+      }
+    } finally {
+      engine.guard().unlock();
+    }
+  }
+
+  @Override
+  protected void cancelReceivesFromLostPeers() {
+    if (!getAsBoolean() && lostSource() != null && engine.withdraw(this)) {
+      failIfSourceIsLost();
+      end();
+    }
+  }
+
+  private @Nullable Failure lostSource() {
+    return engine.lostPeers().of(channel.remote(), peer);
+  }
+
+  private void failIfSourceIsLost() {
+    Failure loss = lostSource();
+    if (loss != null) {
+      fail(loss);
+    }
   }
 
   private int worldSource() {
@@ -194,15 +230,25 @@ public final class Transfer extends Task implements Post {
 
   private void failed(Completion entry) {
     ErrorCode error = entry.error();
-    if (error == ErrorCode.ECANCELED) {
+    if (error == ErrorCode.ECANCELED && cancelAsked) {
       cancelled = true;
     } else if (error == ErrorCode.ETRUNC) {
       if (!mode.sends()) {
         matched(entry);
-        fail(Failure.of(entry));
+        fail(
+            Failure.of(
+                entry,
+                traffic == Traffic.USER
+                    ? channel.remote().worldRank(matchedSource)
+                    : matchedSource));
       }
-    } else if (error != ErrorCode.ENOMSG) {
-      fail(Failure.of(entry));
+    } else if (error == ErrorCode.ENOMSG) {
+      failIfSourceIsLost();
+    } else {
+      if (error == ErrorCode.ECANCELED && entry.peerAddress() == null && !mode.sends()) {
+        failIfSourceIsLost();
+      }
+      fail(peer == TagLayout.ANY ? engine.failureOf(entry) : Failure.of(entry, worldSource()));
     }
   }
 
@@ -233,9 +279,12 @@ public final class Transfer extends Task implements Post {
   public void cancel() {
     engine.guard().lock();
     try {
-      if (!getAsBoolean() && mode != Mode.CLAIMED_RECEIVE && engine.withdraw(this)) {
-        cancelled = true;
-        end();
+      if (!getAsBoolean() && mode != Mode.CLAIMED_RECEIVE) {
+        cancelAsked = true;
+        if (engine.withdraw(this)) {
+          cancelled = true;
+          end();
+        }
       }
     } finally {
       engine.guard().unlock();
@@ -245,6 +294,7 @@ public final class Transfer extends Task implements Post {
 
   @Override
   public void recycle() {
+    reportIfAbandoned();
     storeResults();
     undelivered = false;
     payload.release();

@@ -61,7 +61,7 @@ public final class RemoteAccess extends Task {
     @Override
     public void completed(Completion entry) {
       if (entry.failed()) {
-        Failure cause = Failure.of(entry);
+        Failure cause = engine.failureOf(entry);
         fail(cause);
         targets.failed(cause);
       }
