@@ -34,6 +34,7 @@ class BufferLifetimeTest {
   }
 
   /** Rank 1 starts a request and loses its buffer; only then does rank 0 play its part. */
+  @SuppressWarnings("MustBeClosedChecker") // When the arena closes is the subject.
   private static void assertBufferError(Loss loss, int count, Starter receiver, Starter sender)
       throws InterruptedException {
     Ranks.run(

@@ -26,7 +26,8 @@ final class Soak {
       int endpoints,
       int threads,
       boolean faults,
-      int stallSeconds) {
+      int stallSeconds,
+      boolean mpi) {
     boolean simulated() {
       return provider.equals(SIMULATOR);
     }
@@ -41,6 +42,7 @@ final class Soak {
           + " --endpoints "
           + endpoints
           + (simulated() ? "" : " --threads " + threads)
+          + (mpi ? " --mpi" : "")
           + (faults ? "" : " --no-faults");
     }
   }
@@ -87,7 +89,11 @@ final class Soak {
     long loggedNanos = System.nanoTime();
     try {
       for (long done = 0; done < seeds; done++) {
-        tally.addAll(new Trial(firstSeed + done, options, pulse).run(slabs, decorate));
+        long seed = firstSeed + done;
+        tally.addAll(
+            options.mpi()
+                ? new MpiTrial(seed, options, pulse).run()
+                : new Trial(seed, options, pulse).run(slabs, decorate));
         passed.incrementAndGet();
         if (System.nanoTime() - loggedNanos >= PROGRESS_NANOS) {
           loggedNanos = System.nanoTime();

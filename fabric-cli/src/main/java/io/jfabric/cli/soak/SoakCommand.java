@@ -59,6 +59,11 @@ public final class SoakCommand implements Callable<Integer> {
   private boolean noFaults;
 
   @Option(
+      names = "--mpi",
+      description = "Runs MPI messages across an outage instead; on gni-sim only.")
+  private boolean mpi;
+
+  @Option(
       names = "--stall-seconds",
       paramLabel = "S",
       description = "How long nothing may happen before the seed fails (default: 30).")
@@ -78,8 +83,13 @@ public final class SoakCommand implements Callable<Integer> {
     requireRange("--endpoints", endpoints, 2, MAX_ENDPOINTS);
     requireRange("--threads", threadCount, 1, simulated ? 1 : endpoints);
     requireRange("--stall-seconds", stallSeconds, 1, Integer.MAX_VALUE);
+    if (mpi && !simulated) {
+      throw new IllegalArgumentException(
+          "--mpi needs the simulator's faults: leave out --provider " + provider);
+    }
     Soak.Options options =
-        new Soak.Options(provider, operations, endpoints, threadCount, !noFaults, stallSeconds);
+        new Soak.Options(
+            provider, operations, endpoints, threadCount, !noFaults, stallSeconds, mpi);
     Soak.Outcome outcome = new Soak(options, fabric -> fabric).run(seed, seedCount);
     PrintWriter out = spec.commandLine().getOut();
     out.println("operations " + outcome.tally().operations());

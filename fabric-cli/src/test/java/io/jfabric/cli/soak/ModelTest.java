@@ -118,7 +118,7 @@ class ModelTest {
   }
 
   private static String reportOn(String method, Lie lie, int stallSeconds) throws Exception {
-    Soak.Options options = new Soak.Options("gni-sim", 1000, 3, 1, false, stallSeconds);
+    Soak.Options options = new Soak.Options("gni-sim", 1000, 3, 1, false, stallSeconds, false);
     return new Soak(options, fabric -> wrap(Fabric.class, fabric, method, lie))
         .run(0, 50)
         .failure()

@@ -30,6 +30,13 @@ class SoakCommandTest {
   }
 
   @Test
+  void mpiNeverCarriesOnOverAnOutage() {
+    assertThat(Invocation.output("soak --mpi --seeds 30 --operations 300 --endpoints 4"))
+        .contains("faults 30", "passed 30 of 30")
+        .anyMatch(line -> line.matches("failed-by-faults [1-9]\\d*"));
+  }
+
+  @Test
   void aSimulatorSeedRepeatsExactly() {
     assertThat(Invocation.output("soak --seed 7 --seeds 3"))
         .isEqualTo(Invocation.output("soak --seed 7 --seeds 3"))
