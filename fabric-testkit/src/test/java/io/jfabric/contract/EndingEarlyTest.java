@@ -303,6 +303,7 @@ class EndingEarlyTest {
       Future<?> closing = Rig.inBackground(Executors.callable(bob.endpoint::close));
       alice.done(2_000, "sends");
       rig.until(closing::isDone);
+      closing.get();
     }
   }
 }

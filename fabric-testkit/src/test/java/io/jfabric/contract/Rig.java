@@ -9,7 +9,6 @@ import io.jfabric.Event;
 import io.jfabric.EventQueue;
 import io.jfabric.Fabric;
 import io.jfabric.Hints;
-import io.jfabric.ProviderInfo;
 import io.jfabric.Setting;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -46,8 +45,9 @@ final class Rig implements AutoCloseable {
     fabric = own(Fabric.open(hints.build()));
   }
 
+  /** By name, so that one which drops out fails its tests rather than skipping them. */
   static Stream<String> providers() {
-    return Fabric.query(Hints.builder().build()).matches().stream().map(ProviderInfo::name);
+    return Stream.of("auto", "gni-sim", "shm", "tcp");
   }
 
   /** Closes the object with the rig, before whatever was opened earlier. */
