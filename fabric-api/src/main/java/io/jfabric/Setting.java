@@ -57,7 +57,11 @@ public final class Setting<T> {
   /** Aborts a peer that stays silent this long while a transfer waits for it; zero for never. */
   public static final Setting<Duration> PEER_TIMEOUT = time("peer.timeout", Duration.ZERO);
 
-  /** How long connecting may go without an answer. */
+  /**
+   * How long connecting may go without an answer. If the host of a TCP endpoint that gave out its
+   * own address takes the connection, the endpoint may only be paused, so its silence brings a
+   * warning instead; {@link #PEER_TIMEOUT} limits that.
+   */
   public static final Setting<Duration> CONNECT_TIMEOUT =
       time("connect.timeout", Duration.ofSeconds(10));
 

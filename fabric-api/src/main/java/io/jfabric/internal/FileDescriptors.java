@@ -1,4 +1,4 @@
-package io.jfabric.transports;
+package io.jfabric.internal;
 
 import io.jfabric.ErrorCode;
 import io.jfabric.FabricException;
@@ -11,6 +11,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Recognises that the process has run out of file descriptors, and words the error. */
 public final class FileDescriptors {
@@ -30,9 +31,7 @@ public final class FileDescriptors {
    * @throws FabricException if too few descriptors are free for the domain
    */
   public static Selector openSelector() {
-    if (limit.isEmpty()) {
-      limit = readLimit();
-    }
+    var _ = limit();
     try {
       requireFree(NEEDED_BY_A_DOMAIN);
       return Selector.open();
@@ -54,25 +53,44 @@ public final class FileDescriptors {
   }
 
   /** Whether this is why a call failed. Java gives no error number, only the system's text. */
-  public static boolean areExhausted(Exception failure) {
-    return String.valueOf(failure.getMessage()).contains("Too many open files");
+  public static boolean areExhausted(Throwable failure) {
+    return exhaustionIn(failure) != null;
   }
 
   /** The failure's message or, if descriptors ran out, the limit and how to raise it. */
-  public static String describe(Exception failure) {
-    String message = Objects.requireNonNullElse(failure.getMessage(), failure.toString());
-    if (!areExhausted(failure)) {
-      return message;
+  public static String describe(Throwable failure) {
+    String exhaustion = exhaustionIn(failure);
+    if (exhaustion == null) {
+      return Objects.requireNonNullElse(failure.getMessage(), failure.toString());
     }
-    return message.contains("in system")
-        ? "this host has run out of file descriptors; raise its limit, fs.file-max"
-        : "this process has run out of file descriptors; raise `ulimit -n`"
-            + (limit.isEmpty() ? "" : ", which is " + limit)
-            + ", and allow two for each peer";
+    if (exhaustion.contains("in system")) {
+      return "this host has run out of file descriptors; raise its limit, fs.file-max";
+    }
+    String known = limit();
+    return "this process has run out of file descriptors; raise `ulimit -n`"
+        + (known.isEmpty() ? "" : ", which is " + known)
+        + ", and allow two for each peer";
+  }
+
+  private static @Nullable String exhaustionIn(Throwable failure) {
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      String message = cause.getMessage();
+      if (message != null && message.contains("Too many open files")) {
+        return message;
+      }
+    }
+    return null;
   }
 
   public static FabricException failure(String attempt, Exception cause) {
     return new FabricException(ErrorCode.EIO, attempt + ": " + describe(cause), cause);
+  }
+
+  private static String limit() {
+    if (limit.isEmpty()) {
+      limit = readLimit();
+    }
+    return limit;
   }
 
   private static String readLimit() {

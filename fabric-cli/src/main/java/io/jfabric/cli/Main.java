@@ -1,5 +1,6 @@
 package io.jfabric.cli;
 
+import io.jfabric.FabricException;
 import io.jfabric.cli.calibrate.CalibrateCommand;
 import io.jfabric.cli.launch.ExecCommand;
 import io.jfabric.cli.launch.ReserveCommand;
@@ -10,6 +11,7 @@ import io.jfabric.cli.provider.ConformCommand;
 import io.jfabric.cli.provider.InfoCommand;
 import io.jfabric.cli.sim.SimCommand;
 import io.jfabric.cli.soak.SoakCommand;
+import io.jfabric.internal.FileDescriptors;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
@@ -65,7 +67,16 @@ public final class Main {
       // Simulated ranks take turns, and hand over faster on one carrier thread.
       System.getProperties().putIfAbsent("jdk.virtualThreadScheduler.parallelism", "1");
     }
-    System.exit(commandLine().execute(args));
+    try {
+      System.exit(commandLine().execute(args));
+    } catch (Error e) {
+      // The JDK's classes fail so if they lack a descriptor as they initialise.
+      if (!FileDescriptors.areExhausted(e)) {
+        throw e;
+      }
+      System.err.println("fabric: " + FileDescriptors.describe(e));
+      System.exit(ExitCode.SOFTWARE);
+    }
   }
 
   /** The whole command, ready to execute. Tests set its output and error writers. */
@@ -138,13 +149,17 @@ public final class Main {
     }
     PrintWriter err = command.getErr();
     err.println(command.getCommandSpec().qualifiedName() + ": " + sentence(e));
-    if (!isExpected(e) || LoggerFactory.getLogger(Main.class).isDebugEnabled()) {
+    if (!FileDescriptors.areExhausted(e)
+        && (!isExpected(e) || LoggerFactory.getLogger(Main.class).isDebugEnabled())) {
       e.printStackTrace(err);
     }
     return e instanceof IllegalArgumentException ? ExitCode.USAGE : ExitCode.SOFTWARE;
   }
 
   private static String sentence(Throwable e) {
+    if (FileDescriptors.areExhausted(e) && !(e instanceof FabricException)) {
+      return FileDescriptors.describe(e);
+    }
     return switch (e) {
       case NoSuchFileException missing -> "there is no file " + missing.getFile();
       case AccessDeniedException denied -> "no permission to use " + denied.getFile();

@@ -2,10 +2,14 @@ package io.jfabric.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.FileNotFoundException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
 
 class MainTest {
   @ParameterizedTest
@@ -36,5 +40,19 @@ class MainTest {
     assertThat(exitCode).isEqualTo(2);
     assertThat(out.toString()).isEmpty();
     assertThat(err.toString()).startsWith("fabric").contains(message).hasLineCount(1);
+  }
+
+  @Test
+  void aLackOfDescriptorsIsNoInternalError() {
+    Runnable starved =
+        () -> {
+          throw new RuntimeException(new FileNotFoundException("a.jar (Too many open files)"));
+        };
+    CommandLine fabric = Main.commandLine();
+    fabric.addSubcommand("starve", CommandSpec.wrapWithoutInspection(starved));
+    StringWriter err = new StringWriter();
+
+    assertThat(fabric.setErr(new PrintWriter(err)).execute("starve")).isOne();
+    assertThat(err.toString()).contains("raise `ulimit -n`").hasLineCount(1);
   }
 }

@@ -1,7 +1,7 @@
 package io.jfabric.transports.shm;
 
+import io.jfabric.internal.FileDescriptors;
 import io.jfabric.log.Loggers;
-import io.jfabric.transports.FileDescriptors;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;

@@ -6,6 +6,7 @@ import io.jfabric.Address;
 import io.jfabric.ErrorCode;
 import io.jfabric.Setting;
 import io.jfabric.core.spi.Scheduler;
+import io.jfabric.internal.FileDescriptors;
 import io.jfabric.internal.Quantities;
 import io.jfabric.log.Loggers;
 import io.jfabric.transports.tcp.Handshake.Answer;
@@ -31,7 +32,8 @@ import org.slf4j.Logger;
 /**
  * The dialler's side of the handshake, with its retries, on the attendant's thread. The deadline is
  * for reaching the peer's kernel. From then on the dial waits as long as it takes, since a paused
- * JVM is not dead.
+ * JVM is not dead; but at a fixed port, where any program may listen, the greeting has a deadline
+ * too.
  */
 final class Dial {
   private static final Logger LOG = Loggers.of(Dial.class);
@@ -146,6 +148,7 @@ final class Dial {
       return;
     }
     try {
+      settings.key().prepare();
       SocketChannel opened = SocketChannel.open(Sockets.familyOf(target));
       socket = opened;
       Sockets.prepare(opened);
@@ -190,13 +193,26 @@ final class Dial {
     challenge.clear();
     answer.clear();
     attendant.watch(open, SelectionKey.OP_READ, this::advance);
-    setTimer(
-        Math.max(LEAST_CONNECT_NANOS, settings.connectTimeoutNanos()),
-        () ->
-            LOG.warn(
-                "{} has taken a connection but does not answer; still waiting, since its process"
-                    + " may only be paused",
-                peer));
+    setTimer(Math.max(LEAST_CONNECT_NANOS, settings.connectTimeoutNanos()), this::onSilent);
+  }
+
+  private void onSilent() {
+    // This JVM may have been the one that paused, so look once more.
+    Stage before = stage;
+    advance();
+    if (stage != before) {
+      return;
+    }
+    String silence = "it took the connection but gave no answer" + withinDeadline();
+    if (stage == Stage.AWAITING_CHALLENGE && place.isFixed() && guarded == null) {
+      fail(ErrorCode.ETIMEDOUT, cannotConnect(silence));
+    } else {
+      LOG.warn(
+          "{}. Still waiting for {}, since its process may only be paused; {} sets a limit",
+          cannotConnect(silence),
+          peer,
+          Setting.PEER_TIMEOUT);
+    }
   }
 
   private void readChallenge(SocketChannel open) throws IOException {
@@ -287,7 +303,9 @@ final class Dial {
 
   private void onBroken(IOException failure) {
     String detail = Sockets.describe(failure);
-    if (stage != Stage.CONNECTING) {
+    if (FileDescriptors.areExhausted(failure)) {
+      pauseOrFail(ErrorCode.EIO, "cannot connect to " + place.hostAndPort() + ": " + detail);
+    } else if (stage != Stage.CONNECTING) {
       // A listener drops a dialler that keeps it waiting, as this one does if its JVM pauses.
       if (secondChances-- > 0) {
         pause();
@@ -305,13 +323,17 @@ final class Dial {
   }
 
   private void retryOrFail(ErrorCode code, String detail) {
+    pauseOrFail(code, cannotConnect(detail + ", and no better" + withinDeadline()));
+  }
+
+  private void pauseOrFail(ErrorCode code, String reason) {
     if (stage == Stage.OVER) {
       return;
     }
     if (attendant.nowNanos() < deadlineNanos) {
       pause();
     } else {
-      fail(code, cannotConnect(detail + ", and no better" + withinDeadline()));
+      fail(code, reason);
     }
   }
 

@@ -5,6 +5,7 @@ import io.jfabric.FabricException;
 import io.jfabric.Hints;
 import io.jfabric.Job;
 import io.jfabric.Setting;
+import io.jfabric.internal.FileDescriptors;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -21,6 +22,7 @@ final class JobKey {
   static final int PROOF_BYTES = 32;
   static final int MAX_FILE_BYTES = 4096;
 
+  private static final int CRYPTOGRAPHY_DESCRIPTORS = 6;
   private static final String ALGORITHM = "HmacSHA256";
   private static final String BYTE_ORDER_MARK = "\u00ef\u00bb\u00bf";
 
@@ -79,6 +81,19 @@ final class JobKey {
 
   boolean isEmpty() {
     return secret.length == 0;
+  }
+
+  /**
+   * Starts the JDK's cryptography, which reads files and stays broken if it cannot. For the
+   * attendant's thread.
+   *
+   * @throws IOException if too few descriptors are free for that just now
+   */
+  void prepare() throws IOException {
+    if (mac == null) {
+      FileDescriptors.requireFree(CRYPTOGRAPHY_DESCRIPTORS);
+      mac = newMac();
+    }
   }
 
   /** Proof that whoever wrote these parts knows the key. For the attendant's thread. */

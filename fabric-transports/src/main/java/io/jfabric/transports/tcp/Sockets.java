@@ -1,5 +1,6 @@
 package io.jfabric.transports.tcp;
 
+import io.jfabric.internal.FileDescriptors;
 import io.jfabric.log.Loggers;
 import java.io.Closeable;
 import java.io.EOFException;
@@ -11,7 +12,6 @@ import java.net.StandardProtocolFamily;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
-import java.util.Objects;
 import jdk.net.ExtendedSocketOptions;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -77,7 +77,7 @@ final class Sockets {
   }
 
   static String describe(Exception failure) {
-    return Objects.requireNonNullElse(failure.getMessage(), failure.toString());
+    return FileDescriptors.describe(failure);
   }
 
   static void close(@Nullable Closeable socket) {

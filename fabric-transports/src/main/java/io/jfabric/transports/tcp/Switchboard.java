@@ -5,6 +5,7 @@ import io.jfabric.ErrorCode;
 import io.jfabric.FabricException;
 import io.jfabric.Setting;
 import io.jfabric.core.spi.Scheduler;
+import io.jfabric.internal.FileDescriptors;
 import io.jfabric.log.Loggers;
 import io.jfabric.transports.tcp.Handshake.Answer;
 import io.jfabric.transports.tcp.Handshake.Hello;
@@ -98,6 +99,9 @@ final class Switchboard {
       return listener.bind(at, BACKLOG);
     } catch (IOException | UnsupportedOperationException e) {
       Sockets.close(listener);
+      if (FileDescriptors.areExhausted(e)) {
+        throw FileDescriptors.failure("cannot listen at " + where, e);
+      }
       boolean taken = e instanceof BindException && at.getPort() != 0;
       throw new FabricException(
           taken ? ErrorCode.EADDRINUSE : ErrorCode.EIO,
@@ -149,6 +153,7 @@ final class Switchboard {
 
   private void accept(ServerSocketChannel from) {
     try {
+      settings.key().prepare();
       for (int i = 0; i < ACCEPTS_PER_TURN; i++) {
         SocketChannel socket = from.accept();
         if (socket == null) {
@@ -164,10 +169,7 @@ final class Switchboard {
       }
     } catch (IOException e) {
       if (!acceptFails) {
-        LOG.warn(
-            "{} cannot take a connection, and keeps trying: {}; check `ulimit -n`",
-            address,
-            Sockets.describe(e));
+        LOG.warn("{} cannot take a connection, and keeps trying: {}", address, Sockets.describe(e));
       }
       acceptFails = true;
       watchListener(0);

@@ -7,6 +7,7 @@ import io.jfabric.Hints;
 import io.jfabric.Job;
 import io.jfabric.core.spi.Device;
 import io.jfabric.core.spi.Nic;
+import io.jfabric.internal.FileDescriptors;
 import java.io.IOException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
@@ -40,19 +41,17 @@ public final class TcpDevice implements Device {
   private boolean selectorChanged;
 
   public TcpDevice(Hints hints) {
-    settings = TcpSettings.of(hints, Job.current(), HostAddress::all);
-    Selector opened = null;
+    selector = FileDescriptors.openSelector();
     try {
-      opened = Selector.open();
+      settings = TcpSettings.of(hints, Job.current(), HostAddress::all);
       attendant = Attendant.hire();
     } catch (IOException e) {
-      Sockets.close(opened);
-      throw new FabricException(
-          ErrorCode.EIO,
-          "cannot open a selector: " + Sockets.describe(e) + "; check `ulimit -n`",
-          e);
+      Sockets.close(selector);
+      throw FileDescriptors.failure("cannot open a domain", e);
+    } catch (RuntimeException e) {
+      Sockets.close(selector);
+      throw e;
     }
-    selector = opened;
   }
 
   /** Another transport may register channels with no attachment here, to end {@link #sleep}. */
