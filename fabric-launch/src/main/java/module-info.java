@@ -9,7 +9,9 @@ module io.jfabric.launch {
   exports io.jfabric.launch to
       io.jfabric.cli,
       io.jfabric.testkit;
+  exports io.jfabric.launch.cores to
+      io.jfabric.cli;
 
   provides io.jfabric.JobProvider with
-      io.jfabric.launch.pmi.PmiJobProvider;
+      io.jfabric.launch.join.LaunchedJobProvider;
 }

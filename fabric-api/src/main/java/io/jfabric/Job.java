@@ -69,7 +69,7 @@ public interface Job {
   /**
    * While a reason is set, the end of this rank aborts the job, even with exit code 0. A library
    * sets one for as long as other ranks would wait for this one, and clears it with null. Without
-   * other ranks it may do nothing.
+   * other ranks it may do nothing. A shutdown hook may use the job while a reason is set.
    */
   default void abortOnExit(@Nullable String reason) {}
 

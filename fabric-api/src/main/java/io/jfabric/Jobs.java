@@ -13,7 +13,7 @@ final class Jobs {
       Services.load(
               JobProvider.class,
               "io.jfabric.sim.run.CurrentRank",
-              "io.jfabric.launch.pmi.PmiJobProvider")
+              "io.jfabric.launch.join.LaunchedJobProvider")
           .stream()
           .sorted(Comparator.comparing(provider -> !provider.simulates()))
           .toList();

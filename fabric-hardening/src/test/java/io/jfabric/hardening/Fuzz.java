@@ -1,8 +1,8 @@
 package io.jfabric.hardening;
 
 import com.code_intelligence.jazzer.api.BugDetectors;
-import io.jfabric.launch.pmi.PmiRepliesTarget;
 import io.jfabric.launch.pmi.PmiRequestsTarget;
+import io.jfabric.launch.rank.PmiRepliesTarget;
 import io.jfabric.transports.tcp.TcpHandshakeTarget;
 import io.jfabric.transports.tcp.TcpSettingsTarget;
 import io.jfabric.transports.tcp.TcpStreamTarget;

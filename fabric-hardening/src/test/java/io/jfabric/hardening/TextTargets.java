@@ -8,7 +8,7 @@ import io.jfabric.Job;
 import io.jfabric.Setting;
 import io.jfabric.internal.Quantities;
 import io.jfabric.internal.Text;
-import io.jfabric.launch.pmi.LaunchEnvironment;
+import io.jfabric.launch.join.LaunchEnvironment;
 import io.jfabric.sim.FaultScript;
 import io.jfabric.testkit.conformance.Scenario;
 import io.jfabric.testkit.conformance.Verdict;

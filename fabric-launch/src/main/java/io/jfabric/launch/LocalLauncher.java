@@ -1,10 +1,18 @@
 package io.jfabric.launch;
 
 import io.jfabric.Setting;
+import io.jfabric.launch.host.HostPlan;
+import io.jfabric.launch.host.LocalHost;
+import io.jfabric.launch.host.OutputSink;
+import io.jfabric.launch.host.RankCommand;
+import io.jfabric.launch.host.Streams;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /** Runs a program as a job of processes on this host. Not thread-safe. */
 public final class LocalLauncher {
@@ -17,9 +25,9 @@ public final class LocalLauncher {
   private List<String> arguments = List.of();
   private int coresPerRank = 1;
   private boolean prefixed;
-  private ProcessBuilder.Redirect input = ProcessBuilder.Redirect.PIPE;
-  private LinePump.Sink out = LinePump.into(System.out);
-  private LinePump.Sink err = LinePump.into(System.err);
+  private ProcessBuilder.Redirect input = ProcessBuilder.Redirect.DISCARD;
+  private OutputSink out = OutputSink.into(System.out);
+  private OutputSink err = OutputSink.into(System.err);
 
   private LocalLauncher(Program program, int ranks) {
     this.program = program;
@@ -78,8 +86,8 @@ public final class LocalLauncher {
    * Hands the lines of output over, one at a time, instead of writing them to this JVM's streams.
    */
   public LocalLauncher output(Consumer<String> outLine, Consumer<String> errLine) {
-    out = LinePump.into(outLine);
-    err = LinePump.into(errLine);
+    out = OutputSink.into(outLine);
+    err = OutputSink.into(errLine);
     return this;
   }
 
@@ -89,10 +97,13 @@ public final class LocalLauncher {
    * @return 0, or 1 once the first cause of failure has been written to the error output
    */
   public int run() throws IOException, InterruptedException {
-    RankCommand command = new RankCommand(program, jvmOptions, arguments);
-    try (LocalJob job = new LocalJob(program, command, ranks, out, err)) {
-      job.start(coresPerRank, input, prefixed);
-      return job.await() ? 0 : 1;
+    List<Integer> all = IntStream.range(0, ranks).boxed().toList();
+    RankCommand command = RankMain.command(program, jvmOptions, arguments);
+    HostPlan plan = new HostPlan(command, all, ranks, coresPerRank, prefixed, Map.of());
+    try (ProcessJob job = new ProcessJob(ranks, err)) {
+      List<Path> temporary = program.compiledJar().stream().toList();
+      job.add(new LocalHost(plan, temporary, new Streams(input, out, err), job.events()), all);
+      return job.run().isEmpty() ? 0 : 1;
     }
   }
 }

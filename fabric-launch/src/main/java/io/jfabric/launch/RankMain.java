@@ -2,6 +2,8 @@ package io.jfabric.launch;
 
 import io.jfabric.FabricException;
 import io.jfabric.Job;
+import io.jfabric.launch.cores.Pinning;
+import io.jfabric.launch.host.RankCommand;
 import io.jfabric.reserve.Reservations;
 import java.io.BufferedInputStream;
 import java.io.File;
@@ -10,6 +12,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -18,21 +21,21 @@ import java.util.List;
  * job.
  */
 final class RankMain {
-  /** The CPUs to pin the main thread to. */
-  static final String CPUS = "fabric.rank.cpus";
-
   /** The file to read as standard input; empty for no input. */
   static final String INPUT = "fabric.rank.input";
 
   /** The jar that was compiled for this rank alone. */
   static final String OWN_JAR = "fabric.rank.jar";
 
-  /** The local launcher's process id and temporary files, to remove if it is killed. */
-  static final String LAUNCHER = "fabric.rank.launcher";
-
-  static final String LAUNCHER_FILES = "fabric.rank.launcher.files";
-
   private RankMain() {}
+
+  static RankCommand command(Program program, List<String> jvmOptions, List<String> arguments)
+      throws IOException {
+    List<String> words = new ArrayList<>(List.of(RankMain.class.getName(), program.mainClass()));
+    words.addAll(arguments);
+    return new RankCommand(
+        List.copyOf(jvmOptions), RankCommand.joined(program.wholeClassPath()), words);
+  }
 
   /** Takes the main class, then its arguments. */
   public static void main(String[] args) throws Throwable {
@@ -53,7 +56,7 @@ final class RankMain {
     if (ownJar != null) {
       Files.deleteIfExists(Path.of(ownJar));
     }
-    Long launcher = Long.getLong(LAUNCHER);
+    Long launcher = Long.getLong(RankCommand.LAUNCHER);
     if (launcher != null) {
       Runtime.getRuntime()
           .addShutdownHook(new Thread(() -> cleanUpIfOrphaned(launcher), "fabric-orphan"));
@@ -66,7 +69,7 @@ final class RankMain {
               ? InputStream.nullInputStream()
               : new BufferedInputStream(new FileInputStream(input)));
     }
-    String cpus = System.getProperty(CPUS);
+    String cpus = System.getProperty(RankCommand.CPUS);
     if (cpus != null) {
       try {
         Pinning.pinCurrentThread(cpus);
@@ -81,7 +84,8 @@ final class RankMain {
       return;
     }
     try {
-      for (String file : System.getProperty(LAUNCHER_FILES).split(File.pathSeparator, -1)) {
+      for (String file :
+          System.getProperty(RankCommand.LAUNCHER_FILES).split(File.pathSeparator, -1)) {
         Files.deleteIfExists(Path.of(file));
       }
       ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);

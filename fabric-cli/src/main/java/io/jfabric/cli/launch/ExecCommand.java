@@ -1,7 +1,7 @@
 package io.jfabric.cli.launch;
 
+import io.jfabric.launch.ExecPlan;
 import io.jfabric.launch.Program;
-import io.jfabric.launch.RankCommand;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
@@ -34,11 +34,11 @@ public final class ExecCommand implements Callable<Integer> {
       throw new IllegalArgumentException(
           "exec works only through the fabric script, which hands the launcher's socket to Java");
     }
-    RankCommand.checkJoinable(options.asTyped());
+    ExecPlan rank = new ExecPlan(options.asTyped());
     List<String> jvmOptions = options.jvmOptions(provider);
     Program program = options.resolve();
     try {
-      List<String> words = new RankCommand(program, jvmOptions, List.of()).underLauncher(input);
+      List<String> words = rank.words(program, jvmOptions, input);
       // The script adds the arguments itself, so it needs only their number.
       String plan = "\0" + options.arguments().size() + "\0" + String.join("\0", words);
       System.out.write(plan.getBytes(Charset.forName(System.getProperty("native.encoding"))));

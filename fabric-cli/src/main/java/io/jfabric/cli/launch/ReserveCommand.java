@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.jfabric.ErrorCode;
 import io.jfabric.FabricException;
-import io.jfabric.launch.Cores;
+import io.jfabric.launch.cores.Cores;
 import io.jfabric.reserve.BusySet;
 import io.jfabric.reserve.Holding;
 import io.jfabric.reserve.Reservations;

@@ -3,10 +3,9 @@ package io.jfabric.cli.launch;
 import static io.jfabric.cli.launch.Shell.FABRIC;
 import static io.jfabric.cli.launch.Shell.NEIGHBOURS;
 import static io.jfabric.cli.launch.Shell.RANKS;
+import static io.jfabric.cli.launch.Shell.SCRIPTS;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.nio.file.Files;
-import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -14,8 +13,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Real Hydra and real Slurm. */
 class ClusterTest extends ShellFixture {
-  private static final Path SCRIPTS = Path.of("src/test/scripts").toAbsolutePath();
-
   @Test
   void twoHostsUseSharedMemoryWithinAndTcpBetween() throws Exception {
     Shell.needs("mpiexec.hydra");
@@ -40,8 +37,6 @@ class ClusterTest extends ShellFixture {
 
   @Test
   void slurmRunsJobsEndsFailedOnesAndRefusesUnjoinableOnes() throws Exception {
-    Shell.needs("slurmctld", "slurmd", "srun", "munged");
-    Shell.needsNamespaces();
     String steps =
         """
         step() { srun --overcommit -n 2 "$@"; [ $? = 0 ] && echo "step ended well" || echo "step failed"; }
@@ -50,20 +45,7 @@ class ClusterTest extends ShellFixture {
         step --mpi=pmi2 "$0" exec "$2" exit
         step "$0" exec "$2" exchange
         """;
-    String state = Files.createDirectory(folder.resolve("slurm")).toString();
-    var result =
-        shell.run(
-            "unshare",
-            "--net",
-            "--uts",
-            SCRIPTS.resolve("in-slurm").toString(),
-            state,
-            "bash",
-            "-c",
-            steps,
-            FABRIC,
-            NEIGHBOURS,
-            RANKS);
+    var result = shell.runInSlurm("bash", "-c", steps, FABRIC, NEIGHBOURS, RANKS);
     assertThat(result.succeeded().lines())
         .as(result.err())
         .contains(

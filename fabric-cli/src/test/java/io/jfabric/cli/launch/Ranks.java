@@ -5,6 +5,8 @@ import io.jfabric.Fabric;
 import io.jfabric.Job;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 
@@ -17,6 +19,7 @@ final class Ranks {
     switch (args[0]) {
       case "exchange" -> exchange(job);
       case "describe" -> describe(job, List.of(args).subList(1, args.length));
+      case "lookup" -> lookUpInBarrier(job);
       case "chatter" -> chatter(job);
       default -> holdEndpoint(job, args[0]);
     }
@@ -49,6 +52,31 @@ final class Ranks {
     check(
         job.get(0, "key").equals(job.authKey().orElseThrow()) && job.get(0, "key").length() == 64);
     System.out.println("rank " + job.rank() + " of " + job.size() + " near " + job.localRanks());
+  }
+
+  /** Rank 0 looks a value up from inside the barrier, which rank 1 enters only after that. */
+  private static void lookUpInBarrier(Job job) throws Exception {
+    Path found = Path.of("found");
+    job.put("name", "rank " + job.rank());
+    job.barrier();
+    try (Fabric fabric = Fabric.open();
+        Domain domain = fabric.openDomain()) {
+      if (job.rank() == 0) {
+        domain
+            .progressSet()
+            .add(() -> found.toFile().exists() ? 0 : show(job.get(1, "name"), found));
+      }
+      while (job.rank() != 0 && !Files.exists(found)) {
+        Thread.sleep(10);
+      }
+      job.barrier(domain.progressSet());
+    }
+  }
+
+  private static int show(String value, Path marker) {
+    System.out.println("found " + value);
+    check(marker.toFile().mkdir());
+    return 1;
   }
 
   private static String value(int rank, int round) {

@@ -27,7 +27,9 @@ final class Shell implements AutoCloseable {
   static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
   static final String CLASS_PATH = System.getProperty("java.class.path");
   static final String NEIGHBOURS = ROOT.resolve("examples/Neighbours.java").toString();
+  static final Path SCRIPTS = Path.of("src/test/scripts").toAbsolutePath();
   static final String RANKS = Ranks.class.getName();
+  static final String MPI_RANKS = MpiRanks.class.getName();
 
   private static final String PATH = System.getenv("PATH") + ":/usr/sbin:/sbin";
   private static final long PATIENCE_SECONDS = 150;
@@ -112,6 +114,16 @@ final class Shell implements AutoCloseable {
 
   Result run(String... command) throws Exception {
     return start("", command).finish();
+  }
+
+  /** Runs a command beside a one-node Slurm cluster of its own. */
+  Result runInSlurm(String... command) throws Exception {
+    needs("slurmctld", "slurmd", "srun", "munged");
+    needsNamespaces();
+    String state = Files.createTempDirectory(folder, "slurm").toString();
+    Stream<String> cluster =
+        Stream.of("unshare", "--net", "--uts", SCRIPTS.resolve("in-slurm").toString(), state);
+    return run(Stream.concat(cluster, Stream.of(command)).toArray(String[]::new));
   }
 
   Running start(String input, String... command) throws IOException {

@@ -1,115 +1,80 @@
 package io.jfabric.launch.pmi;
 
-import static java.util.Objects.requireNonNull;
-
-import io.jfabric.ErrorCode;
-import io.jfabric.FabricException;
+import io.jfabric.launch.rank.LauncherConnection;
 import java.io.IOException;
-import java.io.InterruptedIOException;
-import java.io.UncheckedIOException;
-import java.time.Duration;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
-/** A rank's requests to its launcher, one at a time as the protocol demands. Thread-safe. */
+/**
+ * A rank's PMI-1 requests, one at a time as the protocol demands, except that they go on while the
+ * rank is in a barrier. Thread-safe.
+ */
 final class PmiClient {
-  private final PmiChannel channel;
-  private final Consumer<String> onLoss;
-  private final ReentrantLock turn = new ReentrantLock();
-  private volatile CompletableFuture<PmiMessage> reply =
-      CompletableFuture.completedFuture(new PmiMessage(""));
-  private volatile @Nullable String ended;
-  private volatile boolean leaving;
+  /**
+   * Slurm takes whatever one read of 1,024 bytes gives for one request. No reply tells that it has
+   * read this one, so it is that long, and the next cannot arrive in the same read.
+   */
+  private static final String BARRIER_IN = padded("cmd=barrier_in pad=", 1024 - "\n".length());
 
-  /** Starts to read, so that a launcher's death is seen even when nothing was asked. */
-  PmiClient(PmiChannel channel, Consumer<String> onLoss) {
-    this.channel = channel;
-    this.onLoss = onLoss;
-    Thread.ofPlatform().daemon().name("fabric-pmi").start(this::readReplies);
-  }
+  private final LauncherConnection connection;
+  private final ByteBuffer input = ByteBuffer.allocate(PmiMessage.MAX_BYTES);
+  private final Queue<CompletableFuture<PmiMessage>> replies = new ConcurrentLinkedQueue<>();
+  private final Queue<CompletableFuture<PmiMessage>> barriers = new ConcurrentLinkedQueue<>();
 
-  /** Sends a request once the one before it is answered. */
-  CompletableFuture<PmiMessage> send(String request) {
-    turn.lock();
-    try {
-      await(reply);
-      CompletableFuture<PmiMessage> next = new CompletableFuture<>();
-      reply = next;
-      if (ended != null) {
-        fail(ended);
-      } else {
-        channel.write(request);
-      }
-      return next;
-    } catch (IOException e) {
-      fail(String.valueOf(e.getMessage()));
-      return reply;
-    } finally {
-      turn.unlock();
-    }
+  PmiClient(LauncherConnection connection) {
+    this.connection = connection;
+    connection.start(this::receive);
   }
 
   PmiMessage call(String request, String replyCommand) {
-    return await(send(request)).expect(replyCommand);
+    return call(request, 1).getFirst().expect(replyCommand);
   }
 
-  static PmiMessage await(CompletableFuture<PmiMessage> reply) {
-    try {
-      return reply.join();
-    } catch (CompletionException e) {
-      throw new FabricException(
-          ErrorCode.ECONNRESET,
-          "cannot reach the launcher: " + requireNonNull(e.getCause()).getMessage(),
-          e);
+  /** For a request that is answered by several lines. */
+  synchronized List<PmiMessage> call(String request, int lineCount) {
+    List<CompletableFuture<PmiMessage>> expected = new ArrayList<>();
+    for (int i = 0; i < lineCount; i++) {
+      expected.add(connection.newReply());
     }
+    replies.addAll(expected);
+    tell(request);
+    List<PmiMessage> lines = new ArrayList<>();
+    for (CompletableFuture<PmiMessage> line : expected) {
+      lines.add(connection.await(line, "for its launcher to answer a PMI-1 request"));
+    }
+    return lines;
   }
 
-  /** Sends a last request, out of turn if need be, and gives the launcher a moment to take it. */
-  void leave(String request, Duration patience) {
-    leaving = true;
-    try {
-      CompletableFuture<PmiMessage> answer = new CompletableFuture<>();
-      reply = answer;
-      channel.write(request);
-      answer.completeOnTimeout(new PmiMessage(""), patience.toNanos(), TimeUnit.NANOSECONDS).join();
-    } catch (IOException | CompletionException _) {
-      // The launcher is gone, so there is nobody left to tell.
-    }
+  synchronized CompletableFuture<?> enterBarrier() {
+    CompletableFuture<PmiMessage> reply = connection.newReply();
+    barriers.add(reply);
+    tell(BARRIER_IN);
+    return reply.thenApply(PmiMessage::expectSuccess);
   }
 
-  /** Ends the reader, which would delay the JVM's exit by 300 ms. */
-  void stop() {
-    try {
-      channel.stopReading();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+  /** Sends a request that has no reply, out of turn if need be. */
+  void tell(String request) {
+    connection.write(PmiMessage.bytesOf(request));
   }
 
-  private void readReplies() {
-    String cause = "it closed the connection";
-    try {
-      for (PmiMessage message = channel.read(); message != null; message = channel.read()) {
-        reply.complete(message);
-      }
-    } catch (InterruptedIOException e) {
-      fail(String.valueOf(e.getMessage()));
-      return;
-    } catch (IOException e) {
-      cause = String.valueOf(e.getMessage());
+  private void receive() throws IOException {
+    PmiMessage message;
+    while ((message = PmiMessage.take(input)) == null) {
+      connection.readSome(input);
     }
-    if (!leaving) {
-      onLoss.accept(cause);
+    boolean endsBarrier = "barrier_out".equals(message.find("cmd"));
+    CompletableFuture<PmiMessage> reply = (endsBarrier ? barriers : replies).poll();
+    if (reply == null) {
+      throw message.malformed("the answer to a request");
     }
-    fail(cause);
+    reply.complete(message);
   }
 
-  private void fail(String cause) {
-    ended = cause;
-    reply.completeExceptionally(new IOException(cause));
+  private static String padded(String start, int length) {
+    return start + "x".repeat(length - start.length());
   }
 }

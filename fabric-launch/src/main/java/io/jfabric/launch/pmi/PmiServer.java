@@ -2,183 +2,150 @@ package io.jfabric.launch.pmi;
 
 import io.jfabric.FabricException;
 import io.jfabric.launch.text.Ranges;
-import java.io.IOException;
-import java.net.ProtocolException;
-import java.net.StandardProtocolFamily;
-import java.net.UnixDomainSocketAddress;
-import java.nio.channels.ServerSocketChannel;
-import java.nio.channels.SocketChannel;
-import java.nio.file.Path;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
 
-/** The launcher's side of PMI-1, on a Unix socket that only its owner can reach. */
-public final class PmiServer implements AutoCloseable {
+/**
+ * The launcher's side of PMI-1, for the ranks of every host. It adds two requests that have no
+ * reply: {@code abort_on_exit [reason=TEXT]} and {@code exiting}. Thread-safe.
+ */
+public final class PmiServer implements RankEvents {
+  static final String EXITING = "cmd=exiting";
+
   private final int size;
-  private final Listener listener;
-  private final Path socketFile;
-  private final ServerSocketChannel server;
-  private final List<SocketChannel> sockets = new CopyOnWriteArrayList<>();
-  private final Map<Integer, PmiChannel> ranks = new HashMap<>();
-  private final Map<String, String> values = new ConcurrentHashMap<>();
+  private final Replies replies;
+  private final Outcome outcome;
+  private final Map<String, String> values = new HashMap<>();
+  private final Map<Integer, String> abortReasons = new HashMap<>();
+  private final BitSet connected = new BitSet();
   private final BitSet waiting = new BitSet();
-  private final BitSet exited = new BitSet();
+  private final BitSet exiting = new BitSet();
+  private final BitSet exitedWell = new BitSet();
+  private final BitSet unexplained = new BitSet();
 
-  /** What the launcher learns from its ranks. Called on the server's threads. */
-  public interface Listener {
-    void allConnected();
-
-    /** The rank has finalized or closed its connection. */
-    void leaving(int rank);
-
-    /** The job cannot go on; {@code what} continues a sentence that starts with the rank. */
-    void failed(int rank, String what);
+  /** The way back to the ranks. */
+  public interface Replies {
+    void send(int rank, String lines);
   }
 
-  /** Listens at the given path, whose folder must be private. */
-  public PmiServer(Path socketFile, int size, Listener listener) throws IOException {
+  public PmiServer(int size, Replies replies, Outcome outcome) {
     this.size = size;
-    this.listener = listener;
-    this.socketFile = socketFile;
-    server = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
-    try {
-      server.bind(UnixDomainSocketAddress.of(socketFile), size);
-    } catch (IOException e) {
-      server.close();
-      throw new IOException("cannot listen at " + socketFile + ": " + e.getMessage(), e);
-    }
-    Thread.ofPlatform().daemon().name("fabric-pmi-accept").start(this::accept);
-  }
-
-  /** The variables that lead a rank here. */
-  public Map<String, String> environment(int rank) {
-    return Map.of(
-        LaunchEnvironment.SOCKET, socketFile.toString(), "PMI_ID", Integer.toString(rank));
-  }
-
-  /** Notes that a rank has ended well, which fails any barrier that needs it. */
-  public synchronized void exited(int rank) {
-    exited.set(rank);
-    failIfDeserted();
+    this.replies = replies;
+    this.outcome = outcome;
   }
 
   @Override
-  public void close() throws IOException {
-    server.close();
-    for (SocketChannel socket : sockets) {
-      if (socket.isOpen()) {
-        socket.shutdownInput();
-      }
-    }
-  }
-
-  private void accept() {
+  public synchronized void requested(int rank, String line) {
     try {
-      while (true) {
-        SocketChannel socket = server.accept();
-        sockets.add(socket);
-        PmiChannel channel = new PmiChannel(socket);
-        Thread.ofPlatform().daemon().name("fabric-pmi-serve").start(() -> serve(socket, channel));
+      String reply = answer(rank, new PmiMessage(line));
+      if (reply != null) {
+        replies.send(rank, reply);
       }
-    } catch (IOException e) {
-      if (server.isOpen()) {
-        listener.failed(
-            sockets.size(), "or another could not connect to the launcher: " + e.getMessage());
-      }
+    } catch (FabricException e) {
+      failed(rank, "broke the launch protocol: " + e.getMessage());
     }
   }
 
-  private void serve(SocketChannel socket, PmiChannel channel) {
-    int rank = -1;
-    try (socket) {
-      try {
-        PmiMessage hello = channel.read();
-        if (hello != null && admit(hello.expect("initack").number("pmiid"), channel)) {
-          rank = hello.number("pmiid");
-          for (PmiMessage request = channel.read(); request != null; request = channel.read()) {
-            answer(rank, channel, request);
-          }
-        }
-      } finally {
-        channel.stopReading();
+  @Override
+  public void disconnected(int rank) {
+    outcome.leaving(rank);
+  }
+
+  @Override
+  public synchronized void exited(int rank, int status) {
+    String reason = abortReasons.get(rank);
+    if (status != 0) {
+      outcome.exited(rank, Failure.exited(rank, status));
+    } else if (reason != null) {
+      unexplained.set(rank);
+      outcome.exited(rank, Failure.aborted(rank, 1, reason));
+    } else {
+      if (connected.get(rank) && !exiting.get(rank)) {
+        outcome.halted(rank);
       }
-    } catch (FabricException | ProtocolException e) {
-      if (rank >= 0) {
-        listener.failed(rank, "broke the launch protocol: " + e.getMessage());
-      }
-    } catch (IOException _) {
-      // The rank has died, and its exit code will say why.
-    }
-    if (rank >= 0) {
-      listener.leaving(rank);
+      exitedWell.set(rank);
+      outcome.exited(rank, desertion(rank));
     }
   }
 
-  private synchronized boolean admit(int rank, PmiChannel channel) throws IOException {
-    if (rank < 0 || rank >= size || ranks.putIfAbsent(rank, channel) != null) {
-      return false;
-    }
-    channel.write(
-        "cmd=initack\ncmd=set size=" + size + "\ncmd=set rank=" + rank + "\ncmd=set debug=0");
-    if (ranks.size() == size) {
-      listener.allConnected();
-    }
-    return true;
+  @Override
+  public void failed(int rank, String what) {
+    outcome.failed(Failure.of(rank, what));
   }
 
-  private void answer(int rank, PmiChannel channel, PmiMessage request) throws IOException {
+  /** Whether the rank's exit aborted the job, so that it could not show its reason itself. */
+  public synchronized boolean abortedByExit(int rank) {
+    return rank >= 0 && unexplained.get(rank);
+  }
+
+  private @Nullable String answer(int rank, PmiMessage request) {
     switch (request.text("cmd")) {
-      case "init" -> channel.write("cmd=response_to_init pmi_version=1 pmi_subversion=1");
-      case "get_maxes" -> channel.write("cmd=maxes kvsname_max=256 keylen_max=64 vallen_max=1024");
-      case "get_my_kvsname" -> channel.write("cmd=my_kvsname kvsname=job");
+      case "initack" -> {
+        connected.set(rank);
+        return "cmd=initack\ncmd=set size=" + size + "\ncmd=set rank=" + rank + "\ncmd=set debug=0";
+      }
+      case "init" -> {
+        return "cmd=response_to_init pmi_version=1 pmi_subversion=1";
+      }
+      case "get_maxes" -> {
+        return "cmd=maxes kvsname_max=256 keylen_max=64 vallen_max=1024";
+      }
+      case "get_my_kvsname" -> {
+        return "cmd=my_kvsname kvsname=job";
+      }
       case "put" -> {
         values.put(request.text("key"), request.text("value"));
-        channel.write("cmd=put_result");
+        return "cmd=put_result";
       }
       case "get" -> {
         String value = values.get(request.text("key"));
-        channel.write("cmd=get_result " + (value == null ? "rc=-1" : "value=" + value));
+        return "cmd=get_result " + (value == null ? "rc=-1" : "value=" + value);
+      }
+      case "finalize" -> {
+        exiting(rank);
+        return "cmd=finalize_ack";
       }
       case "barrier_in" -> enterBarrier(rank);
-      case "finalize" -> {
-        listener.leaving(rank);
-        channel.write("cmd=finalize_ack");
-      }
-      case "abort" -> listener.failed(rank, "aborted with code " + request.number("exitcode"));
+      case "abort" ->
+          outcome.failed(Failure.aborted(rank, request.number("exitcode"), request.reason()));
+      case "abort_on_exit" -> abortReasons.compute(rank, (_, _) -> request.reason());
+      case "exiting" -> exiting(rank);
       default -> throw request.malformed("a known command");
     }
+    return null;
   }
 
-  private synchronized void enterBarrier(int rank) {
+  private void exiting(int rank) {
+    exiting.set(rank);
+    if (!waiting.get(rank)) {
+      outcome.leaving(rank);
+    }
+  }
+
+  private void enterBarrier(int rank) {
+    outcome.staying(rank);
     waiting.set(rank);
-    if (waiting.cardinality() < size) {
-      failIfDeserted();
-      return;
-    }
-    waiting.clear();
-    for (PmiChannel channel : ranks.values()) {
-      try {
-        channel.write("cmd=barrier_out");
-      } catch (IOException _) {
-        // That rank's exit is reported; the others must still be let out.
+    if (waiting.cardinality() == size) {
+      waiting.clear();
+      for (int each = 0; each < size; each++) {
+        replies.send(each, "cmd=barrier_out");
       }
+    } else {
+      exitedWell.stream().forEach(gone -> outcome.exited(gone, desertion(gone)));
     }
   }
 
-  private void failIfDeserted() {
-    BitSet deserters = (BitSet) exited.clone();
-    deserters.andNot(waiting);
-    if (!deserters.isEmpty() && !waiting.isEmpty()) {
-      listener.failed(
-          deserters.nextSetBit(0),
-          "exited without entering the barrier in which "
-              + (waiting.cardinality() == 1 ? "rank " : "ranks ")
-              + Ranges.format(waiting)
-              + " waited");
-    }
+  /** For a rank that has ended well, which fails any barrier that needs it. */
+  private @Nullable Failure desertion(int rank) {
+    return waiting.isEmpty() || waiting.get(rank)
+        ? null
+        : Failure.of(
+            rank,
+            "exited without entering the barrier in which "
+                + (waiting.cardinality() == 1 ? "rank " : "ranks ")
+                + Ranges.format(waiting)
+                + " waited");
   }
 }

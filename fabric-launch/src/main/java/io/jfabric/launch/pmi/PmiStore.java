@@ -1,8 +1,5 @@
 package io.jfabric.launch.pmi;
 
-import io.jfabric.ErrorCode;
-import io.jfabric.FabricException;
-import io.jfabric.internal.Text;
 import org.jspecify.annotations.Nullable;
 
 /** The launcher's key-value space, with long values split. Values hold no space and no '='. */
@@ -11,7 +8,7 @@ final class PmiStore {
   private static final int MAX_PIECE_CHARS = 512;
 
   /** More than a batch, or a list of ranks, ever takes. */
-  private static final int MAX_VALUE_CHARS = 2 * Exchange.MAX_BATCH_CHARS;
+  private static final int MAX_VALUE_CHARS = 8 << 20;
 
   private static final int MIN_VALUE_CHARS = 16;
   private static final char MORE = '+';
@@ -69,29 +66,6 @@ final class PmiStore {
         throw reply.malformed("the end of a value within " + MAX_VALUE_CHARS + " characters");
       }
     }
-  }
-
-  String get(String key) {
-    String value = find(key);
-    if (value == null) {
-      throw new FabricException(
-          ErrorCode.EPROTO,
-          "the launcher has no value for "
-              + key
-              + ": every rank must run the same version of jfabric");
-    }
-    return value;
-  }
-
-  /** For a value that no rank of this release would have put. */
-  static FabricException foreign(String key, String value) {
-    return new FabricException(
-        ErrorCode.EPROTO,
-        "the launcher has \""
-            + Text.shown(value)
-            + "\" for "
-            + key
-            + ", which makes no sense: every rank must run the same version of jfabric");
   }
 
   private String fields(String key, int piece) {

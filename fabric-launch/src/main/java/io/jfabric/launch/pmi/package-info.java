@@ -1,4 +1,4 @@
-/** PMI-1, the line protocol by which Slurm, Hydra and our own launcher join ranks into a job. */
+/** PMI-1: the client for Hydra, Slurm and our own launcher, and that launcher's server. */
 @NullMarked
 package io.jfabric.launch.pmi;
 

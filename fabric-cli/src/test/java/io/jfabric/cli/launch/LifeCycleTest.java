@@ -1,0 +1,74 @@
+package io.jfabric.cli.launch;
+
+import static io.jfabric.cli.launch.Shell.FABRIC;
+import static io.jfabric.cli.launch.Shell.MPI_RANKS;
+import static io.jfabric.cli.launch.Shell.RANKS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What holds from a rank's start to its end, under every launcher. */
+class LifeCycleTest extends ShellFixture {
+  @ParameterizedTest
+  @EnumSource
+  void finalizeInAShutdownHookMayTakeAnyTime(Start start) throws Exception {
+    assertThat(start.run(shell, MPI_RANKS, "hook").succeeded().lines())
+        .containsExactlyInAnyOrder("rank 0 finalized", "rank 1 finalized");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aRankThatSkipsFinalizeFailsTheJob(Start start) throws Exception {
+    assertThat(start.run(shell, MPI_RANKS, "return").failed().err())
+        .contains("rank 1 aborted the job: it ended without calling MPI.Finalize()");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aValueCanBeLookedUpDuringABarrier(Start start) throws Exception {
+    assertThat(start.run(shell, RANKS, "lookup").succeeded().lines())
+        .containsExactly("found rank 1");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "halt0, rank 1 aborted with code 1",
+    "halt, rank 1 exited with code 9",
+    "exit, rank 1 exited with code 7",
+    "kill, rank 1 exited with code 137"
+  })
+  void theLauncherNamesTheRankThatWentFirst(String ending, String cause) throws Exception {
+    assertThat(Start.RUN.run(shell, MPI_RANKS, ending).failed().err().lines().toList().getLast())
+        .startsWith("fabric: the job failed: " + cause);
+    assertThat(shell.leftovers()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {3, 4, 10, 63, 99, 255, 1000})
+  void theLaunchersDescriptorMayHaveAnyNumber(int number) throws Exception {
+    Shell.needs("mpiexec.hydra");
+    String renumber =
+        """
+        [ $PMI_FD = $0 ] || eval "exec $0<&$PMI_FD $PMI_FD<&-"
+        PMI_FD=$0 exec "$@"
+        """;
+    var job =
+        shell.start(
+            "piped",
+            "mpiexec.hydra",
+            "-n",
+            "1",
+            "bash",
+            "-c",
+            renumber,
+            "" + number,
+            FABRIC,
+            "exec",
+            RANKS,
+            "describe");
+    assertThat(job.finish().succeeded().lines()).containsExactly("0 read piped with [] and null");
+  }
+}

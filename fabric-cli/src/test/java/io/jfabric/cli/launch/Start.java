@@ -1,0 +1,35 @@
+package io.jfabric.cli.launch;
+
+import static io.jfabric.cli.launch.Shell.CLASS_PATH;
+import static io.jfabric.cli.launch.Shell.FABRIC;
+import static io.jfabric.cli.launch.Shell.JAVA;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** The ways to start a main class as two ranks on this host. */
+enum Start {
+  RUN,
+  HYDRA_EXEC,
+  HYDRA_JAVA,
+  SLURM_PMI2;
+
+  Shell.Result run(Shell shell, String... program) throws Exception {
+    List<String> command =
+        new ArrayList<>(
+            switch (this) {
+              case RUN -> List.of(FABRIC, "run", "-n", "2");
+              case HYDRA_EXEC -> List.of("mpiexec.hydra", "-n", "2", FABRIC, "exec");
+              case HYDRA_JAVA ->
+                  List.of("mpiexec.hydra", "-pmi-port", "-n", "2", JAVA, "-cp", CLASS_PATH);
+              case SLURM_PMI2 ->
+                  List.of("srun", "--mpi=pmi2", "--overcommit", "-n", "2", FABRIC, "exec");
+            });
+    if (this != RUN) {
+      Shell.needs(command.getFirst());
+    }
+    command.addAll(List.of(program));
+    String[] words = command.toArray(String[]::new);
+    return words[0].equals("srun") ? shell.runInSlurm(words) : shell.run(words);
+  }
+}

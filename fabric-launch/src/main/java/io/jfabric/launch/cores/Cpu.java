@@ -1,0 +1,56 @@
+package io.jfabric.launch.cores;
+
+import io.jfabric.launch.text.Ranges;
+import io.jfabric.reserve.BusySet;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+
+/** A hardware thread as Linux numbers it, with its socket and its core's lowest thread. */
+record Cpu(int number, int socket, int core) {
+  private static final Path SYSTEM = Path.of("/sys/devices/system/cpu");
+
+  /** The threads that this process may run on; none where the system does not tell. */
+  static List<Cpu> allowed() {
+    try {
+      BitSet allowed = online();
+      for (String line :
+          Files.readAllLines(Path.of("/proc/self/status"), StandardCharsets.ISO_8859_1)) {
+        if (line.startsWith("Cpus_allowed_list:")) {
+          allowed.and(Ranges.parse(line.substring(line.indexOf(':') + 1), BusySet.MAX_THREADS));
+        }
+      }
+      List<Cpu> cpus = new ArrayList<>();
+      for (int number : allowed.stream().toArray()) {
+        cpus.add(describe(number));
+      }
+      return cpus;
+    } catch (IOException | IllegalArgumentException _) {
+      return List.of();
+    }
+  }
+
+  private static Cpu describe(int number) throws IOException {
+    Path topology = SYSTEM.resolve("cpu" + number).resolve("topology");
+    if (!Files.isDirectory(topology)) {
+      return new Cpu(number, 0, number);
+    }
+    int socket = Integer.parseInt(firstLine(topology.resolve("physical_package_id")));
+    BitSet siblings =
+        Ranges.parse(firstLine(topology.resolve("thread_siblings_list")), BusySet.MAX_THREADS);
+    // Virtual machines give sockets numbers such as -1, or one to each CPU.
+    return new Cpu(number, Math.max(0, socket) % BusySet.MAX_CARDS, siblings.nextSetBit(0));
+  }
+
+  static BitSet online() throws IOException {
+    return Ranges.parse(firstLine(SYSTEM.resolve("online")), BusySet.MAX_THREADS);
+  }
+
+  private static String firstLine(Path file) throws IOException {
+    return Files.readAllLines(file).getFirst().strip();
+  }
+}

@@ -1,0 +1,91 @@
+package io.jfabric.launch.host;
+
+import java.io.File;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The {@code java} command that starts one rank of a program.
+ *
+ * @param mainAndArguments the class to start, then its arguments
+ */
+public record RankCommand(
+    List<String> jvmOptions, String classPath, List<String> mainAndArguments) {
+  /** The property with the CPUs to pin the main thread to. */
+  public static final String CPUS = "fabric.rank.cpus";
+
+  /** The properties with the launcher's process id and the files to remove if it is killed. */
+  public static final String LAUNCHER = "fabric.rank.launcher";
+
+  public static final String LAUNCHER_FILES = "fabric.rank.launcher.files";
+
+  private static final double DEFAULT_MAX_HEAP_PERCENT = 25;
+  private static final double DEFAULT_INITIAL_HEAP_PERCENT = 1.5625;
+  private static final List<String> OPTION_VARIABLES =
+      List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
+
+  /** A system property that the JVM options set. */
+  Optional<String> property(String name) {
+    String start = "-D" + name + "=";
+    return jvmOptions.reversed().stream()
+        .filter(option -> option.startsWith(start))
+        .findFirst()
+        .map(option -> option.substring(start.length()));
+  }
+
+  /** The whole command, for a process that will have the given environment. */
+  public List<String> words(
+      int ranksOnHost,
+      int cpusPerRank,
+      Map<String, String> environment,
+      Map<String, String> properties) {
+    List<String> words = new ArrayList<>();
+    words.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    String chosen =
+        Stream.concat(
+                jvmOptions.stream(),
+                OPTION_VARIABLES.stream().map(name -> environment.getOrDefault(name, "")))
+            .collect(Collectors.joining(" "));
+    words.addAll(defaults(ranksOnHost, cpusPerRank, chosen));
+    words.addAll(jvmOptions);
+    properties.forEach((name, value) -> words.add("-D" + name + "=" + value));
+    words.addAll(List.of("-cp", classPath));
+    words.addAll(mainAndArguments);
+    return words;
+  }
+
+  /** A rank's share of what one JVM would take, wherever the user has not chosen. */
+  static List<String> defaults(int ranksOnHost, int cpusPerRank, String userOptions) {
+    Map<String, String> unlessMatched = new LinkedHashMap<>();
+    unlessMatched.put("MaxRAMPercentage", percent("Max", DEFAULT_MAX_HEAP_PERCENT / ranksOnHost));
+    unlessMatched.put(
+        "InitialRAMPercentage", percent("Initial", DEFAULT_INITIAL_HEAP_PERCENT / ranksOnHost));
+    unlessMatched.put(
+        "(Parallel|Conc)GCThreads", "-XX:ParallelGCThreads=" + Math.max(1, cpusPerRank));
+    // A JVM that a launcher confines to one CPU would pick the serial collector. An options file
+    // may name one.
+    unlessMatched.put("Use\\w+GC\\b|(^| )@|VMOptionsFile|-XX:Flags", "-XX:+UseG1GC");
+    // A killed JVM would leave its file of performance counters.
+    unlessMatched.put("PerfDisableSharedMem|UsePerfData", "-XX:+PerfDisableSharedMem");
+    unlessMatched
+        .keySet()
+        .removeIf(pattern -> Pattern.compile(pattern).matcher(userOptions).find());
+    return List.copyOf(unlessMatched.values());
+  }
+
+  public static String joined(List<Path> paths) {
+    return paths.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator));
+  }
+
+  private static String percent(String kind, double value) {
+    return String.format(Locale.ROOT, "-XX:%sRAMPercentage=%.6f", kind, value);
+  }
+}

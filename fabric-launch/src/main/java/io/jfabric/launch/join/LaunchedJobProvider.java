@@ -1,0 +1,111 @@
+package io.jfabric.launch.join;
+
+import io.jfabric.ErrorCode;
+import io.jfabric.FabricException;
+import io.jfabric.Hints;
+import io.jfabric.Job;
+import io.jfabric.JobProvider;
+import io.jfabric.Setting;
+import io.jfabric.internal.Text;
+import io.jfabric.launch.pmi.Pmi;
+import io.jfabric.launch.rank.LaunchedJob;
+import io.jfabric.launch.rank.LauncherConnection;
+import io.jfabric.launch.rank.ScriptSupervisor;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.net.StandardSocketOptions;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.SocketChannel;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Joins the job of the launcher that started this process, if one did. */
+public final class LaunchedJobProvider implements JobProvider {
+  private static final int CONNECT_TIMEOUT_MILLIS = 60_000;
+
+  public LaunchedJobProvider() {}
+
+  @Override
+  public @Nullable Job current() {
+    return Membership.OF_THIS_PROCESS.job();
+  }
+
+  private static @Nullable Job join(LaunchEnvironment launch) throws IOException {
+    return switch (launch.form("PROGRAM")) {
+      case NONE -> null;
+      case SOCKET -> {
+        int id = launch.number("PMI_ID");
+        var address = UnixDomainSocketAddress.of(launch.text(LaunchEnvironment.SOCKET));
+        Pmi pmi = Pmi.introduced(connection(SocketChannel.open(address), id), id);
+        yield new LaunchedJob(pmi, pmi.ownLauncher());
+      }
+      case PORT -> {
+        int id = launch.number("PMI_ID");
+        yield new LaunchedJob(
+            Pmi.introduced(connection(dial(launch.text("PMI_PORT")), id), id), null);
+      }
+      case STANDARD_INPUT -> {
+        if (!(System.inheritedChannel() instanceof SocketChannel socket)) {
+          throw new IOException(
+              "PMI_FD is 0 but standard input is no socket; in a child of a rank, set FABRIC_LAUNCHER=none");
+        }
+        int rank = launch.number("PMI_RANK");
+        String pipe = launch.find("FABRIC_EXIT_PIPE");
+        yield new LaunchedJob(
+            Pmi.initialized(connection(socket, rank), rank, launch.number("PMI_SIZE")),
+            pipe == null ? null : new ScriptSupervisor(pipe));
+      }
+    };
+  }
+
+  private static LauncherConnection connection(SocketChannel socket, int rank) throws IOException {
+    return new LauncherConnection(socket, rank, Hints.builder().build().get(Setting.STALL_WARNING));
+  }
+
+  private static SocketChannel dial(String hostAndPort) throws IOException {
+    Matcher parts = Pattern.compile("(.+):(\\d{1,5})").matcher(hostAndPort);
+    if (!parts.matches() || Integer.parseInt(parts.group(2)) > 0xFFFF) {
+      throw new IOException("PMI_PORT is \"" + Text.shown(hostAndPort) + "\", not HOST:PORT");
+    }
+    SocketAddress address = new InetSocketAddress(parts.group(1), Integer.parseInt(parts.group(2)));
+    SocketChannel socket = SocketChannel.open();
+    try {
+      socket
+          .setOption(StandardSocketOptions.TCP_NODELAY, true)
+          .socket()
+          .connect(address, CONNECT_TIMEOUT_MILLIS);
+      return socket;
+    } catch (IOException e) {
+      socket.close();
+      throw new IOException("PMI_PORT is " + hostAndPort + ", but connecting there gave " + e, e);
+    }
+  }
+
+  /** A process joins once; a failure is kept, to be thrown at every caller. */
+  private record Membership(@Nullable Job joined, @Nullable FabricException failure) {
+    static final Membership OF_THIS_PROCESS = attempt();
+
+    private static Membership attempt() {
+      try {
+        return new Membership(join(new LaunchEnvironment(System.getenv())), null);
+      } catch (FabricException e) {
+        return new Membership(null, e);
+      } catch (IOException | IllegalArgumentException e) {
+        return new Membership(
+            null,
+            new FabricException(
+                ErrorCode.EIO, "cannot join the launcher's job: " + e.getMessage(), e));
+      }
+    }
+
+    @Nullable Job job() {
+      if (failure != null) {
+        throw new FabricException(
+            failure.code(), String.valueOf(failure.getMessage()), failure.getCause());
+      }
+      return joined;
+    }
+  }
+}

@@ -1,0 +1,199 @@
+package io.jfabric.launch.rank;
+
+import io.jfabric.ErrorCode;
+import io.jfabric.FabricException;
+import io.jfabric.internal.Quantities;
+import io.jfabric.log.Loggers;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.ClosedSelectorException;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.channels.SocketChannel;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A rank's socket to its launcher, and the replies that it waits for. A thread reads all the time,
+ * so that the launcher's death is seen even when nothing was asked. The socket is non-blocking,
+ * because an interrupt closes a blocking one. Thread-safe.
+ */
+public final class LauncherConnection {
+  private static final long POLL_NANOS = 200_000;
+
+  private final SocketChannel socket;
+  private final Selector selector;
+  private final int rank;
+  private final Duration stallWarning;
+  private final Set<CompletableFuture<?>> awaited = ConcurrentHashMap.newKeySet();
+  private volatile @Nullable Consumer<String> onLoss;
+  private volatile @Nullable FabricException ended;
+
+  /** A protocol's way to read one message and complete the reply that it is. */
+  public interface Receiver {
+    void receive() throws IOException;
+  }
+
+  /** A wait that takes longer than the stall warning is logged, unless that is zero. */
+  public LauncherConnection(SocketChannel socket, int rank, Duration stallWarning)
+      throws IOException {
+    this.socket = socket;
+    this.rank = rank;
+    this.stallWarning = stallWarning;
+    selector = Selector.open();
+    socket.configureBlocking(false).register(selector, SelectionKey.OP_READ);
+  }
+
+  /** Starts the thread that reads. */
+  public void start(Receiver receiver) {
+    Thread.ofPlatform().daemon().name("fabric-launcher").start(() -> receiveAll(receiver));
+  }
+
+  /** A reply to come, which fails if the connection ends first. */
+  public <T> CompletableFuture<T> newReply() {
+    CompletableFuture<T> reply = new CompletableFuture<>();
+    awaited.removeIf(CompletableFuture::isDone);
+    awaited.add(reply);
+    FabricException cause = ended;
+    if (cause != null) {
+      reply.completeExceptionally(cause);
+    }
+    return reply;
+  }
+
+  /** Sends a whole message. If it cannot, the reading thread finds out why. */
+  public synchronized void write(ByteBuffer message) {
+    try {
+      while (message.hasRemaining() && ended == null) {
+        if (socket.write(message) == 0) {
+          LockSupport.parkNanos(POLL_NANOS);
+        }
+      }
+    } catch (IOException _) {
+      // The launcher has closed the connection, which fails every reply.
+    }
+  }
+
+  /** For the receiver: waits for at least one more byte. */
+  public void readSome(ByteBuffer into) throws IOException {
+    int count;
+    while ((count = socket.read(into)) == 0) {
+      try {
+        selector.select();
+        selector.selectedKeys().clear();
+      } catch (ClosedSelectorException _) {
+        LockSupport.parkNanos(POLL_NANOS);
+      }
+    }
+    if (count < 0) {
+      throw new IOException("it closed the connection");
+    }
+  }
+
+  /**
+   * Waits for a reply, and warns once if that takes long. An interrupt is kept for later.
+   *
+   * @param what continues the sentence "rank 3 has waited 30 s"
+   */
+  public <T> T await(CompletableFuture<T> reply, String what) {
+    boolean interrupted = false;
+    long deadlineNanos = System.nanoTime() + Quantities.toNanos(stallWarning);
+    while (!reply.isDone() && !stallWarning.isZero()) {
+      try {
+        reply.get(deadlineNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
+      } catch (InterruptedException _) {
+        interrupted = true;
+      } catch (ExecutionException _) {
+        break;
+      } catch (TimeoutException _) {
+        warnOfStall(what);
+        break;
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+    return resultOf(reply);
+  }
+
+  /** From now on, the launcher's closing the connection is no loss. */
+  public void expectClose() {
+    onLoss = null;
+  }
+
+  /**
+   * Makes the reading thread poll, since a thread that waits in native code delays the JVM's exit
+   * by 300 ms. The socket stays open for shutdown hooks, and because closing an inherited one also
+   * detaches standard output and standard error.
+   */
+  public void prepareForExit() {
+    try {
+      selector.close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** The listener is called before any reply fails. */
+  void onLoss(Consumer<String> listener) {
+    onLoss = listener;
+  }
+
+  Duration stallWarning() {
+    return stallWarning;
+  }
+
+  void warnOfStall(String what) {
+    Loggers.of(LauncherConnection.class)
+        .warn(
+            "rank {} has waited {} {}",
+            rank,
+            Quantities.formatNanos(Quantities.toNanos(stallWarning)),
+            what);
+  }
+
+  /** Waits without a warning, and throws the failure from the caller's own stack. */
+  static <T> T resultOf(CompletableFuture<T> reply) {
+    try {
+      return reply.join();
+    } catch (CompletionException e) {
+      if (e.getCause() instanceof FabricException cause) {
+        throw new FabricException(cause.code(), String.valueOf(cause.getMessage()), cause);
+      }
+      throw e;
+    }
+  }
+
+  private void receiveAll(Receiver receiver) {
+    try {
+      while (true) {
+        receiver.receive();
+      }
+    } catch (IOException e) {
+      end(ErrorCode.ECONNRESET, e);
+    } catch (FabricException e) {
+      end(e.code(), e);
+    }
+  }
+
+  private void end(ErrorCode code, Exception cause) {
+    Consumer<String> listener = onLoss;
+    if (listener != null) {
+      listener.accept(String.valueOf(cause.getMessage()));
+    }
+    var failure =
+        new FabricException(code, "cannot reach the launcher: " + cause.getMessage(), cause);
+    ended = failure;
+    awaited.forEach(reply -> reply.completeExceptionally(failure));
+  }
+}

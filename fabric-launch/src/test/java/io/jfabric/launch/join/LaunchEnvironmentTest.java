@@ -1,0 +1,56 @@
+package io.jfabric.launch.join;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.jfabric.FabricException;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class LaunchEnvironmentTest {
+  @ParameterizedTest
+  @CsvSource({
+    "SLURM_JOB_ID=7 SLURM_NTASKS=8, NONE",
+    "SLURM_JOB_ID=7 SLURM_STEP_NUM_TASKS=1 PMIX_RANK=0, NONE",
+    "SLURM_STEP_NUM_TASKS=8 FABRIC_LAUNCHER=None, NONE",
+    "PMI_FD=6 PMI_SIZE=1, NONE",
+    "PMI_FD=0 PMI_SIZE=4, STANDARD_INPUT",
+    "PMI_PORT=localhost:1 PMI_ID=2 SLURM_STEP_NUM_TASKS=2, PORT",
+    "FABRIC_PMI_SOCKET=s SLURM_STEP_NUM_TASKS=2, SOCKET"
+  })
+  void findsHowToJoin(String variables, LaunchEnvironment.Form form) {
+    assertThat(launch(variables).form("App.java")).isEqualTo(form);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "SLURM_JOB_ID=7 SLURM_STEP_NUM_TASKS=8, srun --mpi=pmi2 -n 8 ./fabric exec App.java",
+    "SLURM_JOB_ID=7 SLURM_STEP_NUM_TASKS=8 PMIX_RANK=3, speaks PMIx",
+    "OMPI_COMM_WORLD_SIZE=4, mpiexec.hydra -n 4 ./fabric exec App.java",
+    "PMIX_RANK=0, mpiexec.hydra -n RANKS",
+    "PMI_FD=6 PMI_SIZE=4, PMI_FD",
+    "PMI_SIZE=four, PMI_SIZE is \"four\""
+  })
+  void refusesToRunManyJobsOfOne(String variables, String message) {
+    assertThatThrownBy(() -> launch(variables).checkJoinable("App.java"))
+        .isInstanceOf(FabricException.class)
+        .hasMessageContaining(message);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, 4", "1, 4", "2, 3", "3, 16"})
+  void readsSlurmsTasksPerNode(int node, int tasks) {
+    assertThat(
+            launch("SLURM_STEP_TASKS_PER_NODE=4(x2),3,16(x5) SLURM_NODEID=" + node).ranksOnHost())
+        .isEqualTo(tasks);
+  }
+
+  private static LaunchEnvironment launch(String variables) {
+    return new LaunchEnvironment(
+        Stream.of(variables.split(" "))
+            .map(pair -> pair.split("="))
+            .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1])));
+  }
+}
