@@ -8,30 +8,25 @@ import io.jfabric.mpi.data.Operator;
 import io.jfabric.mpi.data.Payload;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Accumulates, element by element atomically and in the order of the calls. Aligned primitives go
- * as the fabric's atomics. Pairs, complex numbers and unaligned elements are read, combined and
- * written back under a lock at the target; all ranks choose alike for one element, which is all
- * that atomicity asks.
+ * Accumulates, element by element atomically and in the order of the calls, but for those of one
+ * operator that fetch nothing. Aligned primitives go as the fabric's atomics. Pairs, complex
+ * numbers and unaligned elements are read, combined and written back under a lock at the target;
+ * all ranks choose alike for one element, which is all that atomicity asks.
  */
 public final class Accumulator {
   private final Targets targets;
   private final Locks locks;
 
-  /**
-   * For each target, the operator of its last accumulates, if more of the same may overtake them.
-   */
-  private final @Nullable Operator[] overtakable;
-
-  private final boolean[] accumulating;
+  private final AtomicReferenceArray<@Nullable AccumulateOrder> orders;
 
   public Accumulator(Targets targets, Locks locks) {
     this.targets = targets;
     this.locks = locks;
-    overtakable = new Operator[targets.channel.local().size()];
-    accumulating = new boolean[overtakable.length];
+    orders = new AtomicReferenceArray<>(targets.channel.local().size());
   }
 
   /**
@@ -44,8 +39,8 @@ public final class Accumulator {
       String call, RemoteAccess access, Place place, @Nullable Operator operator, boolean fetches) {
     Element element = Objects.requireNonNullElse(place.type().element(), Element.BYTE);
     long bytes = operator == Operator.NO_OP ? place.bytes() : access.operand().bytes();
-    boolean commutes = !fetches && operator != Operator.REPLACE && element.isInteger();
-    keepOrder(call, place.target(), commutes ? operator : null);
+    boolean commutes = !fetches && operator != Operator.REPLACE;
+    keepOrder(call, place, commutes ? operator : null);
     AtomicType type = atomicTypeOf(element);
     if (type != null && place.isAligned(type.byteSize())) {
       return access.atomic(
@@ -63,12 +58,17 @@ public final class Accumulator {
   }
 
   // The fabric promises no order, and its fence would also wait for unmatched sends to the target.
-  private void keepOrder(String call, int target, @Nullable Operator commuting) {
-    if (accumulating[target] && (commuting == null || commuting != overtakable[target])) {
-      targets.flush(call, target);
+  private void keepOrder(String call, Place place, @Nullable Operator commuting) {
+    int target = place.target();
+    if (orders.get(target) == null) {
+      orders.compareAndSet(target, null, new AccumulateOrder());
     }
-    accumulating[target] = true;
-    overtakable[target] = commuting;
+    AccumulateOrder order = Objects.requireNonNull(orders.get(target));
+    if (targets.isIdle(target) || order.conflictsWith(place, commuting)) {
+      targets.flush(call, target);
+      order.clear();
+    }
+    order.add(place, commuting);
   }
 
   private void byHand(

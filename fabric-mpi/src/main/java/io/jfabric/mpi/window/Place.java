@@ -13,6 +13,16 @@ public record Place(
     return count * type.size();
   }
 
+  /** The offset of the lowest byte. */
+  long start() {
+    return base + type.trueLowerBound() + Math.min(0, (count - 1) * type.extent());
+  }
+
+  /** The offset past the highest byte. */
+  long end() {
+    return start() + Math.abs((count - 1) * type.extent()) + type.trueExtent();
+  }
+
   /** Whether every element lies where the hardware can update it atomically. */
   boolean isAligned(int elementBytes) {
     return regionAlignment >= elementBytes

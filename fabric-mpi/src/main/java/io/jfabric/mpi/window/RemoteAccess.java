@@ -13,9 +13,15 @@ import io.jfabric.mpi.engine.Post;
 import io.jfabric.mpi.engine.Task;
 
 /**
- * One access to a window: a read, write or atomic for each run of the target's layout. Reusable.
+ * One access to a window: a read, write or atomic for each run of the target's layout. Starting one
+ * waits while too much is under way. Reusable.
  */
 public final class RemoteAccess extends Task {
+  /**
+   * An emulated atomic takes a round trip for so many bytes, but separate atomics are pipelined.
+   */
+  private static final int MAX_ATOMIC_BYTES = 2048;
+
   private enum Verb {
     READ,
     WRITE,
@@ -65,9 +71,8 @@ public final class RemoteAccess extends Task {
         fail(cause);
         targets.failed(cause);
       }
-      if (--unfinishedRuns == 0) {
-        end();
-      }
+      targets.load.countOperation(target, -1);
+      endRun();
     }
   }
 
@@ -86,6 +91,7 @@ public final class RemoteAccess extends Task {
   private long key;
   private long bytes;
   private long postedBytes;
+  private long stagedBytes;
   private int unfinishedRuns;
 
   RemoteAccess(Targets targets) {
@@ -142,35 +148,71 @@ public final class RemoteAccess extends Task {
     key = place.key();
     bytes = length;
     postedBytes = 0;
-    engine.guard().lock();
+    stagedBytes = stagedBytesOf(operand) + stagedBytesOf(result);
+    if (stagedBytes > 0) {
+      targets.awaitRoomForStaging(call, target);
+    }
+    targets.load.countAccess(target, 1, stagedBytes);
+    // The posting counts as a run, since earlier runs may end while it waits for room.
+    unfinishedRuns = 1;
     try {
-      targets.started(target);
-      if (length == 0) {
-        end();
-      } else {
+      if (length > 0) {
         place.type().walk(place.base(), place.count(), poster);
       }
     } finally {
-      engine.guard().unlock();
+      endPosting();
     }
     return this;
   }
 
+  private static long stagedBytesOf(Payload payload) {
+    return payload.isStaged() ? payload.bytes() : 0;
+  }
+
   private boolean post(long offset, long length) {
+    long taken = Math.min(length, bytes - postedBytes);
+    long step = verb == Verb.ATOMIC ? MAX_ATOMIC_BYTES : taken;
+    for (long at = 0; at < taken && failure() == null; at += step) {
+      targets.awaitRoomForOperation(call, target);
+      postRun(offset + at, Math.min(step, taken - at));
+    }
+    return postedBytes < bytes && failure() == null;
+  }
+
+  private void postRun(long offset, long length) {
     Run run = postedBytes == 0 ? firstRun : new Run();
     run.remoteOffset = offset;
     run.packedAt = postedBytes;
-    run.length = Math.min(length, bytes - postedBytes);
-    postedBytes += run.length;
-    unfinishedRuns++;
-    engine.transmit(run);
-    return postedBytes < bytes;
+    run.length = length;
+    postedBytes += length;
+    engine.guard().lock();
+    try {
+      unfinishedRuns++;
+      targets.load.countOperation(target, 1);
+      engine.transmit(run);
+    } finally {
+      engine.guard().unlock();
+    }
   }
 
-  private void end() {
-    deliver();
-    targets.ended(target);
-    finish();
+  private void endPosting() {
+    engine.guard().lock();
+    try {
+      endRun();
+    } finally {
+      engine.guard().unlock();
+    }
+    if (getAsBoolean()) {
+      engine.progress().wake();
+    }
+  }
+
+  private void endRun() {
+    if (--unfinishedRuns == 0) {
+      deliver();
+      targets.load.countAccess(target, -1, stagedBytes);
+      finish();
+    }
   }
 
   private void deliver() {

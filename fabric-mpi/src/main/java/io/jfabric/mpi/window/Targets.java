@@ -11,24 +11,22 @@ import io.jfabric.mpi.engine.Engine;
 import io.jfabric.mpi.engine.Failure;
 import io.jfabric.mpi.engine.Label;
 import io.jfabric.mpi.engine.Pool;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** The ranks of a window as one of them reaches them, and its accesses that are under way. */
 public final class Targets {
   private static final int CARD_WORDS = 5;
-  private static final int IDLE_ACCESS_LIMIT = 256;
+  private static final int IDLE_ACCESS_LIMIT = 1024;
   private static final TypeMap WORD = TypeMap.of(Element.LONG);
 
   final Engine engine;
   final Channel channel;
+  final Backpressure load;
   private final long[] cards;
   private final boolean dynamic;
   private final Pool<RemoteAccess> accesses;
-  private final AtomicIntegerArray pending;
-  private final AtomicInteger pendingInAll = new AtomicInteger();
+
   private final AtomicReference<@Nullable Failure> failure = new AtomicReference<>();
 
   /** Takes every rank's {@link Exposure#card}, end to end. */
@@ -38,7 +36,7 @@ public final class Targets {
     this.cards = cards;
     this.dynamic = dynamic;
     accesses = new Pool<>(engine.guard(), IDLE_ACCESS_LIMIT, () -> new RemoteAccess(this));
-    pending = new AtomicIntegerArray(channel.local().size());
+    load = new Backpressure(channel.local().size());
   }
 
   public long sizeBytes(int target) {
@@ -101,16 +99,14 @@ public final class Targets {
 
   /** Waits until this rank's accesses to a target have taken effect. */
   public void flush(String call, int target) {
-    if (pending.get(target) > 0) {
-      engine.progress().await(() -> pending.get(target) == 0, label(call, target));
+    if (!load.isIdle(target)) {
+      engine.progress().await(() -> load.isIdle(target), label(call, target));
     }
   }
 
   /** Waits until all this rank's accesses have taken effect. */
   public void flushAll(String call) {
-    engine
-        .progress()
-        .await(() -> pendingInAll.get() == 0, new Label(call, Label.Role.NONE, 0, 0, channel));
+    engine.progress().await(load::isIdle, new Label(call, Label.Role.NONE, 0, 0, channel));
   }
 
   /** The first failure of an access since the last call, if there was one. */
@@ -123,17 +119,19 @@ public final class Targets {
   }
 
   public boolean isIdle(int target) {
-    return pending.get(target) == 0;
+    return load.isIdle(target);
   }
 
-  void started(int target) {
-    pending.incrementAndGet(target);
-    pendingInAll.incrementAndGet();
+  void awaitRoomForOperation(String call, int target) {
+    if (!load.hasRoomForOperation(target)) {
+      engine.progress().await(() -> load.hasRoomForOperation(target), label(call, target));
+    }
   }
 
-  void ended(int target) {
-    pending.decrementAndGet(target);
-    pendingInAll.decrementAndGet();
+  void awaitRoomForStaging(String call, int target) {
+    if (!load.hasRoomForStaging(target)) {
+      engine.progress().await(() -> load.hasRoomForStaging(target), label(call, target));
+    }
   }
 
   void failed(Failure cause) {

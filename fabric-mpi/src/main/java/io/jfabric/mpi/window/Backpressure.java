@@ -1,0 +1,79 @@
+package io.jfabric.mpi.window;
+
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Counts a window's accesses that are under way, and says when more must wait. Each target has a
+ * small share whatever the others have, so a busy target holds up no access to another.
+ * Thread-safe.
+ */
+final class Backpressure {
+  private static final int OPERATIONS_PER_TARGET = 1024;
+  private static final int OPERATIONS_IN_ALL = 8192;
+  private static final int OPERATIONS_ALWAYS_ALLOWED = 8;
+  private static final long STAGED_BYTES_IN_ALL = 4 << 20;
+
+  private static final class Load {
+    final AtomicInteger accesses = new AtomicInteger();
+
+    /** The fabric's reads, writes and atomics. */
+    final AtomicInteger operations = new AtomicInteger();
+
+    /** The temporary memory of accesses whose items are packed. */
+    final AtomicLong stagedBytes = new AtomicLong();
+  }
+
+  private final AtomicReferenceArray<@Nullable Load> byTarget;
+  private final Load inAll = new Load();
+
+  Backpressure(int targets) {
+    byTarget = new AtomicReferenceArray<>(targets);
+  }
+
+  boolean isIdle() {
+    return inAll.accesses.get() == 0;
+  }
+
+  boolean isIdle(int target) {
+    return loadOf(target).accesses.get() == 0;
+  }
+
+  boolean hasRoomForOperation(int target) {
+    int operations = loadOf(target).operations.get();
+    return operations < OPERATIONS_ALWAYS_ALLOWED
+        || (operations < OPERATIONS_PER_TARGET && inAll.operations.get() < OPERATIONS_IN_ALL);
+  }
+
+  boolean hasRoomForStaging(int target) {
+    return inAll.stagedBytes.get() < STAGED_BYTES_IN_ALL || loadOf(target).stagedBytes.get() == 0;
+  }
+
+  /** Counts an access in, with a change of 1, or out, with -1. */
+  void countAccess(int target, int change, long stagedBytes) {
+    Load load = loadOf(target);
+    if (stagedBytes > 0) {
+      load.stagedBytes.addAndGet(change * stagedBytes);
+      inAll.stagedBytes.addAndGet(change * stagedBytes);
+    }
+    load.accesses.addAndGet(change);
+    inAll.accesses.addAndGet(change);
+  }
+
+  void countOperation(int target, int change) {
+    loadOf(target).operations.addAndGet(change);
+    inAll.operations.addAndGet(change);
+  }
+
+  private Load loadOf(int target) {
+    Load known = byTarget.get(target);
+    if (known != null) {
+      return known;
+    }
+    Load made = new Load();
+    return Objects.requireNonNullElse(byTarget.compareAndExchange(target, null, made), made);
+  }
+}
