@@ -160,6 +160,7 @@ final class Epochs {
   void lock(int lockType, int target, int assertion) throws MPIException {
     String call = "MPI_Win_lock";
     checkAssertion(assertion);
+    checkLocksAllowed();
     if (lockType != MPI.LOCK_EXCLUSIVE && lockType != MPI.LOCK_SHARED) {
       throw window.fail(
           MPI.ERR_LOCKTYPE,
@@ -199,6 +200,7 @@ final class Epochs {
   void lockAll(int assertion) throws MPIException {
     String call = "MPI_Win_lock_all";
     checkAssertion(assertion);
+    checkLocksAllowed();
     require(!isPassive() && posts == null, "lockAll must follow the end of the last access epoch");
     lockedAll = true;
     allUnchecked = (assertion & MPI.MODE_NOCHECK) != 0;
@@ -297,6 +299,12 @@ final class Epochs {
     if (!condition) {
       throw window.fail(MPI.ERR_RMA_SYNC, "on " + window + ", " + rule);
     }
+  }
+
+  private void checkLocksAllowed() throws MPIException {
+    require(
+        !Boolean.parseBoolean(window.hint("no_locks")),
+        "the hint no_locks forbids locks; leave it out, or synchronise with fence");
   }
 
   private void checkAssertion(int assertion) throws MPIException {

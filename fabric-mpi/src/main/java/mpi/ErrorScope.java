@@ -40,6 +40,11 @@ abstract class ErrorScope {
     return new Info(hints);
   }
 
+  /** The value of a hint, or null if it is not set. */
+  final @Nullable String hint(String key) {
+    return hints.get(key);
+  }
+
   final void addInfo(@Nullable Info info) {
     Map<String, String> merged = new LinkedHashMap<>(hints);
     merged.putAll(Info.entriesOf(info));

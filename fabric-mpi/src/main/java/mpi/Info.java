@@ -7,8 +7,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hints, as text keys and values in the order of their setting. None changes what a call does. Not
- * thread-safe.
+ * Hints, as text keys and values in the order of their setting. Windows and files heed those that
+ * they document. Not thread-safe.
  */
 @SuppressWarnings("AvoidCommonTypeNames") // The bindings name it so.
 public final class Info implements Freeable, Cloneable {

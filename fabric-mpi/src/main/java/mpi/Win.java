@@ -22,7 +22,10 @@ public final class Win implements Freeable {
 
   private @Nullable Window state;
 
-  /** A window on the start of a buffer ({@code MPI_Win_create}). */
+  /**
+   * A window on the start of a buffer ({@code MPI_Win_create}). The size may exceed the buffer, but
+   * an access beyond the buffer fails with {@link MPI#ERR_DISP}.
+   */
   public Win(@Nullable Object base, long size, int dispUnit, Info info, Comm comm)
       throws MPIException {
     Communicator parent = Comm.stateOf(comm);
@@ -75,7 +78,25 @@ public final class Win implements Freeable {
       Communicator parent, Domain domain, @Nullable Object base, long size, int dispUnit)
       throws MPIException {
     long unitBytes = Window.checkedUnit(parent, size, dispUnit, base);
-    return Exposure.of(domain, Window.memoryOf(parent, base, size), unitBytes);
+    int elementBytes = Window.elementBytes(parent, base);
+    long held = base == null ? 0 : parent.view(base, true).byteSize() / elementBytes;
+    if (size > held && parent.engine.isObserved()) {
+      domain.warn(
+          "on rank "
+              + parent.engine.worldRank()
+              + ", the window of "
+              + Errors.callerIn(new Throwable())
+              + " has a size of "
+              + size
+              + " but its buffer has "
+              + held
+              + " elements; an access beyond them will fail");
+    }
+    return Exposure.of(
+        domain,
+        Window.memoryOf(parent, base, Math.min(size, held)),
+        Math.min(size, Long.MAX_VALUE / elementBytes) * elementBytes,
+        unitBytes);
   }
 
   private Window state() throws MPIException {
@@ -652,7 +673,7 @@ public final class Win implements Freeable {
     return state().info();
   }
 
-  /** Adds hints. */
+  /** Adds hints. While {@code no_locks} is {@code true}, taking a lock is an error. */
   public void setInfo(Info info) throws MPIException {
     state().addInfo(info);
   }

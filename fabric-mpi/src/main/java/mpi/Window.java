@@ -161,7 +161,7 @@ final class Window extends ErrorScope {
   }
 
   @Nullable Object attribute(int key) throws MPIException {
-    long bytes = exposure.memory().byteSize();
+    long bytes = exposure.sizeBytes();
     return switch (key) {
       case MPI.WIN_BASE -> Long.valueOf(exposure.memory().address());
       case MPI.WIN_SIZE -> bytes > Integer.MAX_VALUE ? (Object) bytes : (Object) (int) bytes;

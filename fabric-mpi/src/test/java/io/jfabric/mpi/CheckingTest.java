@@ -245,4 +245,14 @@ class CheckingTest {
         .asString()
         .contains("MPI_Put to rank 0", "outside any epoch", "CheckingTest.java");
   }
+
+  @Test
+  void aWindowLargerThanItsBufferIsAWarning() throws Exception {
+    watch(1, (world, _) -> new Win(new int[1], 4, 1, MPI.INFO_NULL, world).free());
+    assertThat(findings)
+        .singleElement()
+        .asString()
+        .startsWith("warning: ")
+        .contains("CheckingTest.java", "a size of 4 but its buffer has 1 elements");
+  }
 }

@@ -120,7 +120,7 @@ class WindowLoadTest {
         });
   }
 
-  private static double secondsOf(Win window, Op op, int step, boolean flushes)
+  private static double secondsOf(Win window, Op op, long step, boolean flushes)
       throws MPIException {
     double start = MPI.wtime();
     for (int i = 0; i < 200; i++) {

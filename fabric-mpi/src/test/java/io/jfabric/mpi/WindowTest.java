@@ -20,6 +20,7 @@ import java.util.SplittableRandom;
 import mpi.Comm;
 import mpi.Datatype;
 import mpi.Group;
+import mpi.Info;
 import mpi.MPI;
 import mpi.Op;
 import mpi.Request;
@@ -249,7 +250,8 @@ class WindowTest {
     runReturningErrors(
         1,
         (world, rank) -> {
-          assertFails(MPI.ERR_SIZE, () -> new Win(MPI.newIntBuffer(1), 2, 1, MPI.INFO_NULL, world));
+          assertFails(
+              MPI.ERR_SIZE, () -> new Win(MPI.newIntBuffer(1), -2, 1, MPI.INFO_NULL, world));
           Win window = new Win(MPI.newIntBuffer(2), 2, 1, MPI.INFO_NULL, world);
           assertThat(window.getErrhandler()).isSameAs(MPI.ERRORS_ARE_FATAL);
           window.setErrhandler(MPI.ERRORS_RETURN);
@@ -278,6 +280,44 @@ class WindowTest {
           Win.freeKeyval(key);
           window.free();
           assertFails(MPI.ERR_WIN, window::getName);
+        });
+  }
+
+  @Test
+  void aSizeBeyondTheBufferFailsOnlyTheAccessesBeyondIt() throws Exception {
+    run(
+        2,
+        (world, rank) -> {
+          IntBuffer memory = MPI.newIntBuffer(rank == 0 ? 4 : 1);
+          Win window = new Win(memory, 4, 1, MPI.INFO_NULL, world);
+          window.setErrhandler(MPI.ERRORS_RETURN);
+          assertThat(window.getAttr(MPI.WIN_SIZE)).isEqualTo(16);
+          window.fence(0);
+          if (rank == 0) {
+            assertFails(MPI.ERR_DISP, () -> window.put(ints(1), 1, MPI.INT, 1, 1, 1, MPI.INT));
+          }
+          window.put(ints(7), 1, MPI.INT, 1 - rank, 3 * rank, 1, MPI.INT);
+          window.free();
+          assertThat(contentOf(memory)).isEqualTo(rank == 0 ? ints(0, 0, 0, 7) : ints(7));
+        });
+  }
+
+  @Test
+  void theHintOfNoLocksMakesALockAnError() throws Exception {
+    run(
+        2,
+        (world, rank) -> {
+          Info hints = new Info();
+          hints.set("no_locks", "true");
+          Win window = new Win(MPI.newIntBuffer(1), 1, 1, hints, world);
+          window.setErrhandler(MPI.ERRORS_RETURN);
+          assertFails(MPI.ERR_RMA_SYNC, () -> window.lock(MPI.LOCK_SHARED, 0, 0));
+          assertFails(MPI.ERR_RMA_SYNC, () -> window.lockAll(0));
+          hints.set("no_locks", "false");
+          window.setInfo(hints);
+          window.lock(MPI.LOCK_EXCLUSIVE, 0, 0);
+          window.unlock(0);
+          window.free();
         });
   }
 }

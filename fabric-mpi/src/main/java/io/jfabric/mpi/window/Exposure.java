@@ -34,6 +34,7 @@ public final class Exposure {
   private final @Nullable MemoryRegion data;
   private final MemorySegment memory;
   private final @Nullable MemoryRegion[] attachments;
+  private final long sizeBytes;
   private final long unitBytes;
   private long nextStart;
 
@@ -48,14 +49,18 @@ public final class Exposure {
     this.control = control;
     this.data = data;
     this.unitBytes = unitBytes;
-    memory = data == null ? MemorySegment.NULL : data.segment().asSlice(0, bytes);
+    sizeBytes = bytes;
+    memory =
+        data == null
+            ? MemorySegment.NULL
+            : data.segment().asSlice(0, Math.min(bytes, data.segment().byteSize()));
     attachments = new MemoryRegion[slots];
   }
 
-  /** Exposes the application's memory. */
-  public static Exposure of(Domain domain, MemorySegment memory, long unitBytes) {
+  /** Exposes the application's memory, for which it may have stated a larger size. */
+  public static Exposure of(Domain domain, MemorySegment memory, long sizeBytes, long unitBytes) {
     MemoryRegion data = memory.byteSize() == 0 ? null : domain.register(memory, RIGHTS);
-    return new Exposure(domain, control(domain, 0), data, memory.byteSize(), unitBytes, 0);
+    return new Exposure(domain, control(domain, 0), data, sizeBytes, unitBytes, 0);
   }
 
   /** Exposes new memory, which a provider may reach without this rank's help. */
@@ -84,6 +89,11 @@ public final class Exposure {
 
   public MemorySegment memory() {
     return memory;
+  }
+
+  /** The size that the application stated. */
+  public long sizeBytes() {
+    return sizeBytes;
   }
 
   public boolean isDynamic() {
