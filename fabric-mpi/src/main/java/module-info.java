@@ -5,4 +5,9 @@ module io.jfabric.mpi {
   requires org.slf4j;
 
   exports mpi;
+
+  uses io.jfabric.mpi.comm.Binding;
+
+  provides io.jfabric.mpi.comm.Binding with
+      io.jfabric.mpi.openmpi.OpenMpiBinding;
 }

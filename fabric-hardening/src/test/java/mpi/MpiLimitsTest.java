@@ -3,6 +3,7 @@ package mpi;
 import static io.jfabric.hardening.Parsing.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.jfabric.mpi.comm.LocalRank;
 import io.jfabric.sim.Simulation;
 import org.junit.jupiter.api.Test;
 

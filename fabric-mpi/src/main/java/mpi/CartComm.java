@@ -1,5 +1,9 @@
 package mpi;
 
+import io.jfabric.mpi.call.Derivations;
+import io.jfabric.mpi.comm.Communicator;
+import io.jfabric.mpi.topology.CartesianTopology;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,12 +17,12 @@ public final class CartComm extends Intracomm {
 
   @Override
   public CartComm dup() throws MPIException {
-    return new CartComm(Derivations.dup(state(), "MPI_Comm_dup", null));
+    return new CartComm(Derivations.dup(state(), "MPI_Comm_dup", Map.of()));
   }
 
   @Override
   public CartComm dupWithInfo(Info info) throws MPIException {
-    return new CartComm(Derivations.dup(state(), "MPI_Comm_dup_with_info", info));
+    return new CartComm(Derivations.dup(state(), "MPI_Comm_dup_with_info", Info.entriesOf(info)));
   }
 
   @Override
@@ -28,12 +32,12 @@ public final class CartComm extends Intracomm {
 
   @Override
   public CartComm clone() {
-    return Errors.unchecked(this::dup);
+    return MPIException.unchecked(this::dup);
   }
 
   /** The grid, and this rank's place in it. */
   public CartParms getTopo() throws MPIException {
-    return grid().parameters();
+    return new CartParms(grid().dims(), grid().periods(), grid().coordinates(getRank()));
   }
 
   /** The rank at some coordinates, which wrap round in periodic dimensions. */
@@ -48,7 +52,8 @@ public final class CartComm extends Intracomm {
 
   /** The ranks so far behind and ahead along a dimension; {@link MPI#PROC_NULL} beyond an edge. */
   public ShiftParms shift(int direction, int disp) throws MPIException {
-    return grid().shift(state(), direction, disp);
+    return new ShiftParms(
+        grid().shift(state(), direction, -(long) disp), grid().shift(state(), direction, disp));
   }
 
   /** The slice through this rank along the dimensions that remain. */

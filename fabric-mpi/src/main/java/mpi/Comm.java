@@ -1,10 +1,29 @@
 package mpi;
 
 import static java.util.Objects.requireNonNull;
+import static mpi.Datatype.typeOf;
+import static mpi.Datatype.typesOf;
+import static mpi.Op.opOf;
 
 import io.jfabric.Job;
+import io.jfabric.mpi.call.Derivations;
+import io.jfabric.mpi.call.ExchangeCalls;
+import io.jfabric.mpi.call.Packing;
+import io.jfabric.mpi.call.PointToPoint;
+import io.jfabric.mpi.call.PointToPoint.SendMode;
+import io.jfabric.mpi.call.ReductionCalls;
+import io.jfabric.mpi.call.RootedCalls;
+import io.jfabric.mpi.comm.Collective;
+import io.jfabric.mpi.comm.Communicator;
+import io.jfabric.mpi.comm.Constants;
+import io.jfabric.mpi.comm.Errors;
+import io.jfabric.mpi.comm.Keyvals;
+import io.jfabric.mpi.comm.LocalRank;
+import io.jfabric.mpi.comm.MpiError;
+import io.jfabric.mpi.comm.Spacing;
+import io.jfabric.mpi.comm.Topology;
 import java.nio.Buffer;
-import mpi.PointToPoint.SendMode;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  */
 public class Comm implements Freeable, Cloneable {
   /** For {@link Intracomm#splitType}: the ranks on one host. */
-  public static final int TYPE_SHARED = 0;
+  public static final int TYPE_SHARED = Constants.TYPE_SHARED;
 
   /** The handles that stand for a communicator of whichever rank calls. */
   enum Predefined {
@@ -39,7 +58,7 @@ public class Comm implements Freeable, Cloneable {
     this.predefined = predefined;
   }
 
-  final Communicator state() throws MPIException {
+  final Communicator state() {
     if (predefined != null) {
       LocalRank rank = LocalRank.current();
       return predefined == Predefined.WORLD ? rank.world : rank.self;
@@ -56,7 +75,7 @@ public class Comm implements Freeable, Cloneable {
     return own;
   }
 
-  static Communicator stateOf(@Nullable Comm comm) throws MPIException {
+  static Communicator stateOf(@Nullable Comm comm) {
     return (comm == null ? new Comm(null) : comm).state();
   }
 
@@ -67,18 +86,20 @@ public class Comm implements Freeable, Cloneable {
   final <T extends Comm> T duplicateInto(T copy) throws MPIException {
     Comm handle = copy;
     handle.duplication =
-        Derivations.dup(state(), "MPI_Comm_idup", null, made -> handle.state = made).start();
+        new Request(
+            Derivations.dup(state(), "MPI_Comm_idup", Map.of(), made -> handle.state = made)
+                .start());
     return copy;
   }
 
   /** A communicator with the same group, topology, attributes and handler, and its own context. */
   public Comm dup() throws MPIException {
-    return new Comm(Derivations.dup(state(), "MPI_Comm_dup", null));
+    return new Comm(Derivations.dup(state(), "MPI_Comm_dup", Map.of()));
   }
 
   /** {@link #dup} with hints. */
   public Comm dupWithInfo(Info info) throws MPIException {
-    return new Comm(Derivations.dup(state(), "MPI_Comm_dup_with_info", info));
+    return new Comm(Derivations.dup(state(), "MPI_Comm_dup_with_info", Info.entriesOf(info)));
   }
 
   /** Starts {@link #dup}. The result may be used once its {@link #getRequest()} is complete. */
@@ -89,7 +110,7 @@ public class Comm implements Freeable, Cloneable {
   /** {@link #dup} with an unchecked exception. */
   @Override
   public Comm clone() {
-    return Errors.unchecked(this::dup);
+    return MPIException.unchecked(this::dup);
   }
 
   /** The request of the {@link #iDup} that made this, or null. */
@@ -150,23 +171,23 @@ public class Comm implements Freeable, Cloneable {
   public final Intercomm createIntercomm(Comm localComm, int localLeader, int remoteLeader, int tag)
       throws MPIException {
     return new Intercomm(
-        Derivations.intercomm(stateOf(localComm), localLeader, this, remoteLeader, tag));
+        Derivations.intercomm(stateOf(localComm), localLeader, this::state, remoteLeader, tag));
   }
 
   /** {@link MPI#CART}, {@link MPI#GRAPH}, {@link MPI#DIST_GRAPH} or {@link MPI#UNDEFINED}. */
   public final int getTopology() throws MPIException {
-    Topology topology = state().topology;
+    Topology topology = state().topology();
     return topology == null ? MPI.UNDEFINED : topology.kind();
   }
 
   /** Adds hints. */
   public final void setInfo(Info info) throws MPIException {
-    state().addInfo(info);
+    state().addInfo(Info.entriesOf(info));
   }
 
   /** A copy of the hints. */
   public final Info getInfo() throws MPIException {
-    return state().info();
+    return new Info(state().hints());
   }
 
   /** Names the communicator on this rank, for errors and reports too. */
@@ -175,7 +196,7 @@ public class Comm implements Freeable, Cloneable {
   }
 
   public final String getName() throws MPIException {
-    return state().annotations.name();
+    return state().annotations().name();
   }
 
   /** A key for the attributes of communicators. */
@@ -188,7 +209,7 @@ public class Comm implements Freeable, Cloneable {
   }
 
   public final void setAttr(int keyval, @Nullable Object value) throws MPIException {
-    state().annotations.set(state(), keyval, value);
+    state().annotations().set(state(), keyval, value);
   }
 
   /** The attribute, or null if it is not set. Predefined ones are {@link Integer}s. */
@@ -197,16 +218,16 @@ public class Comm implements Freeable, Cloneable {
   }
 
   public final void deleteAttr(int keyval) throws MPIException {
-    state().annotations.delete(state(), keyval);
+    state().annotations().delete(state(), keyval);
   }
 
   /** Chooses what errors do here, and in communicators made from this one later. */
   public final void setErrhandler(Errhandler errhandler) throws MPIException {
-    state().setErrhandler(errhandler);
+    state().setErrhandler(Errhandler.policyOf(errhandler));
   }
 
   public final Errhandler getErrhandler() throws MPIException {
-    return state().errhandler();
+    return Errhandler.of(state().errhandler());
   }
 
   /** Aborts the job, unless the handler is {@link MPI#ERRORS_RETURN}. */
@@ -219,19 +240,21 @@ public class Comm implements Freeable, Cloneable {
     Errors.abort(
         Job.current(),
         errorcode,
-        new MPIException("MPI_Abort was called with error code " + errorcode));
+        new MpiError(MPI.ERR_OTHER, "MPI_Abort was called with error code " + errorcode, null));
   }
 
   /** Sends, and returns once the buffer may be used again ({@code MPI_Send}). */
   public final void send(@Nullable Object buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    PointToPoint.send(state(), "MPI_Send", SendMode.STANDARD, buf, count, type, dest, tag);
+    PointToPoint.send(state(), "MPI_Send", SendMode.STANDARD, buf, count, typeOf(type), dest, tag);
   }
 
   /** Starts {@link #send}. */
   public final Request iSend(@Nullable Object buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    return PointToPoint.iSend(state(), "MPI_Isend", SendMode.STANDARD, buf, count, type, dest, tag);
+    return new Request(
+        PointToPoint.iSend(
+            state(), "MPI_Isend", SendMode.STANDARD, buf, count, typeOf(type), dest, tag));
   }
 
   /** Starts {@link #send}. */
@@ -243,8 +266,9 @@ public class Comm implements Freeable, Cloneable {
   /** A persistent request for {@link #send}. */
   public final Prequest sendInit(@Nullable Object buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    return PointToPoint.sendInit(
-        state(), "MPI_Send_init", SendMode.STANDARD, buf, count, type, dest, tag);
+    return new Prequest(
+        PointToPoint.sendInit(
+            state(), "MPI_Send_init", SendMode.STANDARD, buf, count, typeOf(type), dest, tag));
   }
 
   /** A persistent request for {@link #send}. */
@@ -256,14 +280,16 @@ public class Comm implements Freeable, Cloneable {
   /** Sends, and returns once a receive has matched ({@code MPI_Ssend}). */
   public final void sSend(@Nullable Object buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    PointToPoint.send(state(), "MPI_Ssend", SendMode.SYNCHRONOUS, buf, count, type, dest, tag);
+    PointToPoint.send(
+        state(), "MPI_Ssend", SendMode.SYNCHRONOUS, buf, count, typeOf(type), dest, tag);
   }
 
   /** Starts {@link #sSend}. */
   public final Request isSend(@Nullable Object buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    return PointToPoint.iSend(
-        state(), "MPI_Issend", SendMode.SYNCHRONOUS, buf, count, type, dest, tag);
+    return new Request(
+        PointToPoint.iSend(
+            state(), "MPI_Issend", SendMode.SYNCHRONOUS, buf, count, typeOf(type), dest, tag));
   }
 
   /** Starts {@link #sSend}. */
@@ -275,8 +301,9 @@ public class Comm implements Freeable, Cloneable {
   /** A persistent request for {@link #sSend}. */
   public final Prequest sSendInit(@Nullable Object buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    return PointToPoint.sendInit(
-        state(), "MPI_Ssend_init", SendMode.SYNCHRONOUS, buf, count, type, dest, tag);
+    return new Prequest(
+        PointToPoint.sendInit(
+            state(), "MPI_Ssend_init", SendMode.SYNCHRONOUS, buf, count, typeOf(type), dest, tag));
   }
 
   /** A persistent request for {@link #sSend}. */
@@ -290,14 +317,15 @@ public class Comm implements Freeable, Cloneable {
    */
   public final void bSend(@Nullable Object buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    PointToPoint.send(state(), "MPI_Bsend", SendMode.BUFFERED, buf, count, type, dest, tag);
+    PointToPoint.send(state(), "MPI_Bsend", SendMode.BUFFERED, buf, count, typeOf(type), dest, tag);
   }
 
   /** Starts {@link #bSend}. */
   public final Request ibSend(@Nullable Object buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    return PointToPoint.iSend(
-        state(), "MPI_Ibsend", SendMode.BUFFERED, buf, count, type, dest, tag);
+    return new Request(
+        PointToPoint.iSend(
+            state(), "MPI_Ibsend", SendMode.BUFFERED, buf, count, typeOf(type), dest, tag));
   }
 
   /** Starts {@link #bSend}. */
@@ -309,8 +337,9 @@ public class Comm implements Freeable, Cloneable {
   /** A persistent request for {@link #bSend}. */
   public final Prequest bSendInit(@Nullable Object buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    return PointToPoint.sendInit(
-        state(), "MPI_Bsend_init", SendMode.BUFFERED, buf, count, type, dest, tag);
+    return new Prequest(
+        PointToPoint.sendInit(
+            state(), "MPI_Bsend_init", SendMode.BUFFERED, buf, count, typeOf(type), dest, tag));
   }
 
   /** A persistent request for {@link #bSend}. */
@@ -322,14 +351,15 @@ public class Comm implements Freeable, Cloneable {
   /** Sends to a receive that is posted already ({@code MPI_Rsend}). */
   public final void rSend(@Nullable Object buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    PointToPoint.send(state(), "MPI_Rsend", SendMode.STANDARD, buf, count, type, dest, tag);
+    PointToPoint.send(state(), "MPI_Rsend", SendMode.STANDARD, buf, count, typeOf(type), dest, tag);
   }
 
   /** Starts {@link #rSend}. */
   public final Request irSend(@Nullable Object buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    return PointToPoint.iSend(
-        state(), "MPI_Irsend", SendMode.STANDARD, buf, count, type, dest, tag);
+    return new Request(
+        PointToPoint.iSend(
+            state(), "MPI_Irsend", SendMode.STANDARD, buf, count, typeOf(type), dest, tag));
   }
 
   /** Starts {@link #rSend}. */
@@ -341,8 +371,9 @@ public class Comm implements Freeable, Cloneable {
   /** A persistent request for {@link #rSend}. */
   public final Prequest rSendInit(@Nullable Object buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    return PointToPoint.sendInit(
-        state(), "MPI_Rsend_init", SendMode.STANDARD, buf, count, type, dest, tag);
+    return new Prequest(
+        PointToPoint.sendInit(
+            state(), "MPI_Rsend_init", SendMode.STANDARD, buf, count, typeOf(type), dest, tag));
   }
 
   /** A persistent request for {@link #rSend}. */
@@ -354,13 +385,13 @@ public class Comm implements Freeable, Cloneable {
   /** Receives a message of at most so many items ({@code MPI_Recv}). */
   public final Status recv(@Nullable Object buf, int count, Datatype type, int source, int tag)
       throws MPIException {
-    return PointToPoint.receive(state(), buf, count, type, source, tag);
+    return new Status(PointToPoint.receive(state(), buf, count, typeOf(type), source, tag));
   }
 
   /** Starts {@link #recv}. */
   public final Request iRecv(@Nullable Object buf, int count, Datatype type, int source, int tag)
       throws MPIException {
-    return PointToPoint.iReceive(state(), buf, count, type, source, tag);
+    return new Request(PointToPoint.iReceive(state(), buf, count, typeOf(type), source, tag));
   }
 
   /** Starts {@link #recv}. */
@@ -372,7 +403,7 @@ public class Comm implements Freeable, Cloneable {
   /** A persistent request for {@link #recv}. */
   public final Prequest recvInit(
       @Nullable Object buf, int count, Datatype type, int source, int tag) throws MPIException {
-    return PointToPoint.receiveInit(state(), buf, count, type, source, tag);
+    return new Prequest(PointToPoint.receiveInit(state(), buf, count, typeOf(type), source, tag));
   }
 
   /** A persistent request for {@link #recv}. */
@@ -394,19 +425,20 @@ public class Comm implements Freeable, Cloneable {
       int source,
       int recvtag)
       throws MPIException {
-    return PointToPoint.sendReceive(
-        state(),
-        "MPI_Sendrecv",
-        sendbuf,
-        sendcount,
-        sendtype,
-        dest,
-        sendtag,
-        recvbuf,
-        recvcount,
-        recvtype,
-        source,
-        recvtag);
+    return new Status(
+        PointToPoint.sendReceive(
+            state(),
+            "MPI_Sendrecv",
+            sendbuf,
+            sendcount,
+            typeOf(sendtype),
+            dest,
+            sendtag,
+            recvbuf,
+            recvcount,
+            typeOf(recvtype),
+            source,
+            recvtag));
   }
 
   /** Sends a buffer and receives into it ({@code MPI_Sendrecv_replace}). */
@@ -419,48 +451,49 @@ public class Comm implements Freeable, Cloneable {
       int source,
       int recvtag)
       throws MPIException {
-    return PointToPoint.sendReceive(
-        state(),
-        "MPI_Sendrecv_replace",
-        buf,
-        count,
-        type,
-        dest,
-        sendtag,
-        buf,
-        count,
-        type,
-        source,
-        recvtag);
+    return new Status(
+        PointToPoint.sendReceive(
+            state(),
+            "MPI_Sendrecv_replace",
+            buf,
+            count,
+            typeOf(type),
+            dest,
+            sendtag,
+            buf,
+            count,
+            typeOf(type),
+            source,
+            recvtag));
   }
 
   /** Waits for a matching message, and leaves it ({@code MPI_Probe}). */
   public final Status probe(int source, int tag) throws MPIException {
-    return requireNonNull(PointToPoint.probe(state(), "MPI_Probe", true, source, tag));
+    return new Status(requireNonNull(PointToPoint.probe(state(), "MPI_Probe", true, source, tag)));
   }
 
   /** Like {@link #probe}, but null where that would wait. */
   public final @Nullable Status iProbe(int source, int tag) throws MPIException {
-    return PointToPoint.probe(state(), "MPI_Iprobe", false, source, tag);
+    return Status.ofNullable(PointToPoint.probe(state(), "MPI_Iprobe", false, source, tag));
   }
 
   /** Packs items at a position, and gives the position after them. */
   public final int pack(
       @Nullable Object inbuf, int incount, Datatype type, byte[] outbuf, int position)
       throws MPIException {
-    return Packing.pack(state(), inbuf, incount, type, outbuf, position);
+    return Packing.pack(state(), inbuf, incount, typeOf(type), outbuf, position);
   }
 
   /** Unpacks items from a position, and gives the position after them. */
   public final int unpack(
       byte[] inbuf, int position, @Nullable Object outbuf, int outcount, Datatype type)
       throws MPIException {
-    return Packing.unpack(state(), inbuf, position, outbuf, outcount, type);
+    return Packing.unpack(state(), inbuf, position, outbuf, outcount, typeOf(type));
   }
 
   /** The bytes that {@link #pack} takes for so many items. */
   public final int packSize(int incount, Datatype type) throws MPIException {
-    return Packing.size(state(), incount, type);
+    return Packing.size(state(), incount, typeOf(type));
   }
 
   /** Waits until all ranks are here ({@code MPI_Barrier}). */
@@ -470,19 +503,20 @@ public class Comm implements Freeable, Cloneable {
 
   /** Starts {@code barrier}. */
   public final Request iBarrier() throws MPIException {
-    return RootedCalls.barrier(begin("MPI_Ibarrier")).start();
+    return new Request(RootedCalls.barrier(begin("MPI_Ibarrier")).start());
   }
 
   /** Gives every rank the root's items ({@code MPI_Bcast}). */
   public final void bcast(@Nullable Object buf, int count, Datatype type, int root)
       throws MPIException {
-    RootedCalls.bcast(begin("MPI_Bcast"), buf, count, type, root).run();
+    RootedCalls.bcast(begin("MPI_Bcast"), buf, count, typeOf(type), root).run();
   }
 
   /** Starts this form of {@code bcast}. */
   public final Request iBcast(@Nullable Object buf, int count, Datatype type, int root)
       throws MPIException {
-    return RootedCalls.bcast(begin("MPI_Ibcast"), buf, count, type, root).start();
+    return new Request(
+        RootedCalls.bcast(begin("MPI_Ibcast"), buf, count, typeOf(type), root).start());
   }
 
   /** Starts this form of {@code bcast}. */
@@ -502,7 +536,14 @@ public class Comm implements Freeable, Cloneable {
       int root)
       throws MPIException {
     RootedCalls.gather(
-            begin("MPI_Gather"), sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root)
+            begin("MPI_Gather"),
+            sendbuf,
+            sendcount,
+            typeOf(sendtype),
+            recvbuf,
+            recvcount,
+            typeOf(recvtype),
+            root)
         .run();
   }
 
@@ -516,9 +557,17 @@ public class Comm implements Freeable, Cloneable {
       Datatype recvtype,
       int root)
       throws MPIException {
-    return RootedCalls.gather(
-            begin("MPI_Igather"), sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root)
-        .start();
+    return new Request(
+        RootedCalls.gather(
+                begin("MPI_Igather"),
+                sendbuf,
+                sendcount,
+                typeOf(sendtype),
+                recvbuf,
+                recvcount,
+                typeOf(recvtype),
+                root)
+            .start());
   }
 
   /** Starts this form of {@code gather}. */
@@ -541,13 +590,14 @@ public class Comm implements Freeable, Cloneable {
    */
   public final void gather(@Nullable Object buf, int count, Datatype type, int root)
       throws MPIException {
-    RootedCalls.gather(begin("MPI_Gather"), buf, count, type, root).run();
+    RootedCalls.gather(begin("MPI_Gather"), buf, count, typeOf(type), root).run();
   }
 
   /** Starts this form of {@code gather}. */
   public final Request iGather(@Nullable Object buf, int count, Datatype type, int root)
       throws MPIException {
-    return RootedCalls.gather(begin("MPI_Igather"), buf, count, type, root).start();
+    return new Request(
+        RootedCalls.gather(begin("MPI_Igather"), buf, count, typeOf(type), root).start());
   }
 
   /** Starts this form of {@code gather}. */
@@ -571,11 +621,11 @@ public class Comm implements Freeable, Cloneable {
             begin("MPI_Gatherv"),
             sendbuf,
             sendcount,
-            sendtype,
+            typeOf(sendtype),
             recvbuf,
             recvcount,
             displs,
-            recvtype,
+            typeOf(recvtype),
             root)
         .run();
   }
@@ -591,17 +641,18 @@ public class Comm implements Freeable, Cloneable {
       Datatype recvtype,
       int root)
       throws MPIException {
-    return RootedCalls.gatherv(
-            begin("MPI_Igatherv"),
-            sendbuf,
-            sendcount,
-            sendtype,
-            recvbuf,
-            recvcount,
-            displs,
-            recvtype,
-            root)
-        .start();
+    return new Request(
+        RootedCalls.gatherv(
+                begin("MPI_Igatherv"),
+                sendbuf,
+                sendcount,
+                typeOf(sendtype),
+                recvbuf,
+                recvcount,
+                displs,
+                typeOf(recvtype),
+                root)
+            .start());
   }
 
   /** Starts this form of {@code gatherv}. */
@@ -624,7 +675,15 @@ public class Comm implements Freeable, Cloneable {
       @Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype, int root)
       throws MPIException {
     RootedCalls.gatherv(
-            begin("MPI_Gatherv"), null, 0, recvtype, recvbuf, recvcount, displs, recvtype, root)
+            begin("MPI_Gatherv"),
+            null,
+            0,
+            typeOf(recvtype),
+            recvbuf,
+            recvcount,
+            displs,
+            typeOf(recvtype),
+            root)
         .run();
   }
 
@@ -632,9 +691,18 @@ public class Comm implements Freeable, Cloneable {
   public final Request iGatherv(
       @Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype, int root)
       throws MPIException {
-    return RootedCalls.gatherv(
-            begin("MPI_Igatherv"), null, 0, recvtype, recvbuf, recvcount, displs, recvtype, root)
-        .start();
+    return new Request(
+        RootedCalls.gatherv(
+                begin("MPI_Igatherv"),
+                null,
+                0,
+                typeOf(recvtype),
+                recvbuf,
+                recvcount,
+                displs,
+                typeOf(recvtype),
+                root)
+            .start());
   }
 
   /** Starts this form of {@code gatherv}. */
@@ -648,16 +716,33 @@ public class Comm implements Freeable, Cloneable {
   public final void gatherv(@Nullable Object sendbuf, int sendcount, Datatype sendtype, int root)
       throws MPIException {
     RootedCalls.gatherv(
-            begin("MPI_Gatherv"), sendbuf, sendcount, sendtype, null, null, null, sendtype, root)
+            begin("MPI_Gatherv"),
+            sendbuf,
+            sendcount,
+            typeOf(sendtype),
+            null,
+            null,
+            null,
+            typeOf(sendtype),
+            root)
         .run();
   }
 
   /** Starts this form of {@code gatherv}. */
   public final Request iGatherv(
       @Nullable Object sendbuf, int sendcount, Datatype sendtype, int root) throws MPIException {
-    return RootedCalls.gatherv(
-            begin("MPI_Igatherv"), sendbuf, sendcount, sendtype, null, null, null, sendtype, root)
-        .start();
+    return new Request(
+        RootedCalls.gatherv(
+                begin("MPI_Igatherv"),
+                sendbuf,
+                sendcount,
+                typeOf(sendtype),
+                null,
+                null,
+                null,
+                typeOf(sendtype),
+                root)
+            .start());
   }
 
   /** Starts this form of {@code gatherv}. */
@@ -677,7 +762,14 @@ public class Comm implements Freeable, Cloneable {
       int root)
       throws MPIException {
     RootedCalls.scatter(
-            begin("MPI_Scatter"), sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root)
+            begin("MPI_Scatter"),
+            sendbuf,
+            sendcount,
+            typeOf(sendtype),
+            recvbuf,
+            recvcount,
+            typeOf(recvtype),
+            root)
         .run();
   }
 
@@ -691,9 +783,17 @@ public class Comm implements Freeable, Cloneable {
       Datatype recvtype,
       int root)
       throws MPIException {
-    return RootedCalls.scatter(
-            begin("MPI_Iscatter"), sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root)
-        .start();
+    return new Request(
+        RootedCalls.scatter(
+                begin("MPI_Iscatter"),
+                sendbuf,
+                sendcount,
+                typeOf(sendtype),
+                recvbuf,
+                recvcount,
+                typeOf(recvtype),
+                root)
+            .start());
   }
 
   /** Starts this form of {@code scatter}. */
@@ -716,13 +816,14 @@ public class Comm implements Freeable, Cloneable {
    */
   public final void scatter(@Nullable Object buf, int count, Datatype type, int root)
       throws MPIException {
-    RootedCalls.scatter(begin("MPI_Scatter"), buf, count, type, root).run();
+    RootedCalls.scatter(begin("MPI_Scatter"), buf, count, typeOf(type), root).run();
   }
 
   /** Starts this form of {@code scatter}. */
   public final Request iScatter(@Nullable Object buf, int count, Datatype type, int root)
       throws MPIException {
-    return RootedCalls.scatter(begin("MPI_Iscatter"), buf, count, type, root).start();
+    return new Request(
+        RootedCalls.scatter(begin("MPI_Iscatter"), buf, count, typeOf(type), root).start());
   }
 
   /** Starts this form of {@code scatter}. */
@@ -747,10 +848,10 @@ public class Comm implements Freeable, Cloneable {
             sendbuf,
             sendcount,
             displs,
-            sendtype,
+            typeOf(sendtype),
             recvbuf,
             recvcount,
-            recvtype,
+            typeOf(recvtype),
             root)
         .run();
   }
@@ -766,17 +867,18 @@ public class Comm implements Freeable, Cloneable {
       Datatype recvtype,
       int root)
       throws MPIException {
-    return RootedCalls.scatterv(
-            begin("MPI_Iscatterv"),
-            sendbuf,
-            sendcount,
-            displs,
-            sendtype,
-            recvbuf,
-            recvcount,
-            recvtype,
-            root)
-        .start();
+    return new Request(
+        RootedCalls.scatterv(
+                begin("MPI_Iscatterv"),
+                sendbuf,
+                sendcount,
+                displs,
+                typeOf(sendtype),
+                recvbuf,
+                recvcount,
+                typeOf(recvtype),
+                root)
+            .start());
   }
 
   /** Starts this form of {@code scatterv}. */
@@ -799,7 +901,15 @@ public class Comm implements Freeable, Cloneable {
       @Nullable Object sendbuf, int[] sendcount, int[] displs, Datatype sendtype, int root)
       throws MPIException {
     RootedCalls.scatterv(
-            begin("MPI_Scatterv"), sendbuf, sendcount, displs, sendtype, null, 0, sendtype, root)
+            begin("MPI_Scatterv"),
+            sendbuf,
+            sendcount,
+            displs,
+            typeOf(sendtype),
+            null,
+            0,
+            typeOf(sendtype),
+            root)
         .run();
   }
 
@@ -807,9 +917,18 @@ public class Comm implements Freeable, Cloneable {
   public final Request iScatterv(
       @Nullable Object sendbuf, int[] sendcount, int[] displs, Datatype sendtype, int root)
       throws MPIException {
-    return RootedCalls.scatterv(
-            begin("MPI_Iscatterv"), sendbuf, sendcount, displs, sendtype, null, 0, sendtype, root)
-        .start();
+    return new Request(
+        RootedCalls.scatterv(
+                begin("MPI_Iscatterv"),
+                sendbuf,
+                sendcount,
+                displs,
+                typeOf(sendtype),
+                null,
+                0,
+                typeOf(sendtype),
+                root)
+            .start());
   }
 
   /** Starts this form of {@code scatterv}. */
@@ -823,16 +942,33 @@ public class Comm implements Freeable, Cloneable {
   public final void scatterv(@Nullable Object recvbuf, int recvcount, Datatype recvtype, int root)
       throws MPIException {
     RootedCalls.scatterv(
-            begin("MPI_Scatterv"), null, null, null, recvtype, recvbuf, recvcount, recvtype, root)
+            begin("MPI_Scatterv"),
+            null,
+            null,
+            null,
+            typeOf(recvtype),
+            recvbuf,
+            recvcount,
+            typeOf(recvtype),
+            root)
         .run();
   }
 
   /** Starts this form of {@code scatterv}. */
   public final Request iScatterv(
       @Nullable Object recvbuf, int recvcount, Datatype recvtype, int root) throws MPIException {
-    return RootedCalls.scatterv(
-            begin("MPI_Iscatterv"), null, null, null, recvtype, recvbuf, recvcount, recvtype, root)
-        .start();
+    return new Request(
+        RootedCalls.scatterv(
+                begin("MPI_Iscatterv"),
+                null,
+                null,
+                null,
+                typeOf(recvtype),
+                recvbuf,
+                recvcount,
+                typeOf(recvtype),
+                root)
+            .start());
   }
 
   /** Starts this form of {@code scatterv}. */
@@ -851,7 +987,13 @@ public class Comm implements Freeable, Cloneable {
       Datatype recvtype)
       throws MPIException {
     ExchangeCalls.allGather(
-            begin("MPI_Allgather"), sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype)
+            begin("MPI_Allgather"),
+            sendbuf,
+            sendcount,
+            typeOf(sendtype),
+            recvbuf,
+            recvcount,
+            typeOf(recvtype))
         .run();
   }
 
@@ -864,9 +1006,16 @@ public class Comm implements Freeable, Cloneable {
       int recvcount,
       Datatype recvtype)
       throws MPIException {
-    return ExchangeCalls.allGather(
-            begin("MPI_Iallgather"), sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype)
-        .start();
+    return new Request(
+        ExchangeCalls.allGather(
+                begin("MPI_Iallgather"),
+                sendbuf,
+                sendcount,
+                typeOf(sendtype),
+                recvbuf,
+                recvcount,
+                typeOf(recvtype))
+            .start());
   }
 
   /** Starts this form of {@code allGather}. */
@@ -883,14 +1032,17 @@ public class Comm implements Freeable, Cloneable {
 
   /** Gathers to all, with each rank's own block in place ({@code MPI_Allgather}). */
   public final void allGather(@Nullable Object buf, int count, Datatype type) throws MPIException {
-    ExchangeCalls.allGather(begin("MPI_Allgather"), null, 0, type, buf, count, type).run();
+    ExchangeCalls.allGather(begin("MPI_Allgather"), null, 0, typeOf(type), buf, count, typeOf(type))
+        .run();
   }
 
   /** Starts this form of {@code allGather}. */
   public final Request iAllGather(@Nullable Object buf, int count, Datatype type)
       throws MPIException {
-    return ExchangeCalls.allGather(begin("MPI_Iallgather"), null, 0, type, buf, count, type)
-        .start();
+    return new Request(
+        ExchangeCalls.allGather(
+                begin("MPI_Iallgather"), null, 0, typeOf(type), buf, count, typeOf(type))
+            .start());
   }
 
   /** Starts this form of {@code allGather}. */
@@ -913,11 +1065,11 @@ public class Comm implements Freeable, Cloneable {
             begin("MPI_Allgatherv"),
             sendbuf,
             sendcount,
-            sendtype,
+            typeOf(sendtype),
             recvbuf,
             recvcount,
             displs,
-            recvtype)
+            typeOf(recvtype))
         .run();
   }
 
@@ -931,16 +1083,17 @@ public class Comm implements Freeable, Cloneable {
       int[] displs,
       Datatype recvtype)
       throws MPIException {
-    return ExchangeCalls.allGatherv(
-            begin("MPI_Iallgatherv"),
-            sendbuf,
-            sendcount,
-            sendtype,
-            recvbuf,
-            recvcount,
-            displs,
-            recvtype)
-        .start();
+    return new Request(
+        ExchangeCalls.allGatherv(
+                begin("MPI_Iallgatherv"),
+                sendbuf,
+                sendcount,
+                typeOf(sendtype),
+                recvbuf,
+                recvcount,
+                displs,
+                typeOf(recvtype))
+            .start());
   }
 
   /** Starts this form of {@code allGatherv}. */
@@ -962,7 +1115,14 @@ public class Comm implements Freeable, Cloneable {
       @Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype)
       throws MPIException {
     ExchangeCalls.allGatherv(
-            begin("MPI_Allgatherv"), null, 0, recvtype, recvbuf, recvcount, displs, recvtype)
+            begin("MPI_Allgatherv"),
+            null,
+            0,
+            typeOf(recvtype),
+            recvbuf,
+            recvcount,
+            displs,
+            typeOf(recvtype))
         .run();
   }
 
@@ -970,9 +1130,17 @@ public class Comm implements Freeable, Cloneable {
   public final Request iAllGatherv(
       @Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype)
       throws MPIException {
-    return ExchangeCalls.allGatherv(
-            begin("MPI_Iallgatherv"), null, 0, recvtype, recvbuf, recvcount, displs, recvtype)
-        .start();
+    return new Request(
+        ExchangeCalls.allGatherv(
+                begin("MPI_Iallgatherv"),
+                null,
+                0,
+                typeOf(recvtype),
+                recvbuf,
+                recvcount,
+                displs,
+                typeOf(recvtype))
+            .start());
   }
 
   /** Starts this form of {@code allGatherv}. */
@@ -992,7 +1160,13 @@ public class Comm implements Freeable, Cloneable {
       Datatype recvtype)
       throws MPIException {
     ExchangeCalls.allToAll(
-            begin("MPI_Alltoall"), sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype)
+            begin("MPI_Alltoall"),
+            sendbuf,
+            sendcount,
+            typeOf(sendtype),
+            recvbuf,
+            recvcount,
+            typeOf(recvtype))
         .run();
   }
 
@@ -1005,9 +1179,16 @@ public class Comm implements Freeable, Cloneable {
       int recvcount,
       Datatype recvtype)
       throws MPIException {
-    return ExchangeCalls.allToAll(
-            begin("MPI_Ialltoall"), sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype)
-        .start();
+    return new Request(
+        ExchangeCalls.allToAll(
+                begin("MPI_Ialltoall"),
+                sendbuf,
+                sendcount,
+                typeOf(sendtype),
+                recvbuf,
+                recvcount,
+                typeOf(recvtype))
+            .start());
   }
 
   /** Starts this form of {@code allToAll}. */
@@ -1036,9 +1217,9 @@ public class Comm implements Freeable, Cloneable {
     ExchangeCalls.allToAll(
             begin("MPI_Alltoallv"),
             sendbuf,
-            new Spacing(sendcount, sdispls, sendtype),
+            new Spacing(sendcount, sdispls, typeOf(sendtype)),
             recvbuf,
-            new Spacing(recvcount, rdispls, recvtype))
+            new Spacing(recvcount, rdispls, typeOf(recvtype)))
         .run();
   }
 
@@ -1053,13 +1234,14 @@ public class Comm implements Freeable, Cloneable {
       int[] rdispls,
       Datatype recvtype)
       throws MPIException {
-    return ExchangeCalls.allToAll(
-            begin("MPI_Ialltoallv"),
-            sendbuf,
-            new Spacing(sendcount, sdispls, sendtype),
-            recvbuf,
-            new Spacing(recvcount, rdispls, recvtype))
-        .start();
+    return new Request(
+        ExchangeCalls.allToAll(
+                begin("MPI_Ialltoallv"),
+                sendbuf,
+                new Spacing(sendcount, sdispls, typeOf(sendtype)),
+                recvbuf,
+                new Spacing(recvcount, rdispls, typeOf(recvtype)))
+            .start());
   }
 
   /** Starts this form of {@code allToAllv}. */
@@ -1101,9 +1283,9 @@ public class Comm implements Freeable, Cloneable {
     ExchangeCalls.allToAll(
             begin("MPI_Alltoallw"),
             sendBuf,
-            new Spacing(sendCount, sDispls, sendTypes),
+            new Spacing(sendCount, sDispls, typesOf(sendTypes)),
             recvBuf,
-            new Spacing(recvCount, rDispls, recvTypes))
+            new Spacing(recvCount, rDispls, typesOf(recvTypes)))
         .run();
   }
 
@@ -1118,13 +1300,14 @@ public class Comm implements Freeable, Cloneable {
       int[] rDispls,
       Datatype[] recvTypes)
       throws MPIException {
-    return ExchangeCalls.allToAll(
-            begin("MPI_Ialltoallw"),
-            sendBuf,
-            new Spacing(sendCount, sDispls, sendTypes),
-            recvBuf,
-            new Spacing(recvCount, rDispls, recvTypes))
-        .start();
+    return new Request(
+        ExchangeCalls.allToAll(
+                begin("MPI_Ialltoallw"),
+                sendBuf,
+                new Spacing(sendCount, sDispls, typesOf(sendTypes)),
+                recvBuf,
+                new Spacing(recvCount, rDispls, typesOf(recvTypes)))
+            .start());
   }
 
   /** Starts this form of {@code allToAllw}. */
@@ -1164,10 +1347,10 @@ public class Comm implements Freeable, Cloneable {
             begin("MPI_Neighbor_allgather"),
             sendbuf,
             sendcount,
-            sendtype,
+            typeOf(sendtype),
             recvbuf,
             recvcount,
-            recvtype)
+            typeOf(recvtype))
         .run();
   }
 
@@ -1180,15 +1363,16 @@ public class Comm implements Freeable, Cloneable {
       int recvcount,
       Datatype recvtype)
       throws MPIException {
-    return ExchangeCalls.neighborAllGather(
-            begin("MPI_Ineighbor_allgather"),
-            sendbuf,
-            sendcount,
-            sendtype,
-            recvbuf,
-            recvcount,
-            recvtype)
-        .start();
+    return new Request(
+        ExchangeCalls.neighborAllGather(
+                begin("MPI_Ineighbor_allgather"),
+                sendbuf,
+                sendcount,
+                typeOf(sendtype),
+                recvbuf,
+                recvcount,
+                typeOf(recvtype))
+            .start());
   }
 
   /** Starts this form of {@code neighborAllGather}. */
@@ -1218,9 +1402,9 @@ public class Comm implements Freeable, Cloneable {
             begin("MPI_Neighbor_allgatherv"),
             sendbuf,
             sendcount,
-            sendtype,
+            typeOf(sendtype),
             recvbuf,
-            new Spacing(recvcount, displs, recvtype))
+            new Spacing(recvcount, displs, typeOf(recvtype)))
         .run();
   }
 
@@ -1234,14 +1418,15 @@ public class Comm implements Freeable, Cloneable {
       int[] displs,
       Datatype recvtype)
       throws MPIException {
-    return ExchangeCalls.neighborAllGatherv(
-            begin("MPI_Ineighbor_allgatherv"),
-            sendbuf,
-            sendcount,
-            sendtype,
-            recvbuf,
-            new Spacing(recvcount, displs, recvtype))
-        .start();
+    return new Request(
+        ExchangeCalls.neighborAllGatherv(
+                begin("MPI_Ineighbor_allgatherv"),
+                sendbuf,
+                sendcount,
+                typeOf(sendtype),
+                recvbuf,
+                new Spacing(recvcount, displs, typeOf(recvtype)))
+            .start());
   }
 
   /** Starts this form of {@code neighborAllGatherv}. */
@@ -1273,10 +1458,10 @@ public class Comm implements Freeable, Cloneable {
             begin("MPI_Neighbor_alltoall"),
             sendbuf,
             sendcount,
-            sendtype,
+            typeOf(sendtype),
             recvbuf,
             recvcount,
-            recvtype)
+            typeOf(recvtype))
         .run();
   }
 
@@ -1289,15 +1474,16 @@ public class Comm implements Freeable, Cloneable {
       int recvcount,
       Datatype recvtype)
       throws MPIException {
-    return ExchangeCalls.neighborAllToAll(
-            begin("MPI_Ineighbor_alltoall"),
-            sendbuf,
-            sendcount,
-            sendtype,
-            recvbuf,
-            recvcount,
-            recvtype)
-        .start();
+    return new Request(
+        ExchangeCalls.neighborAllToAll(
+                begin("MPI_Ineighbor_alltoall"),
+                sendbuf,
+                sendcount,
+                typeOf(sendtype),
+                recvbuf,
+                recvcount,
+                typeOf(recvtype))
+            .start());
   }
 
   /** Starts this form of {@code neighborAllToAll}. */
@@ -1327,9 +1513,9 @@ public class Comm implements Freeable, Cloneable {
     ExchangeCalls.neighborAllToAllv(
             begin("MPI_Neighbor_alltoallv"),
             sendbuf,
-            new Spacing(sendcount, sdispls, sendtype),
+            new Spacing(sendcount, sdispls, typeOf(sendtype)),
             recvbuf,
-            new Spacing(recvcount, rdispls, recvtype))
+            new Spacing(recvcount, rdispls, typeOf(recvtype)))
         .run();
   }
 
@@ -1344,13 +1530,14 @@ public class Comm implements Freeable, Cloneable {
       int[] rdispls,
       Datatype recvtype)
       throws MPIException {
-    return ExchangeCalls.neighborAllToAllv(
-            begin("MPI_Ineighbor_alltoallv"),
-            sendbuf,
-            new Spacing(sendcount, sdispls, sendtype),
-            recvbuf,
-            new Spacing(recvcount, rdispls, recvtype))
-        .start();
+    return new Request(
+        ExchangeCalls.neighborAllToAllv(
+                begin("MPI_Ineighbor_alltoallv"),
+                sendbuf,
+                new Spacing(sendcount, sdispls, typeOf(sendtype)),
+                recvbuf,
+                new Spacing(recvcount, rdispls, typeOf(recvtype)))
+            .start());
   }
 
   /** Starts this form of {@code neighborAllToAllv}. */
@@ -1379,15 +1566,19 @@ public class Comm implements Freeable, Cloneable {
   public final void reduce(
       @Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op, int root)
       throws MPIException {
-    ReductionCalls.reduce(begin("MPI_Reduce"), sendbuf, recvbuf, count, type, op, root).run();
+    ReductionCalls.reduce(
+            begin("MPI_Reduce"), sendbuf, recvbuf, count, typeOf(type), opOf(op), root)
+        .run();
   }
 
   /** Starts this form of {@code reduce}. */
   public final Request iReduce(
       @Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op, int root)
       throws MPIException {
-    return ReductionCalls.reduce(begin("MPI_Ireduce"), sendbuf, recvbuf, count, type, op, root)
-        .start();
+    return new Request(
+        ReductionCalls.reduce(
+                begin("MPI_Ireduce"), sendbuf, recvbuf, count, typeOf(type), opOf(op), root)
+            .start());
   }
 
   /** Starts this form of {@code reduce}. */
@@ -1400,13 +1591,16 @@ public class Comm implements Freeable, Cloneable {
   /** Reduces in place: the result replaces the root's items ({@code MPI_Reduce}). */
   public final void reduce(@Nullable Object buf, int count, Datatype type, Op op, int root)
       throws MPIException {
-    ReductionCalls.reduce(begin("MPI_Reduce"), null, buf, count, type, op, root).run();
+    ReductionCalls.reduce(begin("MPI_Reduce"), null, buf, count, typeOf(type), opOf(op), root)
+        .run();
   }
 
   /** Starts this form of {@code reduce}. */
   public final Request iReduce(@Nullable Object buf, int count, Datatype type, Op op, int root)
       throws MPIException {
-    return ReductionCalls.reduce(begin("MPI_Ireduce"), null, buf, count, type, op, root).start();
+    return new Request(
+        ReductionCalls.reduce(begin("MPI_Ireduce"), null, buf, count, typeOf(type), opOf(op), root)
+            .start());
   }
 
   /** Starts this form of {@code reduce}. */
@@ -1419,15 +1613,17 @@ public class Comm implements Freeable, Cloneable {
   public final void allReduce(
       @Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op)
       throws MPIException {
-    state().allReduce(sendbuf, recvbuf, count, type, op);
+    ReductionCalls.runAllReduce(state(), sendbuf, recvbuf, count, typeOf(type), opOf(op));
   }
 
   /** Starts this form of {@code allReduce}. */
   public final Request iAllReduce(
       @Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op)
       throws MPIException {
-    return ReductionCalls.allReduce(begin("MPI_Iallreduce"), sendbuf, recvbuf, count, type, op)
-        .start();
+    return new Request(
+        ReductionCalls.allReduce(
+                begin("MPI_Iallreduce"), sendbuf, recvbuf, count, typeOf(type), opOf(op))
+            .start());
   }
 
   /** Starts this form of {@code allReduce}. */
@@ -1440,13 +1636,15 @@ public class Comm implements Freeable, Cloneable {
   /** Reduces for all, in place ({@code MPI_Allreduce}). */
   public final void allReduce(@Nullable Object buf, int count, Datatype type, Op op)
       throws MPIException {
-    state().allReduce(null, buf, count, type, op);
+    ReductionCalls.runAllReduce(state(), null, buf, count, typeOf(type), opOf(op));
   }
 
   /** Starts this form of {@code allReduce}. */
   public final Request iAllReduce(@Nullable Object buf, int count, Datatype type, Op op)
       throws MPIException {
-    return ReductionCalls.allReduce(begin("MPI_Iallreduce"), null, buf, count, type, op).start();
+    return new Request(
+        ReductionCalls.allReduce(begin("MPI_Iallreduce"), null, buf, count, typeOf(type), opOf(op))
+            .start());
   }
 
   /** Starts this form of {@code allReduce}. */
@@ -1460,7 +1658,7 @@ public class Comm implements Freeable, Cloneable {
       @Nullable Object sendbuf, @Nullable Object recvbuf, int[] recvcounts, Datatype type, Op op)
       throws MPIException {
     ReductionCalls.reduceScatter(
-            begin("MPI_Reduce_scatter"), sendbuf, recvbuf, recvcounts, type, op)
+            begin("MPI_Reduce_scatter"), sendbuf, recvbuf, recvcounts, typeOf(type), opOf(op))
         .run();
   }
 
@@ -1468,9 +1666,10 @@ public class Comm implements Freeable, Cloneable {
   public final Request iReduceScatter(
       @Nullable Object sendbuf, @Nullable Object recvbuf, int[] recvcounts, Datatype type, Op op)
       throws MPIException {
-    return ReductionCalls.reduceScatter(
-            begin("MPI_Ireduce_scatter"), sendbuf, recvbuf, recvcounts, type, op)
-        .start();
+    return new Request(
+        ReductionCalls.reduceScatter(
+                begin("MPI_Ireduce_scatter"), sendbuf, recvbuf, recvcounts, typeOf(type), opOf(op))
+            .start());
   }
 
   /** Starts this form of {@code reduceScatter}. */
@@ -1485,14 +1684,18 @@ public class Comm implements Freeable, Cloneable {
    */
   public final void reduceScatter(@Nullable Object buf, int[] counts, Datatype type, Op op)
       throws MPIException {
-    ReductionCalls.reduceScatter(begin("MPI_Reduce_scatter"), null, buf, counts, type, op).run();
+    ReductionCalls.reduceScatter(
+            begin("MPI_Reduce_scatter"), null, buf, counts, typeOf(type), opOf(op))
+        .run();
   }
 
   /** Starts this form of {@code reduceScatter}. */
   public final Request iReduceScatter(@Nullable Object buf, int[] counts, Datatype type, Op op)
       throws MPIException {
-    return ReductionCalls.reduceScatter(begin("MPI_Ireduce_scatter"), null, buf, counts, type, op)
-        .start();
+    return new Request(
+        ReductionCalls.reduceScatter(
+                begin("MPI_Ireduce_scatter"), null, buf, counts, typeOf(type), opOf(op))
+            .start());
   }
 
   /** Starts this form of {@code reduceScatter}. */
@@ -1508,7 +1711,7 @@ public class Comm implements Freeable, Cloneable {
       @Nullable Object sendbuf, @Nullable Object recvbuf, int recvcount, Datatype type, Op op)
       throws MPIException {
     ReductionCalls.reduceScatterBlock(
-            begin("MPI_Reduce_scatter_block"), sendbuf, recvbuf, recvcount, type, op)
+            begin("MPI_Reduce_scatter_block"), sendbuf, recvbuf, recvcount, typeOf(type), opOf(op))
         .run();
   }
 
@@ -1516,9 +1719,15 @@ public class Comm implements Freeable, Cloneable {
   public final Request iReduceScatterBlock(
       @Nullable Object sendbuf, @Nullable Object recvbuf, int recvcount, Datatype type, Op op)
       throws MPIException {
-    return ReductionCalls.reduceScatterBlock(
-            begin("MPI_Ireduce_scatter_block"), sendbuf, recvbuf, recvcount, type, op)
-        .start();
+    return new Request(
+        ReductionCalls.reduceScatterBlock(
+                begin("MPI_Ireduce_scatter_block"),
+                sendbuf,
+                recvbuf,
+                recvcount,
+                typeOf(type),
+                opOf(op))
+            .start());
   }
 
   /** Starts this form of {@code reduceScatterBlock}. */
@@ -1534,16 +1743,18 @@ public class Comm implements Freeable, Cloneable {
    */
   public final void reduceScatterBlock(@Nullable Object buf, int count, Datatype type, Op op)
       throws MPIException {
-    ReductionCalls.reduceScatterBlock(begin("MPI_Reduce_scatter_block"), null, buf, count, type, op)
+    ReductionCalls.reduceScatterBlock(
+            begin("MPI_Reduce_scatter_block"), null, buf, count, typeOf(type), opOf(op))
         .run();
   }
 
   /** Starts this form of {@code reduceScatterBlock}. */
   public final Request iReduceScatterBlock(@Nullable Object buf, int count, Datatype type, Op op)
       throws MPIException {
-    return ReductionCalls.reduceScatterBlock(
-            begin("MPI_Ireduce_scatter_block"), null, buf, count, type, op)
-        .start();
+    return new Request(
+        ReductionCalls.reduceScatterBlock(
+                begin("MPI_Ireduce_scatter_block"), null, buf, count, typeOf(type), opOf(op))
+            .start());
   }
 
   /** Starts this form of {@code reduceScatterBlock}. */
@@ -1556,6 +1767,6 @@ public class Comm implements Freeable, Cloneable {
   public static void reduceLocal(
       @Nullable Object inBuf, @Nullable Object inOutBuf, int count, Datatype type, Op op)
       throws MPIException {
-    ReductionCalls.reduceLocal(Errors.scope(), inBuf, inOutBuf, count, type, op);
+    ReductionCalls.reduceLocal(Errors.scope(), inBuf, inOutBuf, count, typeOf(type), opOf(op));
   }
 }

@@ -1,5 +1,10 @@
 package mpi;
 
+import io.jfabric.mpi.call.Derivations;
+import io.jfabric.mpi.comm.Communicator;
+import io.jfabric.mpi.topology.DistributedTopology;
+import io.jfabric.mpi.topology.GraphTopology;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,12 +18,12 @@ public final class GraphComm extends Intracomm {
 
   @Override
   public GraphComm dup() throws MPIException {
-    return new GraphComm(Derivations.dup(state(), "MPI_Comm_dup", null));
+    return new GraphComm(Derivations.dup(state(), "MPI_Comm_dup", Map.of()));
   }
 
   @Override
   public GraphComm dupWithInfo(Info info) throws MPIException {
-    return new GraphComm(Derivations.dup(state(), "MPI_Comm_dup_with_info", info));
+    return new GraphComm(Derivations.dup(state(), "MPI_Comm_dup_with_info", Info.entriesOf(info)));
   }
 
   @Override
@@ -28,12 +33,12 @@ public final class GraphComm extends Intracomm {
 
   @Override
   public GraphComm clone() {
-    return Errors.unchecked(this::dup);
+    return MPIException.unchecked(this::dup);
   }
 
   /** The graph that {@link #createGraph} was given. */
   public GraphParms getDims() throws MPIException {
-    return graph().parameters();
+    return new GraphParms(graph().index(), graph().edges());
   }
 
   /** A rank's neighbours in that graph. */
@@ -44,7 +49,13 @@ public final class GraphComm extends Intracomm {
 
   /** This rank's edges in a distributed graph. */
   public DistGraphNeighbors getDistGraphNeighbors() throws MPIException {
-    return state().topology(DistributedTopology.class, "distributed graph").neighbors();
+    DistributedTopology graph = state().topology(DistributedTopology.class, "distributed graph");
+    return new DistGraphNeighbors(
+        graph.sources(),
+        graph.sourceWeights(),
+        graph.destinations(),
+        graph.destinationWeights(),
+        graph.isWeighted());
   }
 
   /** The rank that this process would have in another graph, or {@link MPI#UNDEFINED}. */

@@ -1,5 +1,7 @@
 package mpi;
 
+import io.jfabric.mpi.comm.Errors;
+import io.jfabric.mpi.comm.LocalRank;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -79,7 +81,7 @@ public final class Info implements Freeable, Cloneable {
   /** {@link #dup} with an unchecked exception. */
   @Override
   public Info clone() {
-    return Errors.unchecked(this::dup);
+    return MPIException.unchecked(this::dup);
   }
 
   public boolean isNull() {

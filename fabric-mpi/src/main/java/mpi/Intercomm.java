@@ -1,5 +1,9 @@
 package mpi;
 
+import io.jfabric.mpi.call.Derivations;
+import io.jfabric.mpi.comm.Communicator;
+import io.jfabric.mpi.comm.LocalRank;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,12 +17,12 @@ public final class Intercomm extends Comm {
 
   @Override
   public Intercomm dup() throws MPIException {
-    return new Intercomm(Derivations.dup(state(), "MPI_Comm_dup", null));
+    return new Intercomm(Derivations.dup(state(), "MPI_Comm_dup", Map.of()));
   }
 
   @Override
   public Intercomm dupWithInfo(Info info) throws MPIException {
-    return new Intercomm(Derivations.dup(state(), "MPI_Comm_dup_with_info", info));
+    return new Intercomm(Derivations.dup(state(), "MPI_Comm_dup_with_info", Info.entriesOf(info)));
   }
 
   @Override
@@ -28,7 +32,7 @@ public final class Intercomm extends Comm {
 
   @Override
   public Intercomm clone() {
-    return Errors.unchecked(this::dup);
+    return MPIException.unchecked(this::dup);
   }
 
   public int getRemoteSize() throws MPIException {

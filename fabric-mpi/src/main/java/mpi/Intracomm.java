@@ -1,7 +1,19 @@
 package mpi;
 
+import static mpi.Datatype.typeOf;
+import static mpi.Op.opOf;
+
+import io.jfabric.mpi.call.AllOrNone;
+import io.jfabric.mpi.call.Derivations;
+import io.jfabric.mpi.call.ReductionCalls;
+import io.jfabric.mpi.comm.Communicator;
+import io.jfabric.mpi.comm.Groups;
 import io.jfabric.mpi.engine.RankMap;
+import io.jfabric.mpi.topology.CartesianTopology;
+import io.jfabric.mpi.topology.DistributedTopology;
+import io.jfabric.mpi.topology.GraphTopology;
 import java.nio.Buffer;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,12 +31,12 @@ public class Intracomm extends Comm {
 
   @Override
   public Intracomm dup() throws MPIException {
-    return new Intracomm(Derivations.dup(state(), "MPI_Comm_dup", null));
+    return new Intracomm(Derivations.dup(state(), "MPI_Comm_dup", Map.of()));
   }
 
   @Override
   public Intracomm dupWithInfo(Info info) throws MPIException {
-    return new Intracomm(Derivations.dup(state(), "MPI_Comm_dup_with_info", info));
+    return new Intracomm(Derivations.dup(state(), "MPI_Comm_dup_with_info", Info.entriesOf(info)));
   }
 
   @Override
@@ -34,7 +46,7 @@ public class Intracomm extends Comm {
 
   @Override
   public Intracomm clone() {
-    return Errors.unchecked(this::dup);
+    return MPIException.unchecked(this::dup);
   }
 
   /** One communicator for each colour, ordered by key; a null one for {@link MPI#UNDEFINED}. */
@@ -59,8 +71,8 @@ public class Intracomm extends Comm {
     return new Intracomm(Derivations.createGroup(state(), subgroup(group), tag));
   }
 
-  private RankMap subgroup(Group group) throws MPIException {
-    Group.ranksIn(group, state().channel.local(), state());
+  private RankMap subgroup(Group group) {
+    Groups.ranksIn(Group.stateOf(group), state().channel.local(), state());
     return Group.membersOf(group);
   }
 
@@ -117,14 +129,16 @@ public class Intracomm extends Comm {
   public final void scan(
       @Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op)
       throws MPIException {
-    ReductionCalls.scan(begin("MPI_Scan"), sendbuf, recvbuf, count, type, op).run();
+    ReductionCalls.scan(begin("MPI_Scan"), sendbuf, recvbuf, count, typeOf(type), opOf(op)).run();
   }
 
   /** Starts this form of {@code scan}. */
   public final Request iScan(
       @Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op)
       throws MPIException {
-    return ReductionCalls.scan(begin("MPI_Iscan"), sendbuf, recvbuf, count, type, op).start();
+    return new Request(
+        ReductionCalls.scan(begin("MPI_Iscan"), sendbuf, recvbuf, count, typeOf(type), opOf(op))
+            .start());
   }
 
   /** Starts this form of {@code scan}. */
@@ -137,13 +151,14 @@ public class Intracomm extends Comm {
   /** Scans in place ({@code MPI_Scan}). */
   public final void scan(@Nullable Object buf, int count, Datatype type, Op op)
       throws MPIException {
-    ReductionCalls.scan(begin("MPI_Scan"), null, buf, count, type, op).run();
+    ReductionCalls.scan(begin("MPI_Scan"), null, buf, count, typeOf(type), opOf(op)).run();
   }
 
   /** Starts this form of {@code scan}. */
   public final Request iScan(@Nullable Object buf, int count, Datatype type, Op op)
       throws MPIException {
-    return ReductionCalls.scan(begin("MPI_Iscan"), null, buf, count, type, op).start();
+    return new Request(
+        ReductionCalls.scan(begin("MPI_Iscan"), null, buf, count, typeOf(type), opOf(op)).start());
   }
 
   /** Starts this form of {@code scan}. */
@@ -156,14 +171,17 @@ public class Intracomm extends Comm {
   public final void exScan(
       @Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op)
       throws MPIException {
-    ReductionCalls.exScan(begin("MPI_Exscan"), sendbuf, recvbuf, count, type, op).run();
+    ReductionCalls.exScan(begin("MPI_Exscan"), sendbuf, recvbuf, count, typeOf(type), opOf(op))
+        .run();
   }
 
   /** Starts this form of {@code exScan}. */
   public final Request iExScan(
       @Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op)
       throws MPIException {
-    return ReductionCalls.exScan(begin("MPI_Iexscan"), sendbuf, recvbuf, count, type, op).start();
+    return new Request(
+        ReductionCalls.exScan(begin("MPI_Iexscan"), sendbuf, recvbuf, count, typeOf(type), opOf(op))
+            .start());
   }
 
   /** Starts this form of {@code exScan}. */
@@ -176,13 +194,15 @@ public class Intracomm extends Comm {
   /** Scans exclusively, in place ({@code MPI_Exscan}). */
   public final void exScan(@Nullable Object buf, int count, Datatype type, Op op)
       throws MPIException {
-    ReductionCalls.exScan(begin("MPI_Exscan"), null, buf, count, type, op).run();
+    ReductionCalls.exScan(begin("MPI_Exscan"), null, buf, count, typeOf(type), opOf(op)).run();
   }
 
   /** Starts this form of {@code exScan}. */
   public final Request iExScan(@Nullable Object buf, int count, Datatype type, Op op)
       throws MPIException {
-    return ReductionCalls.exScan(begin("MPI_Iexscan"), null, buf, count, type, op).start();
+    return new Request(
+        ReductionCalls.exScan(begin("MPI_Iexscan"), null, buf, count, typeOf(type), opOf(op))
+            .start());
   }
 
   /** Starts this form of {@code exScan}. */

@@ -1,11 +1,16 @@
 package mpi;
 
 import io.jfabric.Job;
+import io.jfabric.mpi.comm.Constants;
+import io.jfabric.mpi.comm.DatatypeState;
+import io.jfabric.mpi.comm.ErrorClass;
+import io.jfabric.mpi.comm.ErrorPolicy;
+import io.jfabric.mpi.comm.Lifecycle;
+import io.jfabric.mpi.comm.LocalRank;
+import io.jfabric.mpi.comm.RequestState;
 import io.jfabric.mpi.data.Element;
 import io.jfabric.mpi.data.Operator;
 import io.jfabric.mpi.engine.RankMap;
-import io.jfabric.mpi.engine.TagLayout;
-import io.jfabric.mpi.engine.Transfer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.CharBuffer;
@@ -32,7 +37,7 @@ public final class MPI {
   /** The calling rank alone. */
   public static final Intracomm COMM_SELF = new Intracomm(null, Comm.Predefined.SELF);
 
-  public static final Request REQUEST_NULL = new Request(null);
+  public static final Request REQUEST_NULL = new Request(new RequestState(null));
   public static final Group GROUP_EMPTY = new Group(RankMap.EMPTY);
   public static final Info INFO_ENV = new Info(true);
   public static final Info INFO_NULL = new Info(false);
@@ -45,55 +50,55 @@ public final class MPI {
   public static final int THREAD_SINGLE = 0;
   public static final int THREAD_FUNNELED = 1;
   public static final int THREAD_SERIALIZED = 2;
-  public static final int THREAD_MULTIPLE = 3;
+  public static final int THREAD_MULTIPLE = Constants.THREAD_MULTIPLE;
 
   // Ranks, tags and results that stand for something else.
-  public static final int ANY_SOURCE = TagLayout.ANY;
-  public static final int ANY_TAG = TagLayout.ANY;
-  public static final int PROC_NULL = Transfer.NOBODY;
-  public static final int ROOT = -4;
-  public static final int UNDEFINED = -32766;
+  public static final int ANY_SOURCE = Constants.ANY_SOURCE;
+  public static final int ANY_TAG = Constants.ANY_TAG;
+  public static final int PROC_NULL = Constants.PROC_NULL;
+  public static final int ROOT = Constants.ROOT;
+  public static final int UNDEFINED = Constants.UNDEFINED;
 
   // Topologies.
-  public static final int CART = 1;
-  public static final int GRAPH = 2;
-  public static final int DIST_GRAPH = 3;
+  public static final int CART = Constants.CART;
+  public static final int GRAPH = Constants.GRAPH;
+  public static final int DIST_GRAPH = Constants.DIST_GRAPH;
 
   // Results of comparisons.
-  public static final int IDENT = 0;
-  public static final int CONGRUENT = 1;
-  public static final int SIMILAR = 2;
-  public static final int UNEQUAL = 3;
+  public static final int IDENT = Constants.IDENT;
+  public static final int CONGRUENT = Constants.CONGRUENT;
+  public static final int SIMILAR = Constants.SIMILAR;
+  public static final int UNEQUAL = Constants.UNEQUAL;
 
   // Attribute keys.
   public static final int KEYVAL_INVALID = -1;
-  public static final int TAG_UB = 0;
-  public static final int HOST = 1;
-  public static final int IO = 2;
-  public static final int WTIME_IS_GLOBAL = 3;
-  public static final int APPNUM = 4;
-  public static final int LASTUSEDCODE = 5;
-  public static final int UNIVERSE_SIZE = 6;
-  public static final int WIN_BASE = 7;
-  public static final int WIN_SIZE = 8;
-  public static final int WIN_DISP_UNIT = 9;
+  public static final int TAG_UB = Constants.TAG_UB;
+  public static final int HOST = Constants.HOST;
+  public static final int IO = Constants.IO;
+  public static final int WTIME_IS_GLOBAL = Constants.WTIME_IS_GLOBAL;
+  public static final int APPNUM = Constants.APPNUM;
+  public static final int LASTUSEDCODE = Constants.LASTUSEDCODE;
+  public static final int UNIVERSE_SIZE = Constants.UNIVERSE_SIZE;
+  public static final int WIN_BASE = Constants.WIN_BASE;
+  public static final int WIN_SIZE = Constants.WIN_SIZE;
+  public static final int WIN_DISP_UNIT = Constants.WIN_DISP_UNIT;
 
   // Limits.
   public static final int BSEND_OVERHEAD = 128;
-  public static final int MAX_OBJECT_NAME = 64;
+  public static final int MAX_OBJECT_NAME = Constants.MAX_OBJECT_NAME;
   public static final int MAX_PORT_NAME = 1024;
   public static final int MAX_DATAREP_STRING = 128;
   public static final int MAX_INFO_KEY = 36;
   public static final int MAX_INFO_VAL = 256;
 
   // Assertions and locks of windows.
-  public static final int MODE_NOCHECK = 1;
-  public static final int MODE_NOPRECEDE = 2;
-  public static final int MODE_NOPUT = 4;
-  public static final int MODE_NOSTORE = 8;
-  public static final int MODE_NOSUCCEED = 16;
-  public static final int LOCK_EXCLUSIVE = 1;
-  public static final int LOCK_SHARED = 2;
+  public static final int MODE_NOCHECK = Constants.MODE_NOCHECK;
+  public static final int MODE_NOPRECEDE = Constants.MODE_NOPRECEDE;
+  public static final int MODE_NOPUT = Constants.MODE_NOPUT;
+  public static final int MODE_NOSTORE = Constants.MODE_NOSTORE;
+  public static final int MODE_NOSUCCEED = Constants.MODE_NOSUCCEED;
+  public static final int LOCK_EXCLUSIVE = Constants.LOCK_EXCLUSIVE;
+  public static final int LOCK_SHARED = Constants.LOCK_SHARED;
 
   // Constants of arrays and files, which no call here takes.
   public static final int ORDER_C = 0;
@@ -117,67 +122,70 @@ public final class MPI {
   public static final int SEEK_END = 604;
 
   // Error classes.
-  public static final int SUCCESS = 0;
-  public static final int ERR_BUFFER = 1;
-  public static final int ERR_COUNT = 2;
-  public static final int ERR_TYPE = 3;
-  public static final int ERR_TAG = 4;
-  public static final int ERR_COMM = 5;
-  public static final int ERR_RANK = 6;
-  public static final int ERR_REQUEST = 7;
-  public static final int ERR_ROOT = 8;
-  public static final int ERR_GROUP = 9;
-  public static final int ERR_OP = 10;
-  public static final int ERR_TOPOLOGY = 11;
-  public static final int ERR_DIMS = 12;
-  public static final int ERR_ARG = 13;
-  public static final int ERR_UNKNOWN = 14;
-  public static final int ERR_TRUNCATE = 15;
-  public static final int ERR_OTHER = 16;
-  public static final int ERR_INTERN = 17;
-  public static final int ERR_IN_STATUS = 18;
-  public static final int ERR_PENDING = 19;
-  public static final int ERR_ACCESS = 20;
-  public static final int ERR_AMODE = 21;
-  public static final int ERR_ASSERT = 22;
-  public static final int ERR_BAD_FILE = 23;
-  public static final int ERR_BASE = 24;
-  public static final int ERR_CONVERSION = 25;
-  public static final int ERR_DISP = 26;
-  public static final int ERR_DUP_DATAREP = 27;
-  public static final int ERR_FILE_EXISTS = 28;
-  public static final int ERR_FILE_IN_USE = 29;
-  public static final int ERR_FILE = 30;
-  public static final int ERR_INFO_KEY = 31;
-  public static final int ERR_INFO_NOKEY = 32;
-  public static final int ERR_INFO_VALUE = 33;
-  public static final int ERR_INFO = 34;
-  public static final int ERR_IO = 35;
-  public static final int ERR_KEYVAL = 36;
-  public static final int ERR_LOCKTYPE = 37;
-  public static final int ERR_NAME = 38;
-  public static final int ERR_NO_MEM = 39;
-  public static final int ERR_NOT_SAME = 40;
-  public static final int ERR_NO_SPACE = 41;
-  public static final int ERR_NO_SUCH_FILE = 42;
-  public static final int ERR_PORT = 43;
-  public static final int ERR_QUOTA = 44;
-  public static final int ERR_READ_ONLY = 45;
-  public static final int ERR_RMA_CONFLICT = 46;
-  public static final int ERR_RMA_SYNC = 47;
-  public static final int ERR_SERVICE = 48;
-  public static final int ERR_SIZE = 49;
-  public static final int ERR_SPAWN = 50;
-  public static final int ERR_UNSUPPORTED_DATAREP = 51;
-  public static final int ERR_UNSUPPORTED_OPERATION = 52;
-  public static final int ERR_WIN = 53;
-  public static final int ERR_PROC_ABORTED = 74;
-  public static final int ERR_LASTCODE = 92;
-  public static final int ERR_SYSRESOURCE = -2;
+  public static final int SUCCESS = ErrorClass.SUCCESS;
+  public static final int ERR_BUFFER = ErrorClass.ERR_BUFFER;
+  public static final int ERR_COUNT = ErrorClass.ERR_COUNT;
+  public static final int ERR_TYPE = ErrorClass.ERR_TYPE;
+  public static final int ERR_TAG = ErrorClass.ERR_TAG;
+  public static final int ERR_COMM = ErrorClass.ERR_COMM;
+  public static final int ERR_RANK = ErrorClass.ERR_RANK;
+  public static final int ERR_REQUEST = ErrorClass.ERR_REQUEST;
+  public static final int ERR_ROOT = ErrorClass.ERR_ROOT;
+  public static final int ERR_GROUP = ErrorClass.ERR_GROUP;
+  public static final int ERR_OP = ErrorClass.ERR_OP;
+  public static final int ERR_TOPOLOGY = ErrorClass.ERR_TOPOLOGY;
+  public static final int ERR_DIMS = ErrorClass.ERR_DIMS;
+  public static final int ERR_ARG = ErrorClass.ERR_ARG;
+  public static final int ERR_UNKNOWN = ErrorClass.ERR_UNKNOWN;
+  public static final int ERR_TRUNCATE = ErrorClass.ERR_TRUNCATE;
+  public static final int ERR_OTHER = ErrorClass.ERR_OTHER;
+  public static final int ERR_INTERN = ErrorClass.ERR_INTERN;
+  public static final int ERR_IN_STATUS = ErrorClass.ERR_IN_STATUS;
+  public static final int ERR_PENDING = ErrorClass.ERR_PENDING;
+  public static final int ERR_ACCESS = ErrorClass.ERR_ACCESS;
+  public static final int ERR_AMODE = ErrorClass.ERR_AMODE;
+  public static final int ERR_ASSERT = ErrorClass.ERR_ASSERT;
+  public static final int ERR_BAD_FILE = ErrorClass.ERR_BAD_FILE;
+  public static final int ERR_BASE = ErrorClass.ERR_BASE;
+  public static final int ERR_CONVERSION = ErrorClass.ERR_CONVERSION;
+  public static final int ERR_DISP = ErrorClass.ERR_DISP;
+  public static final int ERR_DUP_DATAREP = ErrorClass.ERR_DUP_DATAREP;
+  public static final int ERR_FILE_EXISTS = ErrorClass.ERR_FILE_EXISTS;
+  public static final int ERR_FILE_IN_USE = ErrorClass.ERR_FILE_IN_USE;
+  public static final int ERR_FILE = ErrorClass.ERR_FILE;
+  public static final int ERR_INFO_KEY = ErrorClass.ERR_INFO_KEY;
+  public static final int ERR_INFO_NOKEY = ErrorClass.ERR_INFO_NOKEY;
+  public static final int ERR_INFO_VALUE = ErrorClass.ERR_INFO_VALUE;
+  public static final int ERR_INFO = ErrorClass.ERR_INFO;
+  public static final int ERR_IO = ErrorClass.ERR_IO;
+  public static final int ERR_KEYVAL = ErrorClass.ERR_KEYVAL;
+  public static final int ERR_LOCKTYPE = ErrorClass.ERR_LOCKTYPE;
+  public static final int ERR_NAME = ErrorClass.ERR_NAME;
+  public static final int ERR_NO_MEM = ErrorClass.ERR_NO_MEM;
+  public static final int ERR_NOT_SAME = ErrorClass.ERR_NOT_SAME;
+  public static final int ERR_NO_SPACE = ErrorClass.ERR_NO_SPACE;
+  public static final int ERR_NO_SUCH_FILE = ErrorClass.ERR_NO_SUCH_FILE;
+  public static final int ERR_PORT = ErrorClass.ERR_PORT;
+  public static final int ERR_QUOTA = ErrorClass.ERR_QUOTA;
+  public static final int ERR_READ_ONLY = ErrorClass.ERR_READ_ONLY;
+  public static final int ERR_RMA_CONFLICT = ErrorClass.ERR_RMA_CONFLICT;
+  public static final int ERR_RMA_SYNC = ErrorClass.ERR_RMA_SYNC;
+  public static final int ERR_SERVICE = ErrorClass.ERR_SERVICE;
+  public static final int ERR_SIZE = ErrorClass.ERR_SIZE;
+  public static final int ERR_SPAWN = ErrorClass.ERR_SPAWN;
+  public static final int ERR_UNSUPPORTED_DATAREP = ErrorClass.ERR_UNSUPPORTED_DATAREP;
+  public static final int ERR_UNSUPPORTED_OPERATION = ErrorClass.ERR_UNSUPPORTED_OPERATION;
+  public static final int ERR_WIN = ErrorClass.ERR_WIN;
+  public static final int ERR_PROC_ABORTED = ErrorClass.ERR_PROC_ABORTED;
+  public static final int ERR_LASTCODE = ErrorClass.ERR_LASTCODE;
+  public static final int ERR_SYSRESOURCE = ErrorClass.ERR_SYSRESOURCE;
 
-  public static final Errhandler ERRORS_ARE_FATAL = new Errhandler("MPI_ERRORS_ARE_FATAL");
-  public static final Errhandler ERRORS_ABORT = new Errhandler("MPI_ERRORS_ABORT");
-  public static final Errhandler ERRORS_RETURN = new Errhandler("MPI_ERRORS_RETURN");
+  public static final Errhandler ERRORS_ARE_FATAL =
+      new Errhandler("MPI_ERRORS_ARE_FATAL", ErrorPolicy.FATAL);
+  public static final Errhandler ERRORS_ABORT =
+      new Errhandler("MPI_ERRORS_ABORT", ErrorPolicy.ABORT);
+  public static final Errhandler ERRORS_RETURN =
+      new Errhandler("MPI_ERRORS_RETURN", ErrorPolicy.RETURN);
 
   public static final Op MAX = new Op(Operator.MAX);
   public static final Op MIN = new Op(Operator.MIN);
@@ -194,8 +202,8 @@ public final class MPI {
   public static final Op REPLACE = new Op(Operator.REPLACE);
   public static final Op NO_OP = new Op(Operator.NO_OP);
 
-  public static final Datatype DATATYPE_NULL = new Datatype("MPI_DATATYPE_NULL", null);
-  public static final Datatype PACKED = new Datatype("MPI_PACKED", Element.BYTE);
+  public static final Datatype DATATYPE_NULL = new Datatype(DatatypeState.NULL);
+  public static final Datatype PACKED = new Datatype(DatatypeState.PACKED);
   public static final Datatype BYTE = predefined(Element.BYTE);
   public static final Datatype CHAR = predefined(Element.CHAR);
   public static final Datatype SHORT = predefined(Element.SHORT);
@@ -244,7 +252,7 @@ public final class MPI {
 
   /** Whether MPI has been started, even if it has ended since. */
   public static boolean isInitialized() throws MPIException {
-    return Lifecycle.current().initialized;
+    return Lifecycle.current().isInitialized();
   }
 
   public static boolean isFinalized() throws MPIException {
@@ -402,6 +410,6 @@ public final class MPI {
   }
 
   private static Datatype predefined(Element element) {
-    return new Datatype("MPI_" + element, element);
+    return new Datatype(DatatypeState.of(element));
   }
 }

@@ -1,27 +1,32 @@
 package mpi;
 
-import org.jspecify.annotations.Nullable;
+import io.jfabric.mpi.comm.MpiError;
+import java.util.Objects;
 
 /** An error that a call returns, as opposed to one that aborts the job. Any thread may read it. */
 public final class MPIException extends Exception {
   private static final long serialVersionUID = 1;
 
+  /** A call that may fail. */
+  interface Call<T> {
+    T run() throws MPIException;
+  }
+
   private final int errorClass;
 
   /** An error of class {@link MPI#ERR_OTHER}. */
   public MPIException(String message) {
-    this(MPI.ERR_OTHER, message, null);
+    super(message, null);
+    errorClass = MPI.ERR_OTHER;
   }
 
   /** An error of class {@link MPI#ERR_OTHER}. */
   public MPIException(Throwable cause) {
-    super(cause);
-    errorClass = MPI.ERR_OTHER;
-  }
-
-  MPIException(int errorClass, String message, @Nullable Throwable cause) {
-    super(message, cause);
-    this.errorClass = errorClass;
+    // The engine's errors come this way too, and become the exception rather than its cause.
+    super(
+        cause instanceof MpiError ? cause.getMessage() : Objects.toString(cause, null),
+        cause instanceof MpiError ? cause.getCause() : cause);
+    errorClass = cause instanceof MpiError error ? error.getErrorClass() : MPI.ERR_OTHER;
   }
 
   /** The same as the class: there are no finer codes. */
@@ -32,5 +37,13 @@ public final class MPIException extends Exception {
   /** One of the {@code MPI.ERR_} constants. */
   public int getErrorClass() {
     return errorClass;
+  }
+
+  static <T> T unchecked(Call<T> call) {
+    try {
+      return call.run();
+    } catch (MPIException e) {
+      throw new IllegalStateException(e.getMessage(), e);
+    }
   }
 }

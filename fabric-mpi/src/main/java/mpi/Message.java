@@ -1,7 +1,13 @@
 package mpi;
 
 import static java.util.Objects.requireNonNull;
+import static mpi.Datatype.typeOf;
 
+import io.jfabric.mpi.call.PointToPoint;
+import io.jfabric.mpi.comm.Communicator;
+import io.jfabric.mpi.comm.Errors;
+import io.jfabric.mpi.comm.RequestState;
+import io.jfabric.mpi.comm.StatusState;
 import io.jfabric.mpi.data.TypeMap;
 import io.jfabric.mpi.engine.Transfer;
 import java.nio.Buffer;
@@ -40,14 +46,15 @@ public final class Message {
 
   /** Receives the message, which makes this null ({@code MPI_Mrecv}). */
   public Status mRecv(@Nullable Object buf, int count, Datatype type) throws MPIException {
-    Status status = new Status();
+    StatusState status = new StatusState();
     claim().communicator.complete(receive("MPI_Mrecv", buf, count, type), status);
-    return status;
+    return new Status(status);
   }
 
   /** Starts {@link #mRecv}. */
   public Request imRecv(@Nullable Object buf, int count, Datatype type) throws MPIException {
-    return Request.of(claim().communicator, receive("MPI_Imrecv", buf, count, type));
+    return new Request(
+        RequestState.of(claim().communicator, receive("MPI_Imrecv", buf, count, type)));
   }
 
   /** Starts {@link #mRecv}. */
@@ -68,16 +75,16 @@ public final class Message {
     if (c.engine.isObserved() && !isNoProc()) {
       c.owner.opened(probe, "a message that " + probe + " took but nothing received");
     }
-    Status status = new Status();
+    StatusState status = new StatusState();
     status.describe(probe, null);
-    return status;
+    return new Status(status);
   }
 
   private Transfer receive(String call, @Nullable Object buf, int count, Datatype type)
       throws MPIException {
     Communicator c = claim().communicator;
     Transfer transfer = claim().probe;
-    TypeMap layout = c.layout(type);
+    TypeMap layout = c.layout(typeOf(type));
     int items = isNoProc() ? Math.min(count, 0) : count;
     transfer.payload().bind(c.view(buf, 0, items, layout, true), 0, items, layout);
     claim = null;

@@ -1,11 +1,7 @@
 package mpi;
 
-import io.jfabric.mpi.data.BuiltinCombiner;
-import io.jfabric.mpi.data.Combiner;
-import io.jfabric.mpi.data.Element;
+import io.jfabric.mpi.comm.OpState;
 import io.jfabric.mpi.data.Operator;
-import io.jfabric.mpi.data.TypeMap;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,76 +9,45 @@ import org.jspecify.annotations.Nullable;
  * freed.
  */
 public final class Op implements Freeable {
-  private final @Nullable Operator predefined;
-  private final boolean commutes;
-  private @Nullable UserFunction function;
+  private static final Op NULL = new Op(new OpState(null, true));
+
+  private final OpState state;
 
   /**
    * An operator of an associative function. Unless it commutes, operands are taken in rank order.
    */
   public Op(UserFunction function, boolean commute) {
-    this.function = function;
-    predefined = null;
-    commutes = commute;
+    this(new OpState(function == null ? null : function::apply, commute));
   }
 
   Op(Operator predefined) {
-    this.predefined = predefined;
-    commutes = !predefined.isOneSidedOnly();
+    this(new OpState(predefined));
+  }
+
+  private Op(OpState state) {
+    this.state = state;
   }
 
   public boolean isCommutative() {
-    return commutes;
+    return state.isCommutative();
   }
 
   public boolean isNull() {
-    return predefined == null && function == null;
+    return state.isNull();
   }
 
   @Override
   public void free() throws MPIException {
-    if (predefined != null) {
-      throw Errors.raise(MPI.ERR_OP, this + " is predefined and cannot be freed");
-    }
-    function = null;
-  }
-
-  /** Checks that an operator can reduce a datatype, and gives what does it. */
-  static Combiner combiner(
-      ErrorScope scope, @Nullable Op op, Datatype type, BuiltinCombiner reusable)
-      throws MPIException {
-    TypeMap layout = scope.layout(type);
-    if (op != null && op.function != null) {
-      return new UserCombiner(op.function, type, layout);
-    }
-    Operator operator = predefined(scope, op, layout);
-    if (operator.isOneSidedOnly()) {
-      throw scope.fail(MPI.ERR_OP, op + " is only for windows");
-    }
-    return reusable.set(operator, Objects.requireNonNullElse(layout.element(), Element.BYTE));
-  }
-
-  /** Checks that an operator is predefined and applies to what a layout is made of. */
-  static Operator predefined(ErrorScope scope, @Nullable Op op, TypeMap layout)
-      throws MPIException {
-    if (op == null || op.predefined == null) {
-      throw scope.fail(
-          MPI.ERR_OP,
-          op == null || op.isNull()
-              ? "the operator is null or has been freed"
-              : "a window takes only predefined operators");
-    }
-    Element element = layout.element();
-    if (element == null ? layout.size() > 0 : !op.predefined.appliesTo(element)) {
-      throw scope.fail(
-          MPI.ERR_OP,
-          op + " does not apply to " + Objects.requireNonNullElse(element, "a mixture of types"));
-    }
-    return op.predefined;
+    state.free();
   }
 
   @Override
   public String toString() {
-    return predefined == null ? "a user operator" : "MPI_" + predefined;
+    return state.toString();
+  }
+
+  /** The engine's form of an argument, in which null stands for a freed operator. */
+  static OpState opOf(@Nullable Op op) {
+    return (op == null ? NULL : op).state;
   }
 }

@@ -1,8 +1,7 @@
 package mpi;
 
-import io.jfabric.mpi.engine.Label;
-import io.jfabric.mpi.engine.Task;
-import org.jspecify.annotations.Nullable;
+import io.jfabric.mpi.comm.Errors;
+import io.jfabric.mpi.comm.PersistentRequest;
 
 /**
  * A persistent request, which is inactive until it is started and again once it is completed.
@@ -10,34 +9,16 @@ import org.jspecify.annotations.Nullable;
  * <p>For one thread at a time. Its buffer may be read and changed only while it is inactive.
  */
 public final class Prequest extends Request {
-  /** Starts the operation once more; null if it is over at once. */
-  interface Starter {
-    @Nullable Task start(Request request) throws MPIException;
-  }
+  private final PersistentRequest state;
 
-  private final Label label;
-  private final Starter starter;
-
-  Prequest(Communicator communicator, Label label, Starter starter) {
-    super(communicator);
-    this.label = label;
-    this.starter = starter;
+  Prequest(PersistentRequest state) {
+    super(state);
+    this.state = state;
   }
 
   /** Starts the operation ({@code MPI_Start}). */
   public void start() throws MPIException {
-    if (isNull()) {
-      throw Errors.raise(MPI.ERR_REQUEST, "the request has been freed");
-    }
-    scope().owner.checkRunning();
-    if (isActive()) {
-      throw scope()
-          .fail(MPI.ERR_REQUEST, label + " is active; complete it before starting it again");
-    }
-    activate(starter.start(this));
-    if (scope().engine.isObserved()) {
-      track(label);
-    }
+    state.start();
   }
 
   /** Starts each in turn. */

@@ -2,11 +2,8 @@ package mpi;
 
 import static java.util.Objects.requireNonNull;
 
-import io.jfabric.mpi.engine.Failure;
-import io.jfabric.mpi.engine.Label;
-import io.jfabric.mpi.engine.Task;
-import io.jfabric.mpi.engine.Transfer;
-import java.util.Arrays;
+import io.jfabric.mpi.comm.Errors;
+import io.jfabric.mpi.comm.RequestState;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,228 +14,92 @@ import org.jspecify.annotations.Nullable;
  * operation's buffers may be reused once a wait or a test has completed it.
  */
 public class Request implements Freeable {
-  private @Nullable ErrorScope scope;
-  private @Nullable Task task;
-  private boolean active;
+  private final RequestState state;
 
-  /** A null or inactive request. */
-  Request(@Nullable ErrorScope scope) {
-    this.scope = scope;
-  }
-
-  /** An active request, which is over already if there is no task. */
-  Request(ErrorScope scope, @Nullable Task task) {
-    this.scope = scope;
-    this.task = task;
-    active = true;
-  }
-
-  static Request of(ErrorScope scope, Task task) {
-    Request request = new Request(scope, task);
-    if (scope.engine.isObserved()) {
-      request.track(task.name());
-    }
-    return request;
-  }
-
-  final void track(Label label) {
-    scope().owner.opened(this, "a request of " + label + " that was never completed");
-  }
-
-  final void activate(@Nullable Task started) {
-    task = started;
-    active = true;
-  }
-
-  final boolean isActive() {
-    return active;
-  }
-
-  final boolean isDone() {
-    return task == null || task.getAsBoolean();
-  }
-
-  final ErrorScope scope() {
-    return requireNonNull(scope);
-  }
-
-  /** What a request that is not done waits for. */
-  final Task task() {
-    return requireNonNull(task);
-  }
-
-  final void await() throws MPIException {
-    if (!isDone()) {
-      scope().owner.checkRunning();
-      task().await();
-    }
-  }
-
-  final boolean poll() throws MPIException {
-    if (!isDone()) {
-      scope().owner.checkRunning();
-      scope().engine.progress().poll(task().label());
-    }
-    return isDone();
-  }
-
-  /** Ends an active request that is done, and returns its error for the caller to raise. */
-  final @Nullable MPIException collect(@Nullable Status status) {
-    MPIException error = task == null ? null : ErrorScope.collect(task, status);
-    deactivate(true);
-    return error;
-  }
-
-  private void deactivate(boolean completes) {
-    Checks checks = scope().owner.checks;
-    if (checks != null) {
-      checks.sent(this, completes);
-      checks.closed(this);
-    }
-    task = null;
-    active = false;
-    if (!(this instanceof Prequest)) {
-      scope = null;
-    }
-  }
-
-  /** Ends a request that is done, and raises its error. */
-  final void finish(@Nullable Status status) throws MPIException {
-    if (active) {
-      ErrorScope raiser = scope();
-      MPIException error = collect(status);
-      if (error != null) {
-        throw raiser.handle(error);
-      }
-    }
+  Request(RequestState state) {
+    this.state = state;
   }
 
   /** Makes the request null. Its operation, if any, carries on. */
   @Override
   public void free() throws MPIException {
-    if (task != null) {
-      task.abandon();
-    }
-    if (active) {
-      deactivate(false);
-    }
-    scope = null;
+    state.free();
   }
 
   /**
    * Asks to cancel a send or receive, which must still be completed; its status tells the outcome.
    */
   public final void cancel() throws MPIException {
-    if (scope == null) {
-      throw Errors.raise(MPI.ERR_REQUEST, "the request is null, so there is nothing to cancel");
-    }
-    scope.owner.checkRunning();
-    if (task instanceof Transfer transfer) {
-      transfer.cancel();
-    } else if (task != null) {
-      throw scope.fail(MPI.ERR_REQUEST, task + " cannot be cancelled; wait for it");
-    }
+    state.cancel();
   }
 
   public final boolean isNull() {
-    return scope == null;
+    return state.isNull();
   }
 
   /** Waits for the operation ({@code MPI_Wait}). */
   public final void waitFor() throws MPIException {
-    await();
-    finish(null);
+    state.waitFor();
   }
 
   /** Waits for the operation, and gives its status. */
   public final Status waitStatus() throws MPIException {
-    Status status = new Status();
-    await();
-    finish(status);
-    return status;
+    return new Status(state.waitStatus());
   }
 
   /** Completes the request if its operation is over ({@code MPI_Test}). */
   public final boolean test() throws MPIException {
-    boolean done = poll();
-    if (done) {
-      finish(null);
-    }
-    return done;
+    return state.test();
   }
 
   /** Like {@link #test}, with the status for true and null for false. */
   public final @Nullable Status testStatus() throws MPIException {
-    return poll() ? waitStatus() : null;
+    return Status.ofNullable(state.testStatus());
   }
 
   /** Like {@link #testStatus}, but leaves the request as it is ({@code MPI_Request_get_status}). */
   public final @Nullable Status getStatus() throws MPIException {
-    if (!poll()) {
-      return null;
-    }
-    Checks checks = active ? scope().owner.checks : null;
-    if (checks != null) {
-      checks.sent(this, true);
-    }
-    Status status = new Status();
-    if (task != null) {
-      Failure failure = task.outcome();
-      status.describe(task, failure == null ? null : ErrorScope.errorOf(task, failure));
-    }
-    return status;
+    return Status.ofNullable(state.getStatus());
   }
 
   /** Waits for one request, and gives its index; {@link MPI#UNDEFINED} if none is active. */
   public static int waitAny(Request[] requests) throws MPIException {
-    Requests.awaitAny(requests, "MPI_Waitany");
-    return Requests.finishAny(requests, null);
+    return RequestState.waitAny(statesOf(requests));
   }
 
   /** Like {@link #waitAny}, with the index in the status. */
   public static Status waitAnyStatus(Request[] requests) throws MPIException {
-    Status status = new Status();
-    Requests.awaitAny(requests, "MPI_Waitany");
-    return status.at(Requests.finishAny(requests, status));
+    return new Status(RequestState.waitAnyStatus(statesOf(requests)));
   }
 
   /** Completes one request if it can, and gives its index; else {@link MPI#UNDEFINED}. */
   public static int testAny(Request[] requests) throws MPIException {
-    Requests.poll(requests);
-    return Requests.finishAny(requests, null);
+    return RequestState.testAny(statesOf(requests));
   }
 
   /** Like {@link #waitAnyStatus}, but null where that would wait. */
   public static @Nullable Status testAnyStatus(Request[] requests) throws MPIException {
-    Requests.poll(requests);
-    return Requests.mustWaitForAny(requests) ? null : waitAnyStatus(requests);
+    return Status.ofNullable(RequestState.testAnyStatus(statesOf(requests)));
   }
 
   /** Waits for all the requests. If one has failed, the error is {@link MPI#ERR_IN_STATUS}. */
   public static void waitAll(Request[] requests) throws MPIException {
-    Requests.finishAll(requests, null);
+    RequestState.waitAll(statesOf(requests));
   }
 
   /** Like {@link #waitAll}, with a status for each. */
   public static Status[] waitAllStatus(Request[] requests) throws MPIException {
-    Status[] statuses = new Status[Errors.required(requests, "requests").length];
-    Arrays.setAll(statuses, index -> new Status().at(index));
-    Requests.finishAll(requests, statuses);
-    return statuses;
+    return requireNonNull(Status.allOf(RequestState.waitAllStatus(statesOf(requests))));
   }
 
   /** Completes all the requests, or none. */
   public static boolean testAll(Request[] requests) throws MPIException {
-    boolean done = Requests.poll(requests);
-    if (done) {
-      waitAll(requests);
-    }
-    return done;
+    return RequestState.testAll(statesOf(requests));
   }
 
   /** Like {@link #waitAllStatus}, but null where that would wait. */
   public static Status @Nullable [] testAllStatus(Request[] requests) throws MPIException {
-    return Requests.poll(requests) ? waitAllStatus(requests) : null;
+    return Status.allOf(RequestState.testAllStatus(statesOf(requests)));
   }
 
   /**
@@ -246,23 +107,29 @@ public class Request implements Freeable {
    * active.
    */
   public static int @Nullable [] waitSome(Request[] requests) throws MPIException {
-    return Requests.indices(waitSomeStatus(requests));
+    return RequestState.waitSome(statesOf(requests));
   }
 
   /** Like {@link #waitSome}, with the indices in the statuses. */
   public static Status @Nullable [] waitSomeStatus(Request[] requests) throws MPIException {
-    Requests.awaitAny(requests, "MPI_Waitsome");
-    return Requests.finishSome(requests);
+    return Status.allOf(RequestState.waitSomeStatus(statesOf(requests)));
   }
 
   /** Like {@link #waitSome}, but empty where that would wait. */
   public static int @Nullable [] testSome(Request[] requests) throws MPIException {
-    return Requests.indices(testSomeStatus(requests));
+    return RequestState.testSome(statesOf(requests));
   }
 
   /** Like {@link #testSome}, with the indices in the statuses. */
   public static Status @Nullable [] testSomeStatus(Request[] requests) throws MPIException {
-    Requests.poll(requests);
-    return Requests.finishSome(requests);
+    return Status.allOf(RequestState.testSomeStatus(statesOf(requests)));
+  }
+
+  private static RequestState[] statesOf(Request[] requests) {
+    RequestState[] states = new RequestState[Errors.required(requests, "requests").length];
+    for (int i = 0; i < states.length; i++) {
+      states[i] = (requests[i] == null ? MPI.REQUEST_NULL : requests[i]).state;
+    }
+    return states;
   }
 }

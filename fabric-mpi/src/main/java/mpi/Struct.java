@@ -1,5 +1,8 @@
 package mpi;
 
+import static mpi.Datatype.typeOf;
+
+import io.jfabric.mpi.comm.DatatypeState;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -174,7 +177,7 @@ public abstract class Struct {
   }
 
   private static int extentBytes(Datatype type) throws MPIException {
-    return Math.toIntExact(Datatype.layoutOf(type).extent());
+    return Math.toIntExact(DatatypeState.layoutOf(typeOf(type)).extent());
   }
 
   /**
@@ -212,7 +215,8 @@ public abstract class Struct {
     /** A view of one item of a field of structs. */
     protected final <S extends Struct, D extends Data> D getData(S struct, int field, int index) {
       Struct nested = struct;
-      return nested.dataAt(buffer, offset + field + index * Errors.unchecked(nested::getExtent));
+      return nested.dataAt(
+          buffer, offset + field + index * MPIException.unchecked(nested::getExtent));
     }
 
     protected final byte getByte(int field) {

@@ -1,7 +1,9 @@
 package mpi;
 
 import static java.util.Objects.requireNonNull;
+import static mpi.Datatype.typeOf;
 
+import io.jfabric.mpi.comm.DatatypeState;
 import io.jfabric.mpi.data.View;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -26,13 +28,21 @@ public abstract class UserFunction {
   /** Combines so many items, in two buffers of the native byte order. */
   public void call(ByteBuffer in, ByteBuffer inOut, int count, Datatype datatype)
       throws MPIException {
-    Object inVec = datatype.newArray(in.remaining());
-    Object inOutVec = datatype.newArray(inOut.remaining());
+    Object inVec = typeOf(datatype).newArray(in.remaining());
+    Object inOutVec = typeOf(datatype).newArray(inOut.remaining());
     MemorySegment result = MemorySegment.ofBuffer(inOut);
     View inOutView = requireNonNull(View.of(inOutVec));
     requireNonNull(View.of(inVec)).write(0, MemorySegment.ofBuffer(in), 0, inOutView.byteSize());
     inOutView.write(0, result, 0, inOutView.byteSize());
     call(inVec, inOutVec, count, datatype);
     inOutView.read(0, result, 0, inOutView.byteSize());
+  }
+
+  final void apply(ByteBuffer in, ByteBuffer inOut, int count, DatatypeState type) {
+    try {
+      call(in, inOut, count, (Datatype) type.handle());
+    } catch (MPIException e) {
+      throw new IllegalStateException(e);
+    }
   }
 }

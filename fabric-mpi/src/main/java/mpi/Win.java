@@ -1,7 +1,15 @@
 package mpi;
 
+import static mpi.Datatype.typeOf;
+import static mpi.Op.opOf;
+
 import io.jfabric.Domain;
+import io.jfabric.mpi.comm.Communicator;
+import io.jfabric.mpi.comm.Errors;
+import io.jfabric.mpi.comm.Keyvals;
+import io.jfabric.mpi.comm.LocalRank;
 import io.jfabric.mpi.window.Exposure;
+import io.jfabric.mpi.window.Window;
 import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +39,10 @@ public final class Win implements Freeable {
     Communicator parent = Comm.stateOf(comm);
     state =
         Window.create(
-            parent, "MPI_Win_create", info, domain -> over(parent, domain, base, size, dispUnit));
+            parent,
+            "MPI_Win_create",
+            Info.entriesOf(info),
+            domain -> over(parent, domain, base, size, dispUnit));
   }
 
   /** A window on the start of a buffer ({@code MPI_Win_create}). */
@@ -53,7 +64,7 @@ public final class Win implements Freeable {
         Window.create(
             parent,
             call,
-            info,
+            Info.entriesOf(info),
             domain -> {
               if (flavor != FLAVOR_PRIVATE && flavor != FLAVOR_SHARED) {
                 throw parent.fail(
@@ -71,12 +82,13 @@ public final class Win implements Freeable {
 
   /** A window on what is attached later ({@code MPI_Win_create_dynamic}). */
   public Win(Info info, Comm comm) throws MPIException {
-    state = Window.create(Comm.stateOf(comm), "MPI_Win_create_dynamic", info, Exposure::dynamic);
+    state =
+        Window.create(
+            Comm.stateOf(comm), "MPI_Win_create_dynamic", Info.entriesOf(info), Exposure::dynamic);
   }
 
   private static Exposure over(
-      Communicator parent, Domain domain, @Nullable Object base, long size, int dispUnit)
-      throws MPIException {
+      Communicator parent, Domain domain, @Nullable Object base, long size, int dispUnit) {
     long unitBytes = Window.checkedUnit(parent, size, dispUnit, base);
     int elementBytes = Window.elementBytes(parent, base);
     long held = base == null ? 0 : parent.view(base, true).byteSize() / elementBytes;
@@ -180,8 +192,8 @@ public final class Win implements Freeable {
             "MPI_Put",
             origin,
             orgCount,
-            orgType,
-            w.place("MPI_Put", targetRank, targetDisp, targetCount, targetType)));
+            typeOf(orgType),
+            w.place("MPI_Put", targetRank, targetDisp, targetCount, typeOf(targetType))));
   }
 
   /** Writes to a target ({@code MPI_Put}). */
@@ -208,13 +220,14 @@ public final class Win implements Freeable {
       Datatype targetType)
       throws MPIException {
     Window w = state();
-    return w.request(
-        w.put(
-            "MPI_Rput",
-            origin,
-            orgCount,
-            orgType,
-            w.place("MPI_Rput", targetRank, targetDisp, targetCount, targetType)));
+    return new Request(
+        w.request(
+            w.put(
+                "MPI_Rput",
+                origin,
+                orgCount,
+                typeOf(orgType),
+                w.place("MPI_Rput", targetRank, targetDisp, targetCount, typeOf(targetType)))));
   }
 
   /** {@code put} with a request. */
@@ -247,8 +260,8 @@ public final class Win implements Freeable {
             "MPI_Get",
             origin,
             orgCount,
-            orgType,
-            w.place("MPI_Get", targetRank, targetDisp, targetCount, targetType)));
+            typeOf(orgType),
+            w.place("MPI_Get", targetRank, targetDisp, targetCount, typeOf(targetType))));
   }
 
   /** Reads from a target ({@code MPI_Get}). */
@@ -275,13 +288,14 @@ public final class Win implements Freeable {
       Datatype targetType)
       throws MPIException {
     Window w = state();
-    return w.request(
-        w.get(
-            "MPI_Rget",
-            origin,
-            orgCount,
-            orgType,
-            w.place("MPI_Rget", targetRank, targetDisp, targetCount, targetType)));
+    return new Request(
+        w.request(
+            w.get(
+                "MPI_Rget",
+                origin,
+                orgCount,
+                typeOf(orgType),
+                w.place("MPI_Rget", targetRank, targetDisp, targetCount, typeOf(targetType)))));
   }
 
   /** {@code get} with a request. */
@@ -315,12 +329,12 @@ public final class Win implements Freeable {
             "MPI_Accumulate",
             origin,
             orgCount,
-            orgType,
+            typeOf(orgType),
             null,
             0,
             null,
-            w.place("MPI_Accumulate", targetRank, targetDisp, targetCount, targetType),
-            op));
+            w.place("MPI_Accumulate", targetRank, targetDisp, targetCount, typeOf(targetType)),
+            opOf(op)));
   }
 
   /** Combines items into a target's, each element atomically ({@code MPI_Accumulate}). */
@@ -350,17 +364,18 @@ public final class Win implements Freeable {
       Op op)
       throws MPIException {
     Window w = state();
-    return w.request(
-        w.accumulate(
-            "MPI_Raccumulate",
-            origin,
-            orgCount,
-            orgType,
-            null,
-            0,
-            null,
-            w.place("MPI_Raccumulate", targetRank, targetDisp, targetCount, targetType),
-            op));
+    return new Request(
+        w.request(
+            w.accumulate(
+                "MPI_Raccumulate",
+                origin,
+                orgCount,
+                typeOf(orgType),
+                null,
+                0,
+                null,
+                w.place("MPI_Raccumulate", targetRank, targetDisp, targetCount, typeOf(targetType)),
+                opOf(op))));
   }
 
   /** {@code accumulate} with a request. */
@@ -398,12 +413,12 @@ public final class Win implements Freeable {
             "MPI_Get_accumulate",
             origin,
             orgCount,
-            orgType,
+            typeOf(orgType),
             resultAddr,
             resultCount,
-            w.required(resultType, "resultType"),
-            w.place("MPI_Get_accumulate", targetRank, targetDisp, targetCount, targetType),
-            op));
+            typeOf(w.required(resultType, "resultType")),
+            w.place("MPI_Get_accumulate", targetRank, targetDisp, targetCount, typeOf(targetType)),
+            opOf(op)));
   }
 
   /** Accumulates, and fetches the old values ({@code MPI_Get_accumulate}). */
@@ -449,17 +464,19 @@ public final class Win implements Freeable {
       Op op)
       throws MPIException {
     Window w = state();
-    return w.request(
-        w.accumulate(
-            "MPI_Rget_accumulate",
-            origin,
-            orgCount,
-            orgType,
-            resultAddr,
-            resultCount,
-            w.required(resultType, "resultType"),
-            w.place("MPI_Rget_accumulate", targetRank, targetDisp, targetCount, targetType),
-            op));
+    return new Request(
+        w.request(
+            w.accumulate(
+                "MPI_Rget_accumulate",
+                origin,
+                orgCount,
+                typeOf(orgType),
+                resultAddr,
+                resultCount,
+                typeOf(w.required(resultType, "resultType")),
+                w.place(
+                    "MPI_Rget_accumulate", targetRank, targetDisp, targetCount, typeOf(targetType)),
+                opOf(op))));
   }
 
   /** {@code getAccumulate} with a request. */
@@ -505,12 +522,12 @@ public final class Win implements Freeable {
             "MPI_Fetch_and_op",
             origin,
             1,
-            dataType,
+            typeOf(dataType),
             resultAddr,
             1,
-            dataType,
-            w.place("MPI_Fetch_and_op", targetRank, targetDisp, 1, dataType),
-            op));
+            typeOf(dataType),
+            w.place("MPI_Fetch_and_op", targetRank, targetDisp, 1, typeOf(dataType)),
+            opOf(op)));
   }
 
   /** {@code getAccumulate} of one element. */
@@ -541,8 +558,8 @@ public final class Win implements Freeable {
             origin,
             compareAddr,
             resultAddr,
-            targetType,
-            w.place("MPI_Compare_and_swap", targetRank, targetDisp, 1, targetType)));
+            typeOf(targetType),
+            w.place("MPI_Compare_and_swap", targetRank, targetDisp, 1, typeOf(targetType))));
   }
 
   /** Replaces one element if it has the expected value, and fetches the old one. */
@@ -570,7 +587,7 @@ public final class Win implements Freeable {
 
   /** Opens an epoch of access to a group, whose members must {@link #post}. */
   public void start(Group group, int assertion) throws MPIException {
-    state().epochs.start(group, assertion);
+    state().epochs.start(Group.stateOf(group), assertion);
   }
 
   /** Ends the epoch of {@link #start}. */
@@ -580,7 +597,7 @@ public final class Win implements Freeable {
 
   /** Opens an epoch of exposure to a group. */
   public void post(Group group, int assertion) throws MPIException {
-    state().epochs.post(group, assertion);
+    state().epochs.post(Group.stateOf(group), assertion);
   }
 
   /** Ends the epoch of {@link #post}, once the whole group has called {@link #complete}. */
@@ -640,12 +657,12 @@ public final class Win implements Freeable {
 
   /** Chooses what errors do here; a new window aborts. */
   public void setErrhandler(Errhandler errhandler) throws MPIException {
-    state().setErrorHandling(errhandler);
+    state().setErrorHandling(Errhandler.policyOf(errhandler));
   }
 
   /** What errors do here. */
   public Errhandler getErrhandler() throws MPIException {
-    return state().errhandler();
+    return Errhandler.of(state().errhandler());
   }
 
   /** Aborts the job, unless the handler is {@link MPI#ERRORS_RETURN}. */
@@ -670,12 +687,12 @@ public final class Win implements Freeable {
 
   /** A copy of the hints. */
   public Info getInfo() throws MPIException {
-    return state().info();
+    return new Info(state().hints());
   }
 
   /** Adds hints. While {@code no_locks} is {@code true}, taking a lock is an error. */
   public void setInfo(Info info) throws MPIException {
-    state().addInfo(info);
+    state().addInfo(Info.entriesOf(info));
   }
 
   /** The name, which is empty at first. */

@@ -69,6 +69,31 @@ class ArchitectureTest {
         .check(PRODUCT);
   }
 
+  @Test
+  void mpisEngineDoesNotKnowTheBindings() {
+    noClasses()
+        .that(resideInAPackage("io.jfabric.mpi.."))
+        .and()
+        .resideOutsideOfPackage("io.jfabric.mpi.openmpi")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("mpi", "io.jfabric.mpi.openmpi")
+        .check(PRODUCT);
+  }
+
+  @Test
+  void thePackageMpiHoldsOnlyTheBindings() {
+    classes()
+        .that(resideInAPackage("mpi"))
+        .and()
+        .areTopLevelClasses()
+        .and()
+        .doNotHaveSimpleName("package-info")
+        .should()
+        .bePublic()
+        .check(PRODUCT);
+  }
+
   @ParameterizedTest(name = "{0} does not know {1}")
   @CsvSource({
     "sim.engine, sim.network sim.nic sim.run",

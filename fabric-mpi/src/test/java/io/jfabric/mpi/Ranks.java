@@ -3,13 +3,13 @@ package io.jfabric.mpi;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.jfabric.mpi.comm.TagLayouts;
 import io.jfabric.mpi.engine.TagLayout;
 import io.jfabric.sim.Simulation;
 import mpi.Datatype;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
-import mpi.TagLayouts;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** Runs MPI programs on the simulator. */

@@ -1,0 +1,285 @@
+package io.jfabric.mpi.call;
+
+import static java.util.Objects.requireNonNull;
+
+import io.jfabric.mpi.collective.Blocks;
+import io.jfabric.mpi.collective.ContextAgreement;
+import io.jfabric.mpi.collective.Exchanges;
+import io.jfabric.mpi.collective.Team;
+import io.jfabric.mpi.comm.Annotations;
+import io.jfabric.mpi.comm.Collective;
+import io.jfabric.mpi.comm.Communicator;
+import io.jfabric.mpi.comm.Constants;
+import io.jfabric.mpi.comm.DatatypeState;
+import io.jfabric.mpi.comm.ErrorClass;
+import io.jfabric.mpi.comm.ErrorPolicy;
+import io.jfabric.mpi.comm.Errors;
+import io.jfabric.mpi.comm.MpiError;
+import io.jfabric.mpi.comm.Topology;
+import io.jfabric.mpi.data.TypeMap;
+import io.jfabric.mpi.engine.Channel;
+import io.jfabric.mpi.engine.RankMap;
+import io.jfabric.mpi.engine.Traffic;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Makes communicators from communicators. A rank that is in none gets null. */
+public final class Derivations {
+  private Derivations() {}
+
+  /** Builds a duplication, which hands over the duplicate as it ends. */
+  public static Collective dup(
+      Communicator parent, String call, Map<String, String> info, Consumer<Communicator> taker) {
+    Annotations annotations = parent.annotations().copy();
+    ErrorPolicy errhandler = parent.errhandler();
+    Collective c = parent.collective(call);
+    ContextAgreement.add(
+        c.among(parent.everybody),
+        parent.engine,
+        seedOf(parent),
+        context -> {
+          Channel channel =
+              new Channel(parent.engine, context, parent.channel.local(), parent.channel.remote());
+          Communicator copy = new Communicator(parent.owner, parent.engine, channel, errhandler);
+          copy.inherit(annotations, parent.topology());
+          copy.addInfo(info);
+          taker.accept(copy);
+        });
+    return c;
+  }
+
+  public static Communicator dup(Communicator parent, String call, Map<String, String> info) {
+    AtomicReference<@Nullable Communicator> made = new AtomicReference<>();
+    dup(parent, call, info, made::set).run();
+    return tracked(requireNonNull(made.get()), call);
+  }
+
+  /** Called by all of the parent, each with its own new group or one that it is not in. */
+  public static @Nullable Communicator create(Communicator parent, String call, RankMap members) {
+    boolean member = members.rankOf(parent.engine.worldRank()) >= 0;
+    AtomicInteger context = new AtomicInteger();
+    Collective c = parent.collective(call);
+    ContextAgreement.add(
+        c.among(parent.everybody), parent.engine, seedOf(parent), member ? context::set : null);
+    c.run();
+    return member ? child(parent, call, context.get(), members, members) : null;
+  }
+
+  /** Called by the members alone. */
+  public static @Nullable Communicator createGroup(Communicator parent, RankMap members, int tag) {
+    String call = "MPI_Comm_create_group";
+    parent.checkTag(tag);
+    Team team = new Team(members, members.rankOf(parent.engine.worldRank()));
+    if (team.me() < 0) {
+      return null;
+    }
+    return child(
+        parent,
+        call,
+        agreeApart(parent, call, team, parent.channel, Traffic.SUBGROUP, tag),
+        members,
+        members);
+  }
+
+  public static @Nullable Communicator split(Communicator parent, int colour, int key) {
+    String call = "MPI_Comm_split";
+    AllOrNone.check(
+        parent,
+        call,
+        () -> {
+          if (colour < 0 && colour != Constants.UNDEFINED) {
+            throw parent.fail(
+                ErrorClass.ERR_ARG,
+                "the colour is " + colour + " but must be 0 or more, or UNDEFINED");
+          }
+        });
+    return split(parent, call, colour, key);
+  }
+
+  private static @Nullable Communicator split(
+      Communicator parent, String call, int colour, int key) {
+
+    long[] choices = share(parent, call, (long) key << 32 | Integer.toUnsignedLong(colour));
+    int[] members =
+        IntStream.range(0, parent.size())
+            .filter(rank -> colour != Constants.UNDEFINED && (int) choices[rank] == colour)
+            .mapToLong(rank -> choices[rank] >> 32 << 32 | rank)
+            .sorted()
+            .mapToInt(keyAndRank -> parent.channel.local().worldRank((int) keyAndRank))
+            .toArray();
+    return create(parent, call, RankMap.of(members));
+  }
+
+  public static @Nullable Communicator splitType(Communicator parent, int splitType, int key) {
+    String call = "MPI_Comm_split_type";
+    AllOrNone.check(
+        parent,
+        call,
+        () -> {
+          if (splitType != Constants.TYPE_SHARED && splitType != Constants.UNDEFINED) {
+            throw parent.fail(
+                ErrorClass.ERR_ARG,
+                "the split type is " + splitType + " but must be TYPE_SHARED or UNDEFINED");
+          }
+        });
+    int host =
+        splitType == Constants.UNDEFINED
+            ? Constants.UNDEFINED
+            : parent.engine.job().localRanks().getFirst();
+    return split(parent, call, host, key);
+  }
+
+  public static Communicator intercomm(
+      Communicator local,
+      int localLeader,
+      Supplier<Communicator> bridge,
+      int remoteLeader,
+      int tag) {
+    String call = "MPI_Intercomm_create";
+    if (local.isInter()) {
+      throw local.fail(ErrorClass.ERR_COMM, "the local communicator must be an intracommunicator");
+    }
+    MpiError own =
+        Errors.errorOf(() -> local.checkRank(localLeader, local.size(), ErrorClass.ERR_RANK));
+    MpiError inGroup = AllOrNone.firstError(local, call, own);
+    AtomicReference<int[]> met = new AtomicReference<>(new int[0]);
+    AllOrNone.raise(
+        local,
+        call,
+        local.rank() != localLeader
+            ? inGroup
+            : Errors.errorOf(
+                () -> met.set(meetLeader(local, call, bridge.get(), remoteLeader, tag, inGroup))));
+    int[] others = requireNonNull(met.get());
+    // The size of the other group, and the tag, which only the leaders need give.
+    int[] heading = {others.length, tag};
+
+    RootedCalls.bcast(local.collective(call), heading, 2, DatatypeState.INT, localLeader).run();
+    others = Arrays.copyOf(others, heading[0]);
+    RootedCalls.bcast(local.collective(call), others, others.length, DatatypeState.INT, localLeader)
+        .run();
+    if (Arrays.stream(others).map(local.channel.local().index()).anyMatch(rank -> rank >= 0)) {
+      throw local.fail(
+          ErrorClass.ERR_COMM,
+          "the two groups of an intercommunicator must have no member in common");
+    }
+    RankMap remote = RankMap.of(others);
+    Team both = Communicator.union(local.local, remote);
+    int bridgeTag = (31 * both.ranks().hashCode() + heading[1]) & Integer.MAX_VALUE;
+    int context = agreeApart(local, call, both, local.engine.world(), Traffic.BRIDGE, bridgeTag);
+    return child(local, call, context, local.channel.local(), remote);
+  }
+
+  /** Gives the world ranks of the other group, unless either group has an error. */
+  private static int[] meetLeader(
+      Communicator local,
+      String call,
+      Communicator peers,
+      int remoteLeader,
+      int tag,
+      @Nullable MpiError inGroup) {
+    peers.checkRank(remoteLeader, peers.remote.size(), ErrorClass.ERR_RANK);
+    peers.checkTag(tag);
+    int[] own = {local.size(), inGroup == null ? ErrorClass.SUCCESS : inGroup.getErrorClass()};
+    int[] sizeAndError = new int[own.length];
+    swap(peers, call, remoteLeader, tag, own, sizeAndError);
+    if (inGroup != null) {
+      throw Errors.thrown(inGroup);
+    }
+    if (sizeAndError[1] != ErrorClass.SUCCESS) {
+      throw local.fail(
+          sizeAndError[1], "a rank of the other group gave " + call + " a wrong argument");
+    }
+    int[] others = new int[sizeAndError[0]];
+    swap(peers, call, remoteLeader, tag, local.channel.local().worldRanks().toArray(), others);
+    return others;
+  }
+
+  /** Makes the communicator of a topology, from the first so many ranks in their order. */
+  public static @Nullable Communicator withTopology(
+      Communicator parent,
+      String call,
+      Supplier<Integer> checkedSize,
+      IntFunction<Topology> ofRank) {
+    int size = AllOrNone.call(parent, call, checkedSize);
+    RankMap members = parent.channel.local();
+    if (size < members.size()) {
+      members = RankMap.of(members.worldRanks().limit(size).toArray());
+    }
+    Communicator made = create(parent, call, members);
+    if (made != null) {
+      made.setTopology(ofRank.apply(made.rank()));
+    }
+    return made;
+  }
+
+  public static Communicator merge(Communicator inter, boolean high) {
+    String call = "MPI_Intercomm_merge";
+    long[] highs = share(inter, call, high ? 1 : 0);
+    RankMap members = inter.everybody.ranks();
+    if (highs[0] != highs[highs.length - 1]) {
+      RankMap own = inter.channel.local();
+      members =
+          high ? inter.channel.remote().followedBy(own) : own.followedBy(inter.channel.remote());
+    }
+    return requireNonNull(create(inter, call, members));
+  }
+
+  /** An allgather over all ranks of a communicator, those of both groups if it has two. */
+  public static long[] share(Communicator on, String call, long... own) {
+    long[] all = new long[own.length * on.everybody.size()];
+    System.arraycopy(own, 0, all, own.length * on.everybody.me(), own.length);
+    Collective c = on.collective(call);
+    Blocks blocks =
+        c.outputs(all, on.everybody.size(), own.length, on.layout(DatatypeState.LONG), true);
+    Exchanges.allGather(c.among(on.everybody), null, blocks);
+    c.run();
+    return all;
+  }
+
+  private static void swap(
+      Communicator on, String call, int peer, int tag, int[] sent, int[] received) {
+    Collective c = on.collective(call);
+    TypeMap ints = on.layout(DatatypeState.INT);
+    c.among(on.remote).receive(peer, c.output(received, 0, received.length, ints, false));
+    c.send(peer, c.input(sent, 0, sent.length, ints));
+    c.runApart(on.channel, Traffic.SUBGROUP, tag);
+  }
+
+  private static int agreeApart(
+      Communicator parent, String call, Team team, Channel over, Traffic traffic, int tag) {
+    AtomicInteger context = new AtomicInteger();
+    Collective c = parent.collective(call);
+    ContextAgreement.add(
+        c.among(team),
+        parent.engine,
+        Objects.hash(over.context(), traffic.ordinal(), tag),
+        context::set);
+    c.runApart(over, traffic, tag);
+    return context.get();
+  }
+
+  private static int seedOf(Communicator parent) {
+    return 65_537 * parent.channel.context() + parent.channel.collectivesStarted();
+  }
+
+  private static Communicator child(
+      Communicator parent, String call, int context, RankMap local, RankMap remote) {
+    Channel channel = new Channel(parent.engine, context, local, remote);
+    return tracked(
+        new Communicator(parent.owner, parent.engine, channel, parent.errhandler()), call);
+  }
+
+  static Communicator tracked(Communicator made, String call) {
+    made.owner.opened(made, "a communicator of " + call + " that was never freed");
+    return made;
+  }
+}

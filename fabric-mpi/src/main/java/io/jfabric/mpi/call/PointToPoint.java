@@ -1,0 +1,289 @@
+package io.jfabric.mpi.call;
+
+import io.jfabric.mpi.comm.Checks;
+import io.jfabric.mpi.comm.Communicator;
+import io.jfabric.mpi.comm.Constants;
+import io.jfabric.mpi.comm.DatatypeState;
+import io.jfabric.mpi.comm.ErrorClass;
+import io.jfabric.mpi.comm.PersistentRequest;
+import io.jfabric.mpi.comm.RequestState;
+import io.jfabric.mpi.comm.SendWatch;
+import io.jfabric.mpi.comm.StatusState;
+import io.jfabric.mpi.data.TypeMap;
+import io.jfabric.mpi.data.View;
+import io.jfabric.mpi.engine.Label;
+import io.jfabric.mpi.engine.Traffic;
+import io.jfabric.mpi.engine.Transfer;
+import org.jspecify.annotations.Nullable;
+
+/** Checks and starts sends, receives and probes. */
+public final class PointToPoint {
+  /** The send modes. A ready send is a standard one. */
+  public enum SendMode {
+    STANDARD,
+    SYNCHRONOUS,
+    BUFFERED
+  }
+
+  private PointToPoint() {}
+
+  public static void send(
+      Communicator c,
+      String call,
+      SendMode mode,
+      @Nullable Object buffer,
+      int count,
+      DatatypeState type,
+      int dest,
+      int tag) {
+    Transfer send = startSend(c, call, mode, buffer, count, c.layout(type), dest, tag);
+    if (send != null) {
+      c.complete(send, null);
+    }
+  }
+
+  public static RequestState iSend(
+      Communicator c,
+      String call,
+      SendMode mode,
+      @Nullable Object buffer,
+      int count,
+      DatatypeState type,
+      int dest,
+      int tag) {
+    RequestState request =
+        new RequestState(c, startSend(c, call, mode, buffer, count, c.layout(type), dest, tag));
+    if (c.engine.isObserved()) {
+      Label label = new Label(call, Label.Role.DEST, dest, tag, c.channel);
+      request.track(label);
+      watch(c, request, label, buffer, count, c.layout(type));
+    }
+    return request;
+  }
+
+  public static PersistentRequest sendInit(
+      Communicator c,
+      String call,
+      SendMode mode,
+      @Nullable Object buffer,
+      int count,
+      DatatypeState type,
+      int dest,
+      int tag) {
+    TypeMap layout = c.layout(type);
+    checkDestination(c, dest, tag);
+    c.view(buffer, 0, itemsFor(dest, count), layout, false);
+    Label label = new Label(call, Label.Role.DEST, dest, tag, c.channel);
+    return new PersistentRequest(
+        c,
+        label,
+        request -> {
+          Transfer send = startSend(c, call, mode, buffer, count, layout, dest, tag);
+          watch(c, request, label, buffer, count, layout);
+          return send;
+        });
+  }
+
+  private static void watch(
+      Communicator c,
+      RequestState request,
+      Label label,
+      @Nullable Object buffer,
+      int count,
+      TypeMap type) {
+    Checks checks = c.owner.checks;
+    if (checks != null && label.peer() != Constants.PROC_NULL) {
+      checks.sending(
+          request, new SendWatch(label, c.view(buffer, 0, count, type, false), count, type));
+    }
+  }
+
+  /** Returns null if the send is over already. */
+  private static @Nullable Transfer startSend(
+      Communicator c,
+      String call,
+      SendMode mode,
+      @Nullable Object buffer,
+      int count,
+      TypeMap type,
+      int dest,
+      int tag) {
+    checkDestination(c, dest, tag);
+    if (dest == Constants.PROC_NULL) {
+      c.checkCount(count);
+      return null;
+    }
+    View view = c.view(buffer, 0, count, type, false);
+    if (mode == SendMode.STANDARD && inject(c, call, view, count, type, dest, tag)) {
+      return null;
+    }
+    if (mode == SendMode.BUFFERED) {
+      c.owner.bufferedSends.send(c, call, view, count, type, dest, tag);
+      return null;
+    }
+    Transfer send = c.engine.transfer();
+    send.payload().bind(view, 0, count, type).load();
+    return send.start(
+        call,
+        mode == SendMode.SYNCHRONOUS ? Transfer.Mode.SYNCHRONOUS_SEND : Transfer.Mode.SEND,
+        c.channel,
+        dest,
+        tag);
+  }
+
+  private static boolean inject(
+      Communicator c, String call, View view, int count, TypeMap type, int dest, int tag) {
+    if (!view.isTransferable() || !type.isSolid(count)) {
+      return false;
+    }
+    return c.channel.tryInject(
+        Traffic.USER,
+        dest,
+        tag,
+        view.segment(),
+        count == 0 ? 0 : type.trueLowerBound(),
+        count * type.size(),
+        c.engine.isObserved() ? new Label(call, Label.Role.DEST, dest, tag, c.channel) : null);
+  }
+
+  public static StatusState receive(
+      Communicator c, @Nullable Object buffer, int count, DatatypeState type, int source, int tag) {
+    StatusState status = new StatusState();
+    c.complete(startReceive(c, "MPI_Recv", buffer, count, c.layout(type), source, tag), status);
+    return status;
+  }
+
+  public static RequestState iReceive(
+      Communicator c, @Nullable Object buffer, int count, DatatypeState type, int source, int tag) {
+    return RequestState.of(
+        c, startReceive(c, "MPI_Irecv", buffer, count, c.layout(type), source, tag));
+  }
+
+  public static PersistentRequest receiveInit(
+      Communicator c, @Nullable Object buffer, int count, DatatypeState type, int source, int tag) {
+    String call = "MPI_Recv_init";
+    TypeMap layout = c.layout(type);
+    receiveView(c, buffer, count, layout, source, tag);
+    Label label = new Label(call, Label.Role.SOURCE, source, tag, c.channel);
+    return new PersistentRequest(
+        c, label, _ -> startReceive(c, call, buffer, count, layout, source, tag));
+  }
+
+  private static Transfer startReceive(
+      Communicator c,
+      String call,
+      @Nullable Object buffer,
+      int count,
+      TypeMap type,
+      int source,
+      int tag) {
+    View view = receiveView(c, buffer, count, type, source, tag);
+    return c.engine
+        .transfer()
+        .startReceive(
+            call, c.channel, Traffic.USER, source, tag, view, itemsFor(source, count), type);
+  }
+
+  private static View receiveView(
+      Communicator c, @Nullable Object buffer, int count, TypeMap type, int source, int tag) {
+    checkSource(c, source, tag);
+    return c.view(buffer, 0, itemsFor(source, count), type, true);
+  }
+
+  /**
+   * Nothing goes to or comes from {@link Constants#PROC_NULL}, but a negative count is still wrong.
+   */
+  private static int itemsFor(int peer, int count) {
+    return peer == Constants.PROC_NULL ? Math.min(count, 0) : count;
+  }
+
+  /** The buffers may overlap, which is all that a send-receive-replace needs. */
+  public static StatusState sendReceive(
+      Communicator c,
+      String call,
+      @Nullable Object sendBuffer,
+      int sendCount,
+      DatatypeState sendType,
+      int dest,
+      int sendTag,
+      @Nullable Object receiveBuffer,
+      int receiveCount,
+      DatatypeState receiveType,
+      int source,
+      int receiveTag) {
+    checkDestination(c, dest, sendTag);
+    TypeMap sent = c.layout(sendType);
+    int items = itemsFor(dest, sendCount);
+    View view = c.view(sendBuffer, 0, items, sent, false);
+    TypeMap received = c.layout(receiveType);
+    View into = receiveView(c, receiveBuffer, receiveCount, received, source, receiveTag);
+    Transfer receive = c.engine.transfer();
+    receive.payload().bind(into, 0, itemsFor(source, receiveCount), received);
+    Transfer send = null;
+    if (dest != Constants.PROC_NULL && !inject(c, call, view, items, sent, dest, sendTag)) {
+      send = c.engine.transfer();
+      send.payload().bind(view, 0, items, sent).load().detachFrom(receive.payload());
+      send.start(call, Transfer.Mode.SEND, c.channel, dest, sendTag);
+    }
+    receive.start(call, Transfer.Mode.RECEIVE, c.channel, source, receiveTag).await();
+    StatusState status = new StatusState();
+    try {
+      if (send != null) {
+        c.complete(send, null);
+      }
+    } finally {
+      c.complete(receive, status);
+    }
+    return status;
+  }
+
+  public static @Nullable StatusState probe(
+      Communicator c, String call, boolean waits, int source, int tag) {
+    Transfer probe = find(c, call, Transfer.Mode.PROBE, waits, source, tag);
+    if (probe == null) {
+      return null;
+    }
+    StatusState status = new StatusState();
+    c.complete(probe, status);
+    return status;
+  }
+
+  /**
+   * Gives a finished probe that has found a message, or null if it need not wait and there is none.
+   */
+  public static @Nullable Transfer find(
+      Communicator c, String call, Transfer.Mode mode, boolean waits, int source, int tag) {
+    checkSource(c, source, tag);
+    if (!waits) {
+      c.engine
+          .progress()
+          .poll(
+              c.engine.isObserved()
+                  ? new Label(call, Label.Role.SOURCE, source, tag, c.channel)
+                  : call);
+    }
+    Transfer probe = c.engine.transfer().startProbe(call, mode, waits, c.channel, source, tag);
+    probe.await();
+    if (probe.found()) {
+      return probe;
+    }
+    c.complete(probe, null);
+    return null;
+  }
+
+  private static void checkDestination(Communicator c, int dest, int tag) {
+    if (dest != Constants.PROC_NULL) {
+      c.checkRank(dest, c.remote.size(), ErrorClass.ERR_RANK);
+    }
+    c.checkTag(tag);
+  }
+
+  private static void checkSource(Communicator c, int source, int tag) {
+    if (source != Constants.PROC_NULL && source != Constants.ANY_SOURCE) {
+      c.checkRank(source, c.remote.size(), ErrorClass.ERR_RANK);
+    }
+    if (tag != Constants.ANY_TAG) {
+      c.checkTag(tag);
+    }
+  }
+}

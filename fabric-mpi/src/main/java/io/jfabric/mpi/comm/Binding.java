@@ -1,0 +1,25 @@
+package io.jfabric.mpi.comm;
+
+import java.util.ServiceLoader;
+import org.jspecify.annotations.Nullable;
+
+/** What the engine needs of the API above it, which provides this as a service. */
+public interface Binding {
+  /** The exception that the API throws for an error. */
+  Exception exceptionOf(MpiError error);
+
+  /** The error behind one of the API's exceptions; null for any other. */
+  @Nullable MpiError errorOf(Exception exception);
+
+  /** The binding on the class path or the module path. Only errors need it. */
+  static Binding installed() {
+    return ServiceLoader.load(Binding.class, Binding.class.getClassLoader())
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new IllegalStateException(
+                    "found no "
+                        + Binding.class.getName()
+                        + "; a merged jar must keep the files in META-INF/services"));
+  }
+}

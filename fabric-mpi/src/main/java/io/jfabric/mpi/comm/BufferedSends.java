@@ -1,0 +1,71 @@
+package io.jfabric.mpi.comm;
+
+import io.jfabric.mpi.data.TypeMap;
+import io.jfabric.mpi.data.View;
+import io.jfabric.mpi.engine.Engine;
+import io.jfabric.mpi.engine.Transfer;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One rank's buffered sends. The attached array is their budget: the copies are made in scratch
+ * memory, where they cannot fragment it, and no overhead is charged.
+ */
+public final class BufferedSends {
+  /** Room may be due from messages that have been received, of which word is still under way. */
+  private static final int TRIES_FOR_ROOM = 64;
+
+  private final Engine engine;
+  private final AtomicLong heldBytes = new AtomicLong();
+  private byte @Nullable [] attached;
+
+  BufferedSends(Engine engine) {
+    this.engine = engine;
+  }
+
+  public void attach(byte @Nullable [] buffer) {
+    if (buffer == null || attached != null) {
+      throw Errors.raise(
+          ErrorClass.ERR_BUFFER,
+          buffer == null ? "the buffer is null" : "a buffer is attached already; detach it first");
+    }
+    attached = buffer;
+  }
+
+  public byte @Nullable [] detach() {
+    engine.progress().await(() -> heldBytes.get() == 0, "MPI_Buffer_detach");
+    byte[] buffer = attached;
+    attached = null;
+    return buffer;
+  }
+
+  public void send(
+      Communicator c, String call, View view, int count, TypeMap type, int dest, int tag) {
+    long bytes = count * type.size();
+    reserve(c, call, bytes);
+    Transfer send = engine.transfer();
+    send.payload().bind(view, 0, count, type).load().detach();
+    send.whenSent(() -> heldBytes.addAndGet(-bytes));
+    send.start(call, Transfer.Mode.SEND, c.channel, dest, tag).abandon();
+    engine.progress().poll();
+  }
+
+  private void reserve(Communicator c, String call, long bytes) {
+    long budget = attached == null ? 0 : attached.length;
+    for (int tries = 0; heldBytes.addAndGet(bytes) > budget; tries++) {
+      long held = heldBytes.addAndGet(-bytes);
+      if (bytes > budget || tries == TRIES_FOR_ROOM) {
+        throw c.fail(
+            ErrorClass.ERR_BUFFER,
+            "a buffered send needs "
+                + bytes
+                + " bytes but "
+                + (budget - held)
+                + " of the "
+                + budget
+                + " attached are free; give MPI.attachBuffer more");
+      }
+      engine.progress().pause(tries, call);
+    }
+  }
+}

@@ -1,0 +1,139 @@
+package io.jfabric.mpi.comm;
+
+import io.jfabric.mpi.collective.Team;
+import io.jfabric.mpi.engine.Channel;
+import io.jfabric.mpi.engine.Engine;
+import io.jfabric.mpi.engine.RankMap;
+import org.jspecify.annotations.Nullable;
+
+/** One rank's side of a communicator. */
+public final class Communicator extends ErrorScope {
+  public final Channel channel;
+
+  /** This rank's group. */
+  public final Team local;
+
+  /** The group that ranks in calls refer to: the local one, unless this is an intercommunicator. */
+  public final Team remote;
+
+  /** Both groups, in an order that they agree on. */
+  public final Team everybody;
+
+  private Annotations annotations = new Annotations(Keyvals.Kind.COMMUNICATOR, "");
+  private @Nullable Topology topology;
+  private @Nullable ShortAllReduce shortAllReduce;
+
+  public Communicator(LocalRank owner, Engine engine, Channel channel, ErrorPolicy errhandler) {
+    super(owner, engine, errhandler);
+    this.channel = channel;
+    local = new Team(channel.local(), channel.rank());
+    boolean inter = channel.remote() != channel.local();
+    remote = inter ? new Team(channel.remote(), -1) : local;
+    everybody = inter ? union(local, channel.remote()) : local;
+  }
+
+  /** Two groups as one, that with the lower first member first. */
+  public static Team union(Team own, RankMap others) {
+    return own.ranks().worldRank(0) < others.worldRank(0)
+        ? new Team(own.ranks().followedBy(others), own.me())
+        : new Team(others.followedBy(own.ranks()), others.size() + own.me());
+  }
+
+  public int rank() {
+    return local.me();
+  }
+
+  public int size() {
+    return local.size();
+  }
+
+  public boolean isInter() {
+    return remote != local;
+  }
+
+  public Annotations annotations() {
+    return annotations;
+  }
+
+  /** Gives a new duplicate what its parent had when the duplication began. */
+  public void inherit(Annotations copied, @Nullable Topology shared) {
+    annotations = copied;
+    topology = shared;
+  }
+
+  public @Nullable Topology topology() {
+    return topology;
+  }
+
+  public void setTopology(Topology topology) {
+    this.topology = topology;
+  }
+
+  public void setName(String name) {
+    annotations.setName(name);
+    channel.setName(annotations.name());
+  }
+
+  public @Nullable Object attribute(int key) {
+    return switch (key) {
+      case Constants.TAG_UB -> Integer.MAX_VALUE;
+      case Constants.HOST -> Constants.PROC_NULL;
+      case Constants.IO -> Constants.ANY_SOURCE;
+      case Constants.WTIME_IS_GLOBAL, Constants.APPNUM -> 0;
+      case Constants.LASTUSEDCODE -> ErrorClass.ERR_LASTCODE;
+      case Constants.UNIVERSE_SIZE -> owner.world.size();
+      default -> annotations.get(this, key);
+    };
+  }
+
+  public <T extends Topology> T topology(Class<T> kind, String needed) {
+    if (!kind.isInstance(topology)) {
+      throw fail(ErrorClass.ERR_TOPOLOGY, this + " has no " + needed + " topology");
+    }
+    return kind.cast(topology);
+  }
+
+  public int compareWith(Communicator other) {
+    if (other == this) {
+      return Constants.IDENT;
+    }
+    int groups =
+        Math.max(
+            Groups.compare(local.ranks(), other.local.ranks()),
+            Groups.compare(remote.ranks(), other.remote.ranks()));
+    return groups == Constants.IDENT ? Constants.CONGRUENT : groups;
+  }
+
+  public void checkTag(int tag) {
+    if (tag < 0) {
+      throw fail(ErrorClass.ERR_TAG, "the tag is " + tag + " but must be 0 or more");
+    }
+  }
+
+  /** An empty collective, to add steps to. */
+  public Collective collective(String call) {
+    return owner.collectives.take().begin(this, call);
+  }
+
+  /** Runs a blocking allreduce without a schedule, if it is short enough. */
+  public boolean tryShortAllReduce(
+      @Nullable Object sendbuf,
+      @Nullable Object recvbuf,
+      int count,
+      DatatypeState type,
+      OpState op) {
+    if (shortAllReduce == null && !isInter() && size() > 1 && !engine.isObserved()) {
+      shortAllReduce = new ShortAllReduce(this);
+    }
+    return shortAllReduce != null && shortAllReduce.tryRun(sendbuf, recvbuf, count, type, op);
+  }
+
+  public void free() {
+    owner.closed(this);
+  }
+
+  @Override
+  public String toString() {
+    return channel.toString();
+  }
+}

@@ -1,0 +1,169 @@
+package io.jfabric.mpi.comm;
+
+import io.jfabric.FabricException;
+import io.jfabric.Job;
+import io.jfabric.mpi.data.ViewCache;
+import io.jfabric.mpi.engine.Channel;
+import io.jfabric.mpi.engine.ContextIds;
+import io.jfabric.mpi.engine.Engine;
+import io.jfabric.mpi.engine.Failure;
+import io.jfabric.mpi.engine.Pool;
+import io.jfabric.mpi.engine.RankMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+
+/** All that the calling rank has between {@code Init} and {@code Finalize}. */
+public final class LocalRank {
+  private static final int IDLE_COLLECTIVE_LIMIT = 64;
+
+  // Spares the main thread of a process the search for its job. Only that thread acts on the value.
+  private static @Nullable LocalRank latest;
+
+  public final Engine engine;
+  public final int threadLevel;
+  public final Thread mainThread = Thread.currentThread();
+  public final List<String> arguments;
+  final ViewCache views = new ViewCache();
+  public final Keyvals keyvals = new Keyvals();
+  public final BufferedSends bufferedSends;
+  final Pool<Collective> collectives;
+  public final Communicator world;
+  public final Communicator self;
+  public final @Nullable Checks checks;
+  private final Map<DatatypeState, Annotations> predefinedTypes = new ConcurrentHashMap<>(0);
+  private final List<Runnable> closers = new CopyOnWriteArrayList<>();
+  private boolean finalized;
+
+  private LocalRank(Engine engine, int threadLevel, List<String> arguments) {
+    this.engine = engine;
+    this.threadLevel = threadLevel;
+    this.arguments = arguments;
+    bufferedSends = new BufferedSends(engine);
+    checks = engine.isObserved() ? new Checks(engine) : null;
+    RankMap alone = RankMap.range(engine.worldRank(), 1);
+    world = new Communicator(this, engine, engine.world(), ErrorPolicy.FATAL);
+    self =
+        new Communicator(
+            this, engine, new Channel(engine, ContextIds.SELF, alone, alone), ErrorPolicy.FATAL);
+    engine
+        .guard()
+        .onMisuse(
+            message -> {
+              throw Errors.scopeOf(this).fail(ErrorClass.ERR_OTHER, message);
+            });
+    engine
+        .unclaimed()
+        .setHandler(failure -> Errors.scopeOf(this).abortIfFatal(Errors.make(failure)));
+    world.setName("MPI_COMM_WORLD");
+    self.setName("MPI_COMM_SELF");
+    collectives = new Pool<>(engine.guard(), IDLE_COLLECTIVE_LIMIT, () -> new Collective(world));
+  }
+
+  /** The calling rank, or null before {@code Init} and after {@code Finalize}. */
+  static @Nullable LocalRank find() {
+    LocalRank cached = latest;
+    return cached != null && cached.mainThread == Thread.currentThread()
+        ? cached
+        : Lifecycle.current().running;
+  }
+
+  public static LocalRank current() {
+    LocalRank rank = find();
+    if (rank == null) {
+      throw notRunning(Lifecycle.current().initialized);
+    }
+    return rank;
+  }
+
+  public void checkRunning() {
+    if (finalized) {
+      throw notRunning(true);
+    }
+  }
+
+  private static RuntimeException notRunning(boolean finalized) {
+    throw misplaced(finalized ? "MPI is finalized." : "MPI is not initialized.");
+  }
+
+  private static RuntimeException misplaced(String message) {
+    throw Errors.thrown(new MpiError(ErrorClass.ERR_OTHER, message, null));
+  }
+
+  public static void init(int threadLevel, List<String> arguments) {
+    Lifecycle lifecycle = Lifecycle.current();
+    if (lifecycle.initialized) {
+      throw lifecycle.isFinalized() ? notRunning(true) : misplaced("MPI is already initialized.");
+    }
+    Job job = Job.current();
+    LocalRank rank;
+    try {
+      Engine engine = new Engine(job, threadLevel == Constants.THREAD_MULTIPLE, lifecycle.layout);
+      rank = new LocalRank(engine, threadLevel, arguments);
+      job.abortOnExit("it ended without calling MPI.Finalize()");
+      engine.meet("MPI_Init");
+    } catch (FabricException | IllegalArgumentException e) {
+      throw Errors.thrown(
+          Errors.make(ErrorClass.ERR_OTHER, "MPI cannot start: " + e.getMessage(), e));
+    }
+    lifecycle.running = rank;
+    lifecycle.initialized = true;
+    if (!rank.mainThread.isVirtual()) {
+      latest = rank;
+    }
+  }
+
+  public void finish() {
+    if (checks != null) {
+      checks.finalizing(world);
+    }
+    Failure unclaimed = engine.takeUnclaimedFailure();
+    try {
+      engine.meet("MPI_Finalize");
+      List<String> unreceived = engine.discardUnreceived();
+      if (checks != null) {
+        checks.reportLeftovers(unreceived);
+      }
+      closers.forEach(Runnable::run);
+      engine.close();
+    } catch (FabricException e) {
+      throw world.raise(
+          Errors.make(ErrorClass.ERR_OTHER, "MPI cannot finish: " + e.getMessage(), e));
+    }
+    finalized = true;
+    Lifecycle.current().running = null;
+    if (latest == this) {
+      latest = null;
+    }
+    engine.job().abortOnExit(null);
+    if (unclaimed != null) {
+      throw Errors.thrown(Errors.make(unclaimed));
+    }
+  }
+
+  /** What is to be closed at the end, unless it has left the list by then. */
+  public List<Runnable> closers() {
+    return closers;
+  }
+
+  /** This rank's name and attributes of a datatype that all ranks in the JVM share. */
+  Annotations annotationsOf(DatatypeState predefined, String name) {
+    return predefinedTypes.computeIfAbsent(
+        predefined, _ -> new Annotations(Keyvals.Kind.DATATYPE, name));
+  }
+
+  /** Notes something that should be gone by {@code Finalize}, if a checking tool watches. */
+  public void opened(Object thing, Object description) {
+    if (checks != null) {
+      checks.opened(thing, description);
+    }
+  }
+
+  public void closed(Object thing) {
+    if (checks != null) {
+      checks.closed(thing);
+    }
+  }
+}

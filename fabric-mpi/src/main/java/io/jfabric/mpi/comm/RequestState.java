@@ -1,0 +1,267 @@
+package io.jfabric.mpi.comm;
+
+import static java.util.Objects.requireNonNull;
+
+import io.jfabric.mpi.engine.Failure;
+import io.jfabric.mpi.engine.Label;
+import io.jfabric.mpi.engine.Task;
+import io.jfabric.mpi.engine.Transfer;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A non-blocking operation. Completing it makes it null, or inactive if it is persistent; a null or
+ * inactive request completes at once with an empty status. For one thread at a time.
+ */
+public class RequestState {
+  private @Nullable ErrorScope scope;
+  private @Nullable Task task;
+  private boolean active;
+
+  /** A null or inactive request. */
+  public RequestState(@Nullable ErrorScope scope) {
+    this.scope = scope;
+  }
+
+  /** An active request, which is over already if there is no task. */
+  public RequestState(ErrorScope scope, @Nullable Task task) {
+    this.scope = scope;
+    this.task = task;
+    active = true;
+  }
+
+  public static RequestState of(ErrorScope scope, Task task) {
+    RequestState request = new RequestState(scope, task);
+    if (scope.engine.isObserved()) {
+      request.track(task.name());
+    }
+    return request;
+  }
+
+  public final void track(Label label) {
+    scope().owner.opened(this, "a request of " + label + " that was never completed");
+  }
+
+  final void activate(@Nullable Task started) {
+    task = started;
+    active = true;
+  }
+
+  final boolean isActive() {
+    return active;
+  }
+
+  final boolean isDone() {
+    return task == null || task.getAsBoolean();
+  }
+
+  public final ErrorScope scope() {
+    return requireNonNull(scope);
+  }
+
+  /** What a request that is not done waits for. */
+  final Task task() {
+    return requireNonNull(task);
+  }
+
+  public final void await() {
+    if (!isDone()) {
+      scope().owner.checkRunning();
+      task().await();
+    }
+  }
+
+  public final boolean poll() {
+    if (!isDone()) {
+      scope().owner.checkRunning();
+      scope().engine.progress().poll(task().label());
+    }
+    return isDone();
+  }
+
+  /** Ends an active request that is done, and returns its error for the caller to raise. */
+  final @Nullable MpiError collect(@Nullable StatusState status) {
+    MpiError error = task == null ? null : ErrorScope.collect(task, status);
+    deactivate(true);
+    return error;
+  }
+
+  private void deactivate(boolean completes) {
+    Checks checks = scope().owner.checks;
+    if (checks != null) {
+      checks.sent(this, completes);
+      checks.closed(this);
+    }
+    task = null;
+    active = false;
+    if (!(this instanceof PersistentRequest)) {
+      scope = null;
+    }
+  }
+
+  /** Ends a request that is done, and raises its error. */
+  public final void finish(@Nullable StatusState status) {
+    if (active) {
+      ErrorScope raiser = scope();
+      MpiError error = collect(status);
+      if (error != null) {
+        throw raiser.raise(error);
+      }
+    }
+  }
+
+  /** Makes the request null. Its operation, if any, carries on. */
+  public void free() {
+    if (task != null) {
+      task.abandon();
+    }
+    if (active) {
+      deactivate(false);
+    }
+    scope = null;
+  }
+
+  /**
+   * Asks to cancel a send or receive, which must still be completed; its status tells the outcome.
+   */
+  public final void cancel() {
+    if (scope == null) {
+      throw Errors.raise(
+          ErrorClass.ERR_REQUEST, "the request is null, so there is nothing to cancel");
+    }
+    scope.owner.checkRunning();
+    if (task instanceof Transfer transfer) {
+      transfer.cancel();
+    } else if (task != null) {
+      throw scope.fail(ErrorClass.ERR_REQUEST, task + " cannot be cancelled; wait for it");
+    }
+  }
+
+  public final boolean isNull() {
+    return scope == null;
+  }
+
+  /** Waits for the operation ({@code MPI_Wait}). */
+  public final void waitFor() {
+    await();
+    finish(null);
+  }
+
+  /** Waits for the operation, and gives its status. */
+  public final StatusState waitStatus() {
+    StatusState status = new StatusState();
+    await();
+    finish(status);
+    return status;
+  }
+
+  /** Completes the request if its operation is over ({@code MPI_Test}). */
+  public final boolean test() {
+    boolean done = poll();
+    if (done) {
+      finish(null);
+    }
+    return done;
+  }
+
+  /** Like {@link #test}, with the status for true and null for false. */
+  public final @Nullable StatusState testStatus() {
+    return poll() ? waitStatus() : null;
+  }
+
+  /** Like {@link #testStatus}, but leaves the request as it is ({@code MPI_Request_get_status}). */
+  public final @Nullable StatusState getStatus() {
+    if (!poll()) {
+      return null;
+    }
+    Checks checks = active ? scope().owner.checks : null;
+    if (checks != null) {
+      checks.sent(this, true);
+    }
+    StatusState status = new StatusState();
+    if (task != null) {
+      Failure failure = task.outcome();
+      status.describe(task, failure == null ? null : ErrorScope.errorOf(task, failure));
+    }
+    return status;
+  }
+
+  /** Waits for one request, and gives its index; {@link Constants#UNDEFINED} if none is active. */
+  public static int waitAny(RequestState[] requests) {
+    Requests.awaitAny(requests, "MPI_Waitany");
+    return Requests.finishAny(requests, null);
+  }
+
+  /** Like {@link #waitAny}, with the index in the status. */
+  public static StatusState waitAnyStatus(RequestState[] requests) {
+    StatusState status = new StatusState();
+    Requests.awaitAny(requests, "MPI_Waitany");
+    return status.at(Requests.finishAny(requests, status));
+  }
+
+  /** Completes one request if it can, and gives its index; else {@link Constants#UNDEFINED}. */
+  public static int testAny(RequestState[] requests) {
+    Requests.poll(requests);
+    return Requests.finishAny(requests, null);
+  }
+
+  /** Like {@link #waitAnyStatus}, but null where that would wait. */
+  public static @Nullable StatusState testAnyStatus(RequestState[] requests) {
+    Requests.poll(requests);
+    return Requests.mustWaitForAny(requests) ? null : waitAnyStatus(requests);
+  }
+
+  /**
+   * Waits for all the requests. If one has failed, the error is {@link ErrorClass#ERR_IN_STATUS}.
+   */
+  public static void waitAll(RequestState[] requests) {
+    Requests.finishAll(requests, null);
+  }
+
+  /** Like {@link #waitAll}, with a status for each. */
+  public static StatusState[] waitAllStatus(RequestState[] requests) {
+    StatusState[] statuses = new StatusState[requests.length];
+    Arrays.setAll(statuses, index -> new StatusState().at(index));
+    Requests.finishAll(requests, statuses);
+    return statuses;
+  }
+
+  /** Completes all the requests, or none. */
+  public static boolean testAll(RequestState[] requests) {
+    boolean done = Requests.poll(requests);
+    if (done) {
+      waitAll(requests);
+    }
+    return done;
+  }
+
+  /** Like {@link #waitAllStatus}, but null where that would wait. */
+  public static StatusState @Nullable [] testAllStatus(RequestState[] requests) {
+    return Requests.poll(requests) ? waitAllStatus(requests) : null;
+  }
+
+  /**
+   * Waits for at least one request, and gives the indices of those completed; null if none is
+   * active.
+   */
+  public static int @Nullable [] waitSome(RequestState[] requests) {
+    return Requests.indices(waitSomeStatus(requests));
+  }
+
+  /** Like {@link #waitSome}, with the indices in the statuses. */
+  public static StatusState @Nullable [] waitSomeStatus(RequestState[] requests) {
+    Requests.awaitAny(requests, "MPI_Waitsome");
+    return Requests.finishSome(requests);
+  }
+
+  /** Like {@link #waitSome}, but empty where that would wait. */
+  public static int @Nullable [] testSome(RequestState[] requests) {
+    return Requests.indices(testSomeStatus(requests));
+  }
+
+  /** Like {@link #testSome}, with the indices in the statuses. */
+  public static StatusState @Nullable [] testSomeStatus(RequestState[] requests) {
+    Requests.poll(requests);
+    return Requests.finishSome(requests);
+  }
+}

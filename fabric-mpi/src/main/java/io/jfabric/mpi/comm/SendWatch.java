@@ -1,0 +1,52 @@
+package io.jfabric.mpi.comm;
+
+import io.jfabric.mpi.data.TypeMap;
+import io.jfabric.mpi.data.View;
+import io.jfabric.mpi.engine.Label;
+import java.lang.foreign.MemorySegment;
+import java.util.zip.CRC32C;
+
+/** The items of a non-blocking send as they were at its start, for a checking tool. */
+public final class SendWatch {
+  private static final int PIECE_BYTES = 4096;
+
+  private final Label label;
+  private final View view;
+  private final int count;
+  private final TypeMap type;
+  private final long checksum;
+
+  public SendWatch(Label label, View view, int count, TypeMap type) {
+    this.label = label;
+    this.view = view;
+    this.count = count;
+    this.type = type;
+    checksum = checksum();
+  }
+
+  public Label label() {
+    return label;
+  }
+
+  boolean hasChanged() {
+    return view.isAccessible() && checksum() != checksum;
+  }
+
+  private long checksum() {
+    CRC32C sum = new CRC32C();
+    byte[] piece = new byte[(int) Math.min(PIECE_BYTES, count * type.size())];
+    MemorySegment copy = MemorySegment.ofArray(piece);
+    type.walk(
+        0,
+        count,
+        (offset, length) -> {
+          for (long at = 0; at < length; at += piece.length) {
+            int taken = (int) Math.min(piece.length, length - at);
+            view.read(offset + at, copy, 0, taken);
+            sum.update(piece, 0, taken);
+          }
+          return true;
+        });
+    return sum.getValue();
+  }
+}
