@@ -10,6 +10,7 @@ import io.jfabric.Threading;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 
 /** How a seed opens its endpoints. Limits are often tight, so that traffic runs into them. */
 final class Setup {
@@ -59,6 +60,10 @@ final class Setup {
   }
 
   Hints hints(String provider) {
+    return hints(provider, ordered ? Set.of(Ordering.values()) : Set.of());
+  }
+
+  Hints hints(String provider, Set<Ordering> orders) {
     Hints.Builder hints =
         Hints.builder()
             .provider(provider)
@@ -79,9 +84,7 @@ final class Setup {
             .set(Setting.RECEIVE_SLOTS, (long) receiveSlots)
             .set(Setting.SHM_RING_BYTES, (long) ringBytes)
             .set(Setting.LINGER, Duration.ofMillis(200));
-    if (ordered) {
-      hints.ordering(Ordering.values());
-    }
+    orders.forEach(hints::ordering);
     if (directed) {
       hints.capabilities(Capability.DIRECTED_RECEIVE);
     }

@@ -90,10 +90,12 @@ final class Soak {
     try {
       for (long done = 0; done < seeds; done++) {
         long seed = firstSeed + done;
-        tally.addAll(
-            options.mpi()
-                ? new MpiTrial(seed, options, pulse).run()
-                : new Trial(seed, options, pulse).run(slabs, decorate));
+        if (options.mpi()) {
+          tally.addAll(new MpiTrial(seed, options, pulse).run());
+        } else {
+          tally.addAll(new Trial(seed, options, pulse).run(slabs, decorate));
+          tally.addAll(new OrderingTrial(seed, options, pulse).run(decorate));
+        }
         passed.incrementAndGet();
         if (System.nanoTime() - loggedNanos >= PROGRESS_NANOS) {
           loggedNanos = System.nanoTime();

@@ -19,6 +19,7 @@ final class Tally {
     MULTI_RECEIVES,
     PEEKS,
     FENCES,
+    ORDERED_CHAINS,
     TRIGGERS,
     ABOVE_EAGER_LIMIT,
     TRUNCATED,

@@ -8,6 +8,7 @@ import io.jfabric.Endpoint;
 import io.jfabric.Fabric;
 import io.jfabric.Peer;
 import io.jfabric.cli.provider.Invocation;
+import io.jfabric.internal.OperationDescriptor;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
@@ -91,6 +92,20 @@ class ModelTest {
     Lie shift =
         (endpoint, a) -> endpoint.tryRead((MemorySegment) a[0], (Peer) a[1], (long) a[2], 8, a[4]);
     assertThat(reportOn("tryRead", shift)).contains("of what it fetched is wrong");
+  }
+
+  @Test
+  void aFenceThatIsIgnored() throws Exception {
+    Lie noFence =
+        (endpoint, a) -> {
+          OperationDescriptor operation = (OperationDescriptor) a[0];
+          if (operation.context instanceof Chain.Step) {
+            operation.flags &= ~OperationDescriptor.FENCE;
+          }
+          return endpoint.tryPost(operation);
+        };
+    assertThat(reportOn("tryPost", noFence))
+        .containsAnyOf("out of order", "before an earlier send was matched");
   }
 
   @Test
