@@ -296,7 +296,7 @@ class WindowTest {
           if (rank == 0) {
             assertFails(MPI.ERR_DISP, () -> window.put(ints(1), 1, MPI.INT, 1, 1, 1, MPI.INT));
           }
-          window.put(ints(7), 1, MPI.INT, 1 - rank, 3 * rank, 1, MPI.INT);
+          window.put(ints(7), 1, MPI.INT, 1 - rank, 3L * rank, 1, MPI.INT);
           window.free();
           assertThat(contentOf(memory)).isEqualTo(rank == 0 ? ints(0, 0, 0, 7) : ints(7));
         });

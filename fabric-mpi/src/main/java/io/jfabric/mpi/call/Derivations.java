@@ -64,7 +64,7 @@ public final class Derivations {
 
   /** Called by all of the parent, each with its own new group or one that it is not in. */
   public static @Nullable Communicator create(Communicator parent, String call, RankMap members) {
-    boolean member = members.rankOf(parent.engine.worldRank()) >= 0;
+    boolean member = members.rankOf(parent.engine.ownProcess()) >= 0;
     AtomicInteger context = new AtomicInteger();
     Collective c = parent.collective(call);
     ContextAgreement.add(
@@ -77,7 +77,7 @@ public final class Derivations {
   public static @Nullable Communicator createGroup(Communicator parent, RankMap members, int tag) {
     String call = "MPI_Comm_create_group";
     parent.checkTag(tag);
-    Team team = new Team(members, members.rankOf(parent.engine.worldRank()));
+    Team team = new Team(members, members.rankOf(parent.engine.ownProcess()));
     if (team.me() < 0) {
       return null;
     }
@@ -113,7 +113,7 @@ public final class Derivations {
             .filter(rank -> colour != Constants.UNDEFINED && (int) choices[rank] == colour)
             .mapToLong(rank -> choices[rank] >> 32 << 32 | rank)
             .sorted()
-            .mapToInt(keyAndRank -> parent.channel.local().worldRank((int) keyAndRank))
+            .mapToInt(keyAndRank -> parent.channel.local().process((int) keyAndRank))
             .toArray();
     return create(parent, call, RankMap.of(members));
   }
@@ -199,7 +199,7 @@ public final class Derivations {
           sizeAndError[1], "a rank of the other group gave " + call + " a wrong argument");
     }
     int[] others = new int[sizeAndError[0]];
-    swap(peers, call, remoteLeader, tag, local.channel.local().worldRanks().toArray(), others);
+    swap(peers, call, remoteLeader, tag, local.channel.local().processes().toArray(), others);
     return others;
   }
 
@@ -212,7 +212,7 @@ public final class Derivations {
     int size = AllOrNone.call(parent, call, checkedSize);
     RankMap members = parent.channel.local();
     if (size < members.size()) {
-      members = RankMap.of(members.worldRanks().limit(size).toArray());
+      members = RankMap.of(members.processes().limit(size).toArray());
     }
     Communicator made = create(parent, call, members);
     if (made != null) {

@@ -198,7 +198,7 @@ public abstract class Schedule extends Task {
 
   private Step message(Step.Kind kind, int rank, long bytes) {
     Step step = add(kind);
-    step.worldRank = team.ranks().worldRank(rank);
+    step.process = team.ranks().process(rank);
     step.bytes = bytes;
     return step;
   }
@@ -257,9 +257,7 @@ public abstract class Schedule extends Task {
     for (int i = 0; i < nextStep; i++) {
       Step step = steps[i];
       Failure loss =
-          step.inFlight && step.kind != Step.Kind.SEND
-              ? engine.lostPeers().of(step.worldRank)
-              : null;
+          step.inFlight && step.kind != Step.Kind.SEND ? engine.lostPeers().of(step.process) : null;
       if (loss != null && engine.withdraw(step)) {
         retire(step);
         failed(step, loss);
@@ -281,11 +279,11 @@ public abstract class Schedule extends Task {
   }
 
   private void startSend(Step step) {
-    int self = engine.worldRank();
+    int self = engine.ownProcess();
     long at = step.from.offset() + step.fromAt;
     Object label = engine.isObserved() ? name() : null;
     if (!engine.tryInject(
-        step.worldRank,
+        step.process,
         channel.bitsToSend(traffic, tag),
         self,
         step.from.segment(),
@@ -329,11 +327,11 @@ public abstract class Schedule extends Task {
   final void describe(Step step, Operation operation) {
     if (step.kind == Step.Kind.SEND) {
       engine.describeSend(
-          operation, step.worldRank, channel.bitsToSend(traffic, tag), engine.worldRank());
+          operation, step.process, channel.bitsToSend(traffic, tag), engine.ownProcess());
       operation.buffer(step.from.segment(), step.from.offset() + step.fromAt, step.bytes);
     } else {
       engine.describeReceive(
-          operation, step.worldRank, channel.bitsToReceive(traffic, step.worldRank, tag), tag);
+          operation, step.process, channel.bitsToReceive(traffic, step.process, tag), tag);
       operation.buffer(step.to.segment(), step.to.offset() + step.toAt, step.bytes);
     }
     operation.label(label());
@@ -342,14 +340,14 @@ public abstract class Schedule extends Task {
   final void completed(Step step, Completion entry) {
     retire(step);
     if (step.kind == Step.Kind.SEND) {
-      engine.sent(step.worldRank, entry);
+      engine.sent(step.process, entry);
     }
     if (entry.failed()) {
       Failure loss =
-          entry.error() == ErrorCode.ECANCELED ? engine.lostPeers().of(step.worldRank) : null;
-      failed(step, loss != null ? loss : Failure.of(entry, step.worldRank));
+          entry.error() == ErrorCode.ECANCELED ? engine.lostPeers().of(step.process) : null;
+      failed(step, loss != null ? loss : Failure.of(entry, step.process));
     } else if (step.kind == Step.Kind.RECEIVE && entry.length() != step.bytes) {
-      fail(Failure.ofLength(step.worldRank, entry.length(), step.bytes));
+      fail(Failure.ofLength(step.process, entry.length(), step.bytes));
     }
     advance();
   }

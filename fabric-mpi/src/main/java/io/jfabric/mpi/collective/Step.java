@@ -25,7 +25,7 @@ final class Step implements Post {
   private final Schedule schedule;
 
   Kind kind = Kind.AWAIT;
-  int worldRank;
+  int process;
   long bytes;
   boolean inFlight;
   Payload from;

@@ -95,7 +95,7 @@ final class CollectiveLedger {
 
   /** Notes a rank's call, and describes the first that differs from the others. */
   synchronized @Nullable String enter(Communicator on, int sequence, Call call) {
-    Place place = new Place(on.channel.context(), on.everybody.ranks().worldRank(0), sequence);
+    Place place = new Place(on.channel.context(), on.everybody.ranks().process(0), sequence);
     Entry first = entries.computeIfAbsent(place, _ -> new Entry(call, on));
     if (--first.missing == 0) {
       entries.remove(place);

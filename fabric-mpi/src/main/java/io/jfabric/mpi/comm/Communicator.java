@@ -34,7 +34,7 @@ public final class Communicator extends ErrorScope {
 
   /** Two groups as one, that with the lower first member first. */
   public static Team union(Team own, RankMap others) {
-    return own.ranks().worldRank(0) < others.worldRank(0)
+    return own.ranks().process(0) < others.process(0)
         ? new Team(own.ranks().followedBy(others), own.me())
         : new Team(others.followedBy(own.ranks()), others.size() + own.me());
   }

@@ -13,7 +13,7 @@ public final class Groups {
 
   /** The calling process's place, or {@link Constants#UNDEFINED}. */
   public static int ownRank(RankMap group) {
-    return defined(group.rankOf(LocalRank.current().engine.worldRank()));
+    return defined(group.rankOf(LocalRank.current().engine.ownProcess()));
   }
 
   /** The places in the second group of members of the first, or {@link Constants#UNDEFINED}. */
@@ -22,7 +22,7 @@ public final class Groups {
     int[] ranks2 = Errors.required(ranks1, "ranks1").clone();
     for (int i = 0; i < ranks2.length; i++) {
       if (ranks2[i] != Constants.PROC_NULL) {
-        ranks2[i] = defined(places.applyAsInt(from.worldRank(checked(ranks2[i], from))));
+        ranks2[i] = defined(places.applyAsInt(from.process(checked(ranks2[i], from))));
       }
     }
     return ranks2;
@@ -49,7 +49,7 @@ public final class Groups {
       }
       seen.set(rank);
     }
-    return RankMap.of(Arrays.stream(ranks).map(all::worldRank).toArray());
+    return RankMap.of(Arrays.stream(ranks).map(all::process).toArray());
   }
 
   /** {@link #include} of ranges, each a first rank, a last rank and a stride. */
@@ -83,7 +83,7 @@ public final class Groups {
 
   /** The ranks that a group's members have in a communicator, to which they must all belong. */
   public static int[] ranksIn(@Nullable RankMap group, RankMap whole, ErrorScope scope) {
-    int[] ranks = membersOf(group, scope).worldRanks().map(whole.index()).toArray();
+    int[] ranks = membersOf(group, scope).processes().map(whole.index()).toArray();
     if (Arrays.stream(ranks).anyMatch(rank -> rank < 0)) {
       throw scope.fail(ErrorClass.ERR_GROUP, "the group has members that are not in " + scope);
     }
@@ -102,7 +102,7 @@ public final class Groups {
   private static RankMap select(RankMap from, RankMap other, boolean shared) {
     IntUnaryOperator places = other.index();
     return RankMap.of(
-        from.worldRanks().filter(member -> (places.applyAsInt(member) >= 0) == shared).toArray());
+        from.processes().filter(member -> (places.applyAsInt(member) >= 0) == shared).toArray());
   }
 
   private static int checked(int rank, RankMap group) {

@@ -43,7 +43,7 @@ public final class LocalRank {
     this.arguments = arguments;
     bufferedSends = new BufferedSends(engine);
     checks = engine.isObserved() ? new Checks(engine) : null;
-    RankMap alone = RankMap.range(engine.worldRank(), 1);
+    RankMap alone = RankMap.range(engine.ownProcess(), 1);
     world = new Communicator(this, engine, engine.world(), ErrorPolicy.FATAL);
     self =
         new Communicator(

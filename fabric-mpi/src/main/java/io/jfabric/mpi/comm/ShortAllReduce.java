@@ -136,7 +136,7 @@ final class ShortAllReduce {
     receive.await();
     if (receive.matchedBytes() != bytes) {
       receive.fail(
-          Failure.ofLength(on.channel.local().worldRank(rank), receive.matchedBytes(), bytes));
+          Failure.ofLength(on.channel.local().process(rank), receive.matchedBytes(), bytes));
     }
     finish(receive);
   }

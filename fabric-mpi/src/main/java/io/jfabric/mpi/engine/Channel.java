@@ -20,7 +20,7 @@ public final class Channel {
     this.context = context;
     this.local = local;
     this.remote = remote;
-    rank = local.rankOf(engine.worldRank());
+    rank = local.rankOf(engine.ownProcess());
   }
 
   public int context() {
@@ -60,7 +60,7 @@ public final class Channel {
 
   /** What a receiver takes for this rank. */
   int ownSource(Traffic traffic) {
-    return traffic == Traffic.USER ? rank : engine.worldRank();
+    return traffic == Traffic.USER ? rank : engine.ownProcess();
   }
 
   /** {@link Engine#tryInject} to a remote rank. */
@@ -73,7 +73,7 @@ public final class Channel {
       long bytes,
       @Nullable Object label) {
     return engine.tryInject(
-        remote.worldRank(destination),
+        remote.process(destination),
         bitsToSend(traffic, tag),
         ownSource(traffic),
         segment,

@@ -41,9 +41,9 @@ public final class Engine {
   private final boolean onOneHost;
   private final Operation injection = Operation.create();
   private final ContextIds contexts = new ContextIds();
-  private final LostPeers lostPeers = new LostPeers();
+  private final LostPeers lostPeers;
   private final UnclaimedFailures unclaimed = new UnclaimedFailures();
-  private final Contacts contacts;
+  private final ProcessTable processes;
   private final Backlog transmits;
   private final Backlog receives;
   private final ScratchPool scratch;
@@ -71,7 +71,8 @@ public final class Engine {
     queue = domain.openCompletionQueue();
     endpoint =
         domain.endpoint().addressVector(addresses).completionQueue(queue).noReconnect().open();
-    contacts = new Contacts(job, addresses, endpoint.address());
+    processes = new ProcessTable(job, addresses, endpoint.address());
+    lostPeers = new LostPeers(processes);
     transmits = new Backlog(endpoint);
     receives = new Backlog(endpoint);
     scratch = new ScratchPool(guard);
@@ -180,12 +181,12 @@ public final class Engine {
     }
     guard.lock();
     try {
-      Contacts.Contact contact = contacts.of(destination);
-      if (!contact.reached || !transmits.isEmpty()) {
+      ProcessTable.Entry receiver = processes.of(destination);
+      if (!receiver.reached || !transmits.isEmpty()) {
         return false;
       }
       injection
-          .send(contact.peer)
+          .send(receiver.peer)
           .tag(bits)
           .buffer(segment, offset, length)
           .inject()
@@ -229,9 +230,9 @@ public final class Engine {
 
   /** Starts the description of a send. Its end is to be told to {@link #sent}. */
   public void describeSend(Operation send, int destination, long bits, int source) {
-    Contacts.Contact contact = contacts.of(destination);
-    send.send(contact.peer).tag(bits);
-    if (contact.reached) {
+    ProcessTable.Entry receiver = processes.of(destination);
+    send.send(receiver.peer).tag(bits);
+    if (receiver.reached) {
       send.level(CompletionLevel.INJECT);
     }
     if (tags.isSourceInData()) {
@@ -239,9 +240,7 @@ public final class Engine {
     }
   }
 
-  /**
-   * Starts the description of a receive. The world rank and the tag may be {@link TagLayout#ANY}.
-   */
+  /** Starts the description of a receive. The process and the tag may be {@link TagLayout#ANY}. */
   public void describeReceive(Operation receive, int from, long bits, int tag) {
     receive.receive(source(from)).tag(bits);
     long ignored = tags.ignoredBits(from, tag);
@@ -250,14 +249,14 @@ public final class Engine {
     }
   }
 
-  /** Notes how a send to a world rank has ended. Call it under the guard. */
+  /** Notes how a send to a process has ended. Call it under the guard. */
   public void sent(int destination, Completion entry) {
-    contacts.of(destination).reached = !entry.failed();
+    processes.of(destination).reached = !entry.failed();
   }
 
-  /** The peer of a world rank. Call it under the guard. */
-  public Peer peer(int rank) {
-    return contacts.of(rank).peer;
+  /** The peer of a process. Call it under the guard. */
+  public Peer peer(int process) {
+    return processes.of(process).peer;
   }
 
   /** Posts a send, read, write or atomic, now or once there is room. */
@@ -327,21 +326,21 @@ public final class Engine {
 
   /** Takes the loss of a peer, or the failure of an inject. */
   private void failedWithoutPost(Completion entry) {
-    int rank = contacts.rankOf(entry.peerAddress());
-    if (rank != Failure.NO_RANK) {
-      // The next send to that rank is to wait for its outcome.
-      contacts.of(rank).reached = false;
+    int process = processes.numberOf(entry.peerAddress());
+    if (process != ProcessTable.NONE) {
+      // The next send to that process is to wait for its outcome.
+      processes.of(process).reached = false;
     }
     if (!entry.isPeerLoss()) {
-      unclaimed.add(Failure.of(entry, rank).in("a send that had returned"));
-    } else if (rank != Failure.NO_RANK) {
-      lostPeers.add(Failure.of(entry, rank));
+      unclaimed.add(Failure.of(entry, process).in("a send that had returned"));
+    } else if (process != ProcessTable.NONE) {
+      lostPeers.add(Failure.of(entry, process));
     }
   }
 
   /** The failure that an error entry stands for. Call it under the guard. */
   public Failure failureOf(Completion entry) {
-    return Failure.of(entry, contacts.rankOf(entry.peerAddress()));
+    return Failure.of(entry, processes.numberOf(entry.peerAddress()));
   }
 
   public LostPeers lostPeers() {
@@ -356,7 +355,13 @@ public final class Engine {
     return job;
   }
 
+  /** This process's rank in its job, for people to read. */
   public int worldRank() {
+    return worldRank;
+  }
+
+  /** This process's number in the {@link ProcessTable}. */
+  public int ownProcess() {
     return worldRank;
   }
 

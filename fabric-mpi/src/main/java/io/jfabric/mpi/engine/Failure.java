@@ -6,10 +6,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Why a task did not succeed.
  *
- * @param lostRank the world rank whose loss this is, or {@link #NO_RANK}
+ * @param lostProcess the process whose loss this is, or {@link ProcessTable#NONE}
  */
-public record Failure(Kind kind, String message, @Nullable Throwable cause, int lostRank) {
-  static final int NO_RANK = -1;
+public record Failure(Kind kind, String message, @Nullable Throwable cause, int lostProcess) {
 
   /** What the layer above tells apart. */
   public enum Kind {
@@ -26,14 +25,14 @@ public record Failure(Kind kind, String message, @Nullable Throwable cause, int 
   }
 
   public Failure(Kind kind, String message, @Nullable Throwable cause) {
-    this(kind, message, cause, NO_RANK);
+    this(kind, message, cause, ProcessTable.NONE);
   }
 
-  /** The failure that an error entry stands for, given the world rank at the other end. */
-  public static Failure of(Completion entry, int worldRank) {
-    String peer = nameOf(worldRank);
+  /** The failure that an error entry stands for, given the process at the other end. */
+  public static Failure of(Completion entry, int process) {
+    String peer = nameOf(process);
     if (entry.isPeerLoss()) {
-      return ofLoss(entry, worldRank);
+      return ofLoss(entry, process);
     }
     return switch (entry.error()) {
       case ETRUNC ->
@@ -47,7 +46,7 @@ public record Failure(Kind kind, String message, @Nullable Throwable cause, int 
                   + entry.length()
                   + " that the receive has room for; give it a larger count");
       case ECONNRESET, ECONNREFUSED, ECONNABORTED, EHOSTUNREACH, ETIMEDOUT ->
-          ofLoss(entry, worldRank);
+          ofLoss(entry, process);
       case ECANCELED ->
           new Failure(
               Kind.PEER_LOST,
@@ -65,23 +64,23 @@ public record Failure(Kind kind, String message, @Nullable Throwable cause, int 
     };
   }
 
-  private static Failure ofLoss(Completion entry, int worldRank) {
+  private static Failure ofLoss(Completion entry, int process) {
     return new Failure(
         Kind.PEER_LOST,
-        nameOf(worldRank)
+        nameOf(process)
             + " has ended or cannot be reached, and messages between it and this rank may be lost: "
             + entry.errorMessage(),
         null,
-        worldRank);
+        process);
   }
 
-  private static String nameOf(int worldRank) {
-    return worldRank == NO_RANK ? "another rank" : "rank " + worldRank + " of MPI_COMM_WORLD";
+  private static String nameOf(int process) {
+    return process == ProcessTable.NONE ? "another rank" : "rank " + process + " of MPI_COMM_WORLD";
   }
 
   /** The same failure, with the operation that met it named first. */
   Failure in(Object operation) {
-    return new Failure(kind, operation + ": " + message, cause, lostRank);
+    return new Failure(kind, operation + ": " + message, cause, lostProcess);
   }
 
   /** The application closed a buffer's arena under an operation. */
@@ -100,10 +99,10 @@ public record Failure(Kind kind, String message, @Nullable Throwable cause, int 
   }
 
   /** A collective's message was shorter than this rank's arguments make it. */
-  public static Failure ofLength(int worldRank, long sentBytes, long dueBytes) {
+  public static Failure ofLength(int process, long sentBytes, long dueBytes) {
     return new Failure(
         Kind.TRUNCATED,
-        nameOf(worldRank)
+        nameOf(process)
             + " sent "
             + sentBytes
             + " bytes where "

@@ -1,9 +1,7 @@
 package io.jfabric.mpi.engine;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,21 +10,25 @@ import org.jspecify.annotations.Nullable;
  * guard.
  */
 public final class LostPeers {
-  private final Map<Integer, Failure> causes = new LinkedHashMap<>(0);
+  private final ProcessTable processes;
+  private final List<Failure> causes = new ArrayList<>(0);
   private final List<Task> watchers = new ArrayList<>(0);
 
-  LostPeers() {}
+  LostPeers(ProcessTable processes) {
+    this.processes = processes;
+  }
 
   void add(Failure loss) {
-    causes.putIfAbsent(loss.lostRank(), loss);
+    processes.of(loss.lostProcess()).loss = loss;
+    causes.add(loss);
     for (Task task : List.copyOf(watchers)) {
       task.cancelReceivesFromLostPeers();
     }
   }
 
-  /** Why a world rank is lost, or null if it is not. */
-  public @Nullable Failure of(int worldRank) {
-    return causes.isEmpty() ? null : causes.get(worldRank);
+  /** Why a process is lost, or null if it is not. */
+  public @Nullable Failure of(int process) {
+    return processes.lossOf(process);
   }
 
   /** Why a source in a group is lost, or null. Any source is lost once one member is. */
@@ -35,10 +37,10 @@ public final class LostPeers {
       return null;
     }
     if (source != TagLayout.ANY) {
-      return of(group.worldRank(source));
+      return of(group.process(source));
     }
-    for (Failure cause : causes.values()) {
-      if (group.rankOf(cause.lostRank()) >= 0) {
+    for (Failure cause : causes) {
+      if (group.rankOf(cause.lostProcess()) >= 0) {
         return cause;
       }
     }

@@ -8,8 +8,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An ordered set of processes, by their ranks in the world. An evenly spaced set, such as the world
- * or a row of a grid, takes no memory for its members. Immutable.
+ * An ordered set of processes, by their numbers in the {@link ProcessTable}. An evenly spaced set,
+ * such as the world or a row of a grid, takes no memory for its members. Immutable.
  */
 public final class RankMap {
   public static final RankMap EMPTY = range(0, 0);
@@ -30,7 +30,7 @@ public final class RankMap {
     return new RankMap(size, size == 0 ? 0 : first, 1, null);
   }
 
-  /** Takes over an array of distinct world ranks. */
+  /** Takes over an array of distinct processes. */
   public static RankMap of(int[] members) {
     if (members.length < 2) {
       return range(members.length == 0 ? 0 : members[0], members.length);
@@ -48,18 +48,18 @@ public final class RankMap {
     return size;
   }
 
-  public int worldRank(int rank) {
+  public int process(int rank) {
     return members == null ? first + rank * stride : members[rank];
   }
 
   /** The place of a process, or -1. Takes linear time unless the members are evenly spaced. */
-  public int rankOf(int worldRank) {
+  public int rankOf(int process) {
     if (members == null) {
-      int rank = (worldRank - first) / stride;
-      return rank >= 0 && rank < size && worldRank(rank) == worldRank ? rank : -1;
+      int rank = (process - first) / stride;
+      return rank >= 0 && rank < size && process(rank) == process ? rank : -1;
     }
     for (int rank = 0; rank < size; rank++) {
-      if (members[rank] == worldRank) {
+      if (members[rank] == process) {
         return rank;
       }
     }
@@ -73,18 +73,18 @@ public final class RankMap {
     }
     Map<Integer, Integer> places = HashMap.newHashMap(size);
     for (int rank = 0; rank < size; rank++) {
-      places.put(worldRank(rank), rank);
+      places.put(process(rank), rank);
     }
-    return worldRank -> places.getOrDefault(worldRank, -1);
+    return process -> places.getOrDefault(process, -1);
   }
 
-  public IntStream worldRanks() {
-    return IntStream.range(0, size).map(this::worldRank);
+  public IntStream processes() {
+    return IntStream.range(0, size).map(this::process);
   }
 
   /** These processes, then those. */
   public RankMap followedBy(RankMap others) {
-    return of(IntStream.concat(worldRanks(), others.worldRanks()).toArray());
+    return of(IntStream.concat(processes(), others.processes()).toArray());
   }
 
   @Override

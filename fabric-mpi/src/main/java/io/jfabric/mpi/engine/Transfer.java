@@ -95,7 +95,7 @@ public final class Transfer extends Task implements Post {
     // The short path: a message that may fill the whole buffer needs no payload or description.
     if (source != NOBODY && view.isTransferable() && type.fills(count, view.byteSize())) {
       prepare(call, Mode.RECEIVE, channel, traffic, source, tag);
-      int from = worldSource();
+      int from = sourceProcess();
       if (engine.tryReceive(this, from, bitsToReceive(from), tag, view.segment())) {
         watchSource();
         return this;
@@ -159,12 +159,12 @@ public final class Transfer extends Task implements Post {
     }
   }
 
-  private int worldSource() {
-    return peer == TagLayout.ANY ? peer : channel.remote().worldRank(peer);
+  private int sourceProcess() {
+    return peer == TagLayout.ANY ? peer : channel.remote().process(peer);
   }
 
-  private long bitsToReceive(int worldSource) {
-    return channel.bitsToReceive(traffic, traffic == Traffic.USER ? peer : worldSource, tag);
+  private long bitsToReceive(int sourceProcess) {
+    return channel.bitsToReceive(traffic, traffic == Traffic.USER ? peer : sourceProcess, tag);
   }
 
   /** Starts a probe, which if patient stays posted until there is a message. */
@@ -184,14 +184,14 @@ public final class Transfer extends Task implements Post {
     if (mode.sends()) {
       engine.describeSend(
           operation,
-          channel.remote().worldRank(peer),
+          channel.remote().process(peer),
           channel.bitsToSend(traffic, tag),
           channel.ownSource(traffic));
       if (mode == Mode.SYNCHRONOUS_SEND) {
         operation.level(CompletionLevel.MATCH);
       }
     } else {
-      int from = worldSource();
+      int from = sourceProcess();
       engine.describeReceive(operation, from, bitsToReceive(from), tag);
       if (mode != Mode.RECEIVE) {
         describeProbing(operation);
@@ -218,7 +218,7 @@ public final class Transfer extends Task implements Post {
   @Override
   public void completed(Completion entry) {
     if (mode.sends()) {
-      engine.sent(channel.remote().worldRank(peer), entry);
+      engine.sent(channel.remote().process(peer), entry);
     }
     if (entry.failed()) {
       failed(entry);
@@ -238,9 +238,7 @@ public final class Transfer extends Task implements Post {
         fail(
             Failure.of(
                 entry,
-                traffic == Traffic.USER
-                    ? channel.remote().worldRank(matchedSource)
-                    : matchedSource));
+                traffic == Traffic.USER ? channel.remote().process(matchedSource) : matchedSource));
       }
     } else if (error == ErrorCode.ENOMSG) {
       failIfSourceIsLost();
@@ -248,7 +246,7 @@ public final class Transfer extends Task implements Post {
       if (error == ErrorCode.ECANCELED && entry.peerAddress() == null && !mode.sends()) {
         failIfSourceIsLost();
       }
-      fail(peer == TagLayout.ANY ? engine.failureOf(entry) : Failure.of(entry, worldSource()));
+      fail(peer == TagLayout.ANY ? engine.failureOf(entry) : Failure.of(entry, sourceProcess()));
     }
   }
 

@@ -36,14 +36,14 @@ public final class UnclaimedFailures {
     }
     handler.accept(failure);
     synchronized (this) {
-      kept.putIfAbsent(failure.lostRank(), failure);
+      kept.putIfAbsent(failure.lostProcess(), failure);
     }
   }
 
   /** Notes that a call has reported a failure, so that the program knows of any loss behind it. */
   synchronized void reported(Failure failure) {
-    if (failure.lostRank() != Failure.NO_RANK) {
-      reportedLosses.add(failure.lostRank());
+    if (failure.lostProcess() != ProcessTable.NONE) {
+      reportedLosses.add(failure.lostProcess());
     }
   }
 

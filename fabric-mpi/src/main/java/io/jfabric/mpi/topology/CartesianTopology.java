@@ -134,7 +134,7 @@ public final class CartesianTopology implements Topology {
                           .map(at -> member + (at - own[dim]) * stride(dim)))
               .toArray();
     }
-    RankMap slice = RankMap.of(Arrays.stream(members).map(on.channel.local()::worldRank).toArray());
+    RankMap slice = RankMap.of(Arrays.stream(members).map(on.channel.local()::process).toArray());
     Communicator made = requireNonNull(Derivations.create(on, call, slice));
     made.setTopology(
         new CartesianTopology(

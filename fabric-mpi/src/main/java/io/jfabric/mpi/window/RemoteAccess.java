@@ -35,7 +35,7 @@ public final class RemoteAccess extends Task {
 
     @Override
     public void describe(Operation operation) {
-      Peer peer = engine.peer(targets.channel.local().worldRank(target));
+      Peer peer = engine.peer(targets.channel.local().process(target));
       switch (verb) {
         case READ ->
             operation

@@ -1,0 +1,121 @@
+package io.jfabric.mpi.engine;
+
+import io.jfabric.Address;
+import io.jfabric.AddressVector;
+import io.jfabric.Job;
+import io.jfabric.Peer;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The processes that this one can reach, by the numbers that groups hold. Those of its own job are
+ * numbered as their ranks there. An address is fetched on first use, and an unused process costs
+ * nothing. Call it under the rank's guard.
+ */
+final class ProcessTable {
+  /** The number of no process. */
+  static final int NONE = -1;
+
+  private static final String ADDRESS_KEY = "mpi.address";
+  private static final int FIRST_CAPACITY = 8;
+
+  static final class Entry {
+    private final int process;
+    final Peer peer;
+
+    /** Whether a send has got through, so that later ones leave without further progress. */
+    boolean reached;
+
+    /** Why the link to the process is lost for good, if it is. */
+    @Nullable Failure loss;
+
+    private Entry(int process, Peer peer) {
+      this.process = process;
+      this.peer = peer;
+    }
+  }
+
+  private final Job job;
+  private final AddressVector addresses;
+
+  /** Open addressing, at most half full. Its size follows the peers met, and not the job's. */
+  private @Nullable Entry[] table = new Entry[FIRST_CAPACITY];
+
+  private int count;
+
+  private final Map<Address, Integer> numbersByAddress = new HashMap<>(0);
+
+  ProcessTable(Job job, AddressVector addresses, Address own) {
+    this.job = job;
+    this.addresses = addresses;
+    job.put(ADDRESS_KEY, own.toString());
+  }
+
+  Entry of(int process) {
+    Entry known = table[placeOf(process)];
+    return known != null ? known : fetch(process);
+  }
+
+  /** Why a process is lost, or null if it is not. */
+  @Nullable Failure lossOf(int process) {
+    Entry known = table[placeOf(process)];
+    return known == null ? null : known.loss;
+  }
+
+  /** Where a process is, or would go. */
+  private int placeOf(int process) {
+    int mask = table.length - 1;
+    // The product's top bits spread the ranks of a butterfly, which differ in one bit each.
+    int place = (process * 0x9E3779B9) >>> Integer.numberOfLeadingZeros(mask);
+    for (Entry there = table[place];
+        there != null && there.process != process;
+        there = table[place]) {
+      place = (place + 1) & mask;
+    }
+    return place;
+  }
+
+  private Entry fetch(int process) {
+    Peer peer = addresses.insert(addressOf(process));
+    if (++count > table.length / 2) {
+      grow();
+    }
+    Entry entry = new Entry(process, peer);
+    table[placeOf(process)] = entry;
+    return entry;
+  }
+
+  private void grow() {
+    @Nullable Entry[] old = table;
+    table = new Entry[2 * old.length];
+    for (Entry entry : old) {
+      if (entry != null) {
+        table[placeOf(entry.process)] = entry;
+      }
+    }
+  }
+
+  /** The process with an address, or {@link #NONE}. Slow the first time. */
+  int numberOf(@Nullable Address address) {
+    return address == null ? NONE : numbersByAddress.computeIfAbsent(address, this::search);
+  }
+
+  // A rank whose messages only wildcards have received is in no table, so the job must be asked.
+  private int search(Address address) {
+    for (Entry entry : table) {
+      if (entry != null && entry.peer.address().equals(address)) {
+        return entry.process;
+      }
+    }
+    return IntStream.range(0, job.size())
+        .filter(rank -> addressOf(rank).equals(address))
+        .findFirst()
+        .orElse(NONE);
+  }
+
+  private Address addressOf(int process) {
+    return Address.parse(job.get(process, ADDRESS_KEY));
+  }
+}
