@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * buffers are free, except that a multi-receive's stays posted until {@link
  * CompletionFlag#MULTI_RECEIVE}.
  */
-public sealed interface Completion permits CompletionEntry {
+public sealed interface Completion permits CompletionEntry, InPlaceCompletion {
   /** An entry to be filled. */
   static Completion create() {
     return new CompletionEntry();

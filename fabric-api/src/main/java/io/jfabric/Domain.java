@@ -24,6 +24,19 @@ public interface Domain extends AutoCloseable {
    */
   CompletionQueue openCompletionQueue(int size);
 
+  /**
+   * Opens a completion queue that nobody needs to read, and that is never full. Any thread that
+   * waits or makes progress in this domain hands its entries, errors too, to the handler, in order
+   * and one at a time. No lock is held meanwhile, so the handler may post; it must not wait for a
+   * later entry of this queue. An exception that it throws is logged.
+   *
+   * @param handler never called within a post
+   * @return the queue, to bind to endpoints
+   */
+  default CompletionQueue openHandlerQueue(CompletionHandler handler) {
+    throw new UnsupportedOperationException(getClass().getName() + " has no such queues");
+  }
+
   /** Opens a counter at zero ({@code fi_cntr_open}). */
   Counter openCounter();
 

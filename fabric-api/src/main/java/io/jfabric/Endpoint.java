@@ -99,6 +99,15 @@ public interface Endpoint extends AutoCloseable {
   /** The same verbs as calls that wait. Thread-safe as far as the endpoint is. */
   BlockingEndpoint blocking();
 
+  /**
+   * The same verbs as posts that are never refused, and that can complete in place.
+   *
+   * @return the same object every time, thread-safe as far as the endpoint is
+   */
+  default QueueingEndpoint queueing() {
+    throw new UnsupportedOperationException(getClass().getName() + " cannot queue posts");
+  }
+
   /** What has passed through the endpoint and what it holds, as of now. */
   EndpointStatistics statistics();
 

@@ -24,7 +24,7 @@ public interface EndpointStatistics {
   /** Receive slots in use. */
   int pendingReceives();
 
-  /** Messages and announcements that wait for a receive. */
+  /** Messages and rendezvous requests that wait for a receive. */
   int unexpectedMessages();
 
   /** What those messages take of {@link Setting#UNEXPECTED_BYTES}. */

@@ -58,6 +58,13 @@ public final class Setting<T> {
   public static final Setting<Duration> PEER_TIMEOUT = time("peer.timeout", Duration.ZERO);
 
   /**
+   * How long the application is away before {@link Progress#STANDBY} answers peers in its place;
+   * zero for never.
+   */
+  public static final Setting<Duration> STANDBY_INTERVAL =
+      time("standby.interval", Duration.ofMillis(100));
+
+  /**
    * How long connecting may go without an answer. If the host of a TCP endpoint that gave out its
    * own address takes the connection, the endpoint may only be paused, so its silence brings a
    * warning instead; {@link #PEER_TIMEOUT} limits that.

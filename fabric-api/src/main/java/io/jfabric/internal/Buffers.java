@@ -26,16 +26,8 @@ public final class Buffers {
   /** Appends a part, or throws and changes nothing. */
   @SuppressWarnings("MemorySegmentReferenceEquality") // It only spares a collector barrier.
   public void add(MemorySegment segment, long offset, long length) {
-    long size = requireNonNull(segment, "segment").byteSize();
-    if (offset < 0 || length < 0 || length > size - offset) {
-      throw new IndexOutOfBoundsException(
-          length
-              + " bytes at offset "
-              + offset
-              + " are outside a segment of "
-              + size
-              + " bytes; both count bytes, not elements");
-    }
+    checkRange(segment, offset, length);
+
     if (parts == 0) {
       if (first != segment) {
         first = segment;
@@ -47,6 +39,24 @@ public final class Buffers {
     }
     parts++;
     totalBytes += length;
+  }
+
+  /** Throws unless the part lies in the segment. */
+  public static void checkRange(MemorySegment segment, long offset, long length) {
+    long size = requireNonNull(segment, "segment").byteSize();
+    if ((offset | length) < 0 || length > size - offset) {
+      throw outside(offset, length, size);
+    }
+  }
+
+  private static IndexOutOfBoundsException outside(long offset, long length, long size) {
+    return new IndexOutOfBoundsException(
+        length
+            + " bytes at offset "
+            + offset
+            + " are outside a segment of "
+            + size
+            + " bytes; both count bytes, not elements");
   }
 
   private void addLater(MemorySegment segment, long offset, long length) {

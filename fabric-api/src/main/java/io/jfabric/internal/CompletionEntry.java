@@ -9,11 +9,14 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The one {@link Completion}, with its fields open to the core. */
-public final class CompletionEntry implements Completion {
+public sealed class CompletionEntry implements Completion permits InPlaceEntry {
   /** The bits of {@link #flags} that stand for no {@link CompletionFlag}. */
   public static final int FOLLOWS_GAP = 1 << 29;
 
   public static final int PEER_LOSS = 1 << 30;
+
+  /** The operation was dropped because its endpoint closed. */
+  public static final int DROPPED = 1 << 28;
 
   public @Nullable Object context;
   public int flags;

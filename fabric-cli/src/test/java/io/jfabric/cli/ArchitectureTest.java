@@ -112,6 +112,40 @@ class ArchitectureTest {
         .check(PRODUCT);
   }
 
+  @Test
+  void theCoresPackagesDependDownwards() {
+    List<String> topFirst =
+        Stream.of(
+                "",
+                ".send",
+                ".match",
+                ".rma",
+                ".connect",
+                ".transmit",
+                ".stream",
+                ".flow",
+                ".peer",
+                ".region",
+                ".completion",
+                ".domain",
+                ".progress",
+                ".memory",
+                ".wire",
+                ".collect",
+                ".config",
+                ".spi")
+            .map(name -> "io.jfabric.core" + name)
+            .toList();
+    for (int i = 1; i < topFirst.size(); i++) {
+      noClasses()
+          .that(resideInAPackage(topFirst.get(i)))
+          .should()
+          .dependOnClassesThat()
+          .resideInAnyPackage(topFirst.subList(0, i).toArray(String[]::new))
+          .check(PRODUCT);
+    }
+  }
+
   /**
    * An interface with a static factory must name the package of its only implementation. If it is
    * sealed, Java makes the two one unit, so that class may use the interface's package in turn.
@@ -120,8 +154,8 @@ class ArchitectureTest {
   void packagesFormNoCycleButBetweenAnInterfaceAndItsOnlyImplementation() {
     SliceRule rule = slices().matching("(**)").should().beFreeOfCycles();
     for (JavaClass type : PRODUCT) {
-      if (type.isInterface() && hasFactory(type) && type.getAllSubclasses().size() == 1) {
-        JavaClass only = type.getAllSubclasses().iterator().next();
+      if (type.isInterface() && hasFactory(type) && implementationsOf(type).size() == 1) {
+        JavaClass only = implementationsOf(type).getFirst();
         rule = rule.ignoreDependency(equalTo(type), resideInAPackage(only.getPackageName()));
         if (type.reflect().isSealed()) {
           rule = rule.ignoreDependency(equalTo(only), resideInAPackage(type.getPackageName()));
@@ -129,6 +163,11 @@ class ArchitectureTest {
       }
     }
     rule.check(PRODUCT);
+  }
+
+  /** A class that only extends an implementation is not another one. */
+  private static List<JavaClass> implementationsOf(JavaClass type) {
+    return type.getSubclasses().stream().filter(each -> !each.isInterface()).toList();
   }
 
   private static boolean hasFactory(JavaClass type) {

@@ -8,37 +8,62 @@ import io.jfabric.ErrorCode;
 import io.jfabric.FabricException;
 import io.jfabric.Operation;
 import io.jfabric.Peer;
+import io.jfabric.core.check.Misuse;
+import io.jfabric.core.completion.EntryWaits;
+import io.jfabric.core.completion.PostedOperation;
+import io.jfabric.core.domain.Owner;
+import io.jfabric.core.peer.CorePeer;
+import io.jfabric.core.peer.Transmit;
+import io.jfabric.core.progress.CoreProgressSet;
+import io.jfabric.core.progress.DomainLock;
+import io.jfabric.core.progress.WaitList;
+import io.jfabric.core.progress.Waiter;
+import io.jfabric.core.progress.Waits;
+import io.jfabric.core.transmit.Transmitter;
+import io.jfabric.core.wire.Failure;
 import io.jfabric.internal.CompletionEntry;
+import io.jfabric.internal.InPlaceEntry;
 import io.jfabric.internal.OperationDescriptor;
 import io.jfabric.internal.Quantities;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** The blocking style: a post, and a wait that only its own operation ends. */
+/** The blocking style: a wait for room, a post, and a wait that only its own operation ends. */
 final class CoreBlockingEndpoint implements BlockingEndpoint {
   private static final Duration FOREVER = Duration.ofNanos(Quantities.FOREVER);
 
-  private final CoreEndpoint endpoint;
-  private final CoreDomain domain;
+  private final Owner owner;
+  private final Transmitter transmitter;
   private final List<CoreProgressSet> sets;
-  private final ArrayDeque<OperationWaiter> spareWaiters = new ArrayDeque<>(1);
+  private final DomainLock lock;
+  private final Waits waits;
+  private final WaitList roomWaiters;
+  private final CoreProgressSet everything;
+  private final Posts posts;
+  private final Admission admission;
+  private final EntryWaits entryWaits;
+  private final ArrayDeque<Call> spareCalls = new ArrayDeque<>(1);
 
-  /** Used only to end the waits when the endpoint closes; an operation wakes its own waiter. */
-  private final WaitList waiters;
-
-  CoreBlockingEndpoint(CoreEndpoint endpoint, List<CoreProgressSet> sets) {
-    this.endpoint = endpoint;
-    this.domain = endpoint.domain;
-    this.sets = sets;
-    waiters = new WaitList(domain.waits, false);
-  }
-
-  void endWaits() {
-    waiters.signalAll();
-    domain.waits.forRoom.signalAll();
+  CoreBlockingEndpoint(
+      DomainParts domain,
+      EndpointParts parts,
+      Posts posts,
+      Admission admission,
+      EntryWaits entryWaits) {
+    owner = parts.owner;
+    transmitter = parts.transmitter;
+    sets = parts.progressSets;
+    lock = domain.lock;
+    waits = domain.waits;
+    roomWaiters = domain.roomWaiters;
+    everything = domain.objects.everything();
+    this.posts = posts;
+    this.admission = admission;
+    this.entryWaits = entryWaits;
   }
 
   @Override
@@ -98,65 +123,99 @@ final class CoreBlockingEndpoint implements BlockingEndpoint {
   }
 
   /** Posts and, given an entry, waits for the end. Returns false if the time ran out. */
-  private boolean run(OperationDescriptor post, @Nullable CompletionEntry entry, long timeoutNanos)
+  private boolean run(OperationDescriptor post, @Nullable CompletionEntry result, long timeoutNanos)
       throws InterruptedException {
-    domain.enter();
-    OperationWaiter waiter =
-        spareWaiters.isEmpty() ? new OperationWaiter(endpoint, sets) : spareWaiters.pop();
-    waiter.entry = entry;
+    lock.enter();
+    Call call = spareCalls.isEmpty() ? new Call() : spareCalls.pop();
     try {
-      long startNanos = timeoutNanos == Quantities.FOREVER ? 0 : domain.scheduler.nanoTime();
-      while (!endpoint.posts.post(post, entry == null ? null : waiter, false)) {
-        waiter.unposted = post;
-        if (!domain.waits.forRoom.await(waiter, left(timeoutNanos, startNanos))) {
+      long startNanos = waits.startTiming(timeoutNanos);
+      CorePeer peer = posts.check(post);
+      while (!admission.hasRoom(post, result != null)) {
+        if (!call.awaitRoom(post, result != null, waits.nanosLeft(timeoutNanos, startNanos))) {
           return false;
         }
+        peer = posts.check(post);
       }
-      waiter.unposted = null;
-      long injectId = endpoint.transmitter.takeQueuedInject();
-      if (injectId != 0 && entry == null) {
-        return awaitStart(injectId, left(timeoutNanos, startNanos));
+      Transmit queued = posts.post(post, peer, result == null ? null : call.entry);
+      if (result != null) {
+        return call.entry.isDone()
+            ? call.finish(result)
+            : call.awaitEnd(result, waits.nanosLeft(timeoutNanos, startNanos));
       }
-      boolean ended =
-          waiter.operation == null || waiters.await(waiter, left(timeoutNanos, startNanos));
-      if (ended && waiter.operation != null) {
-        endpoint.checkOpen();
-      }
-      return ended;
+      return queued == null
+          || !Posts.isSilentInject(queued)
+          || awaitStart(queued, waits.nanosLeft(timeoutNanos, startNanos));
     } finally {
-      // A closed endpoint has dropped the operation itself.
-      if (waiter.operation != null && !endpoint.closed) {
-        waiter.operation.abandon();
-      }
-      waiter.operation = null;
-      waiter.unposted = null;
-      waiter.entry = null;
-      spareWaiters.push(waiter);
-      domain.leave();
+      spareCalls.push(call);
+      lock.leave();
     }
   }
 
   /** An inject has no completion to make its caller poll, so its post lasts until it has left. */
-  private boolean awaitStart(long injectId, long timeoutNanos) throws InterruptedException {
-    Transmitter transmitter = endpoint.transmitter;
+  private boolean awaitStart(Transmit inject, long timeoutNanos) throws InterruptedException {
+    long id = inject.id();
+    BooleanSupplier started = () -> !inject.isInUse(id) || inject.stage() != Transmit.Stage.QUEUED;
     try {
-      return domain.waits.polled.await(
-          new ConditionWaiter(
-              domain.everything,
-              () -> transmitter.findQueued(injectId) == null,
-              "room to inject on " + endpoint),
-          timeoutNanos);
+      return everything.awaitLocked(started, "room to inject on " + owner, timeoutNanos);
     } finally {
-      Transmit stuck = transmitter.findQueued(injectId);
-      if (stuck != null) {
-        transmitter.withdraw(stuck);
+      if (!started.getAsBoolean()) {
+        transmitter.withdraw(inject);
       }
     }
   }
 
-  private long left(long timeoutNanos, long startNanos) {
-    return timeoutNanos == Quantities.FOREVER
-        ? timeoutNanos
-        : timeoutNanos - (domain.scheduler.nanoTime() - startNanos);
+  /** One thread's call, and its wait for room. Reused. */
+  private final class Call extends Waiter {
+    final InPlaceEntry entry = InPlaceEntry.ofBlockingCall();
+    private @Nullable OperationDescriptor unposted;
+    private boolean inPlace;
+
+    boolean awaitRoom(OperationDescriptor post, boolean inPlace, long timeoutNanos)
+        throws InterruptedException {
+      unposted = post;
+      this.inPlace = inPlace;
+      try {
+        return waits.await(roomWaiters, this, timeoutNanos);
+      } finally {
+        unposted = null;
+      }
+    }
+
+    boolean awaitEnd(CompletionEntry result, long timeoutNanos) throws InterruptedException {
+      try {
+        return entryWaits.await(entry, timeoutNanos) && finish(result);
+      } finally {
+        PostedOperation unfinished = posts.operationOf(entry);
+        if (unfinished != null) {
+          unfinished.abandon();
+        }
+        entry.context = null;
+      }
+    }
+
+    boolean finish(CompletionEntry result) {
+      if ((entry.flags & CompletionEntry.DROPPED) != 0) {
+        throw Misuse.closed(owner);
+      }
+      entry.moveTo(result);
+      return true;
+    }
+
+    @Override
+    protected boolean isReady() {
+      return owner.isClosed() || admission.hasRoom(requireNonNull(unposted), inPlace);
+    }
+
+    @Override
+    protected String subject() {
+      return "room to " + requireNonNull(unposted).verb + " on " + owner;
+    }
+
+    @Override
+    protected void onBlocking(int change) {
+      for (int i = 0; i < sets.size(); i++) {
+        sets.get(i).countWaiter(change);
+      }
+    }
   }
 }

@@ -8,14 +8,22 @@ import io.jfabric.Connection;
 import io.jfabric.ErrorCode;
 import io.jfabric.Event;
 import io.jfabric.Peer;
+import io.jfabric.core.completion.CoreEvent;
+import io.jfabric.core.completion.CoreEventQueue;
+import io.jfabric.core.connect.ConnectionFrame;
 import io.jfabric.core.connect.ConnectionMachine;
 import io.jfabric.core.connect.ConnectionMessage;
 import io.jfabric.core.flight.Flight;
+import io.jfabric.core.peer.PeerTable;
+import io.jfabric.core.peer.VirtualChannel;
+import io.jfabric.core.progress.Timers;
+import io.jfabric.core.wire.Failure;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** An endpoint with one channel, which its connection machine opens and closes. */
-final class CoreConnectedEndpoint extends CoreEndpoint implements ConnectedEndpoint {
+final class CoreConnectedEndpoint extends CoreEndpoint
+    implements ConnectedEndpoint, PeerTable.SolePeer {
   private static final Failure SHUT_DOWN =
       new Failure(ErrorCode.ECANCELED, "the connection was shut down");
   private static final Failure ABORTED =
@@ -24,17 +32,14 @@ final class CoreConnectedEndpoint extends CoreEndpoint implements ConnectedEndpo
   private final CoreEventQueue eventQueue;
   private final ConnectionMachine machine;
   private final Timers.Timer timer;
-  private final boolean passive;
+
+  /** The request that this endpoint was opened for, if it is the passive side. */
+  private final @Nullable IncomingConnection request;
+
   private @Nullable Address remoteAddress;
-  private @Nullable Channel channel;
+  private @Nullable VirtualChannel channel;
   private boolean wasConnected;
   private boolean accepted;
-
-  /** Why posts fail from now on. */
-  private @Nullable Failure over;
-
-  /** Why the request that this endpoint was opened for had come to nothing by then. */
-  private @Nullable Failure withdrawn;
 
   private record Snapshot(
       State state,
@@ -44,36 +49,42 @@ final class CoreConnectedEndpoint extends CoreEndpoint implements ConnectedEndpo
       Optional<RejectReason> rejectReason)
       implements Connection {}
 
-  CoreConnectedEndpoint(EndpointBuilder bindings, @Nullable IncomingConnection request) {
-    super(bindings, request == null ? null : request.listener.port);
+  CoreConnectedEndpoint(
+      DomainParts domain, EndpointBuilder bindings, @Nullable IncomingConnection request) {
+    super(domain, bindings, request == null ? null : request.listener().port());
     eventQueue = requireNonNull(bindings.events);
-    passive = request != null;
+    this.request = request;
     machine =
         request == null
-            ? new ConnectionMachine(domain.config.connectTimeoutNanos, new Effects())
-            : request.machine;
+            ? new ConnectionMachine(domain.config.connectTimeoutNanos)
+            : request.machine();
     timer = domain.timers.create(machine::onTimeout);
+  }
+
+  @Override
+  void start(ChannelFactory channels) {
+    parts.peers.start(channels, this);
+    machine.handTo(new Effects());
     if (request != null) {
       remoteAddress = request.remoteAddress();
-      channel = request.handTo(this, new Effects());
-      withdrawn = request.failure;
+      channel = request.handTo(channels, parts.peers);
     }
   }
 
   @Override
   public void connect(Address listener, byte[] privateData) {
     ConnectionFrame.checked(privateData);
-    domain.run(
+    lock.run(
         () -> {
           checkOpen();
-          domain.checkAddress(listener);
+          domain.ports.checkAddress(listener);
           machine.require(Connection.State.IDLE, "connect");
           if (listener.equals(address())) {
             throw new IllegalArgumentException(
                 "cannot connect " + this + " to itself; pass the address of a passive endpoint");
           }
           remoteAddress = listener;
-          channel = peers.channel(peers.remote(listener));
+          channel = parts.peers.remote(listener).connect();
           machine.connect(privateData);
         });
   }
@@ -81,11 +92,12 @@ final class CoreConnectedEndpoint extends CoreEndpoint implements ConnectedEndpo
   @Override
   public void accept(byte[] privateData) {
     ConnectionFrame.checked(privateData);
-    domain.run(
+    lock.run(
         () -> {
           checkOpen();
           // That the peer has given up meanwhile is no misuse: the event queue says so.
-          if (!passive || accepted || machine.state() != Connection.State.CLOSED) {
+          Failure withdrawn = request == null ? null : request.failure();
+          if (request == null || accepted || machine.state() != Connection.State.CLOSED) {
             machine.accept(privateData);
           } else if (withdrawn != null) {
             fail(withdrawn, CoreEvent.NO_DATA);
@@ -96,7 +108,7 @@ final class CoreConnectedEndpoint extends CoreEndpoint implements ConnectedEndpo
 
   @Override
   public void shutdown() {
-    domain.run(
+    lock.run(
         () -> {
           checkOpen();
           machine.shutdown();
@@ -105,11 +117,11 @@ final class CoreConnectedEndpoint extends CoreEndpoint implements ConnectedEndpo
 
   @Override
   public Connection connection() {
-    return domain.call(this::snapshot);
+    return lock.call(this::snapshot);
   }
 
   Connection snapshot() {
-    Connection.State state = closed ? Connection.State.CLOSED : machine.state();
+    Connection.State state = isClosed() ? Connection.State.CLOSED : machine.state();
     return new Snapshot(
         state,
         address(),
@@ -119,8 +131,7 @@ final class CoreConnectedEndpoint extends CoreEndpoint implements ConnectedEndpo
   }
 
   @Override
-  @Nullable CorePeer destination(Peer peer) {
-    requireAny(peer);
+  public void checkConnected() {
     if (!wasConnected) {
       throw new IllegalStateException(
           this
@@ -128,40 +139,15 @@ final class CoreConnectedEndpoint extends CoreEndpoint implements ConnectedEndpo
               + machine.state()
               + " and has never been connected; wait for the CONNECTED event");
     }
-    return null;
-  }
-
-  private void requireAny(Peer peer) {
-    if (peer != Peer.ANY) {
-      throw PeerTable.notConnectionless(peer);
-    }
   }
 
   @Override
-  Channel channelTo(@Nullable CorePeer peer) {
-    return requireNonNull(channel);
-  }
-
-  @Override
-  @Nullable Channel existingChannel(Peer peer) {
-    requireAny(peer);
+  public @Nullable VirtualChannel channel() {
     return channel;
   }
 
   @Override
-  @Nullable Failure refusal() {
-    return over;
-  }
-
-  @Override
-  void watch(Receive receive) {
-    if (over != null) {
-      receives.fail(receive, over);
-    }
-  }
-
-  @Override
-  void onConnectionFrame(Channel from, ConnectionFrame frame) {
+  public void onConnectionFrame(VirtualChannel from, ConnectionFrame frame) {
     if (from == channel) {
       frame.deliverTo(machine);
     } else {
@@ -170,7 +156,7 @@ final class CoreConnectedEndpoint extends CoreEndpoint implements ConnectedEndpo
   }
 
   @Override
-  void onPeerLost(Channel lost, Failure cause) {
+  public void onPeerLost(VirtualChannel lost, Failure cause) {
     if (lost == channel) {
       machine.onLinkDown(cause.code(), cause.reason());
     }
@@ -178,10 +164,10 @@ final class CoreConnectedEndpoint extends CoreEndpoint implements ConnectedEndpo
 
   @Override
   void abortChecked(Peer peer) {
-    requireAny(peer);
+    VirtualChannel aborted = parts.peers.existingChannel(peer);
     flush(ABORTED);
-    if (channel != null) {
-      channel.close(ABORTED);
+    if (aborted != null) {
+      aborted.close(ABORTED);
     }
     machine.shutdown();
     machine.onLinkDown(ABORTED.code(), ABORTED.reason());
@@ -191,19 +177,16 @@ final class CoreConnectedEndpoint extends CoreEndpoint implements ConnectedEndpo
    * Fails what is posted, but for sends that the link has taken: those still arrive, and complete.
    */
   private void flush(Failure cause) {
-    if (over == null) {
-      over = cause;
-    }
     if (channel != null) {
-      channel.failTransfers(cause, transmit -> transmit.stage != Transmit.Stage.TRANSMITTING);
+      channel.refuse(cause);
     }
-    if (receives.owner == this) {
-      receives.failPosted(receive -> true, cause);
+    if (!parts.sharesReceives) {
+      parts.receives.refuse(cause);
     }
   }
 
   private void fail(Failure cause, byte[] privateData) {
-    String action = passive ? "accept the connection from " : "connect to ";
+    String action = request != null ? "accept the connection from " : "connect to ";
     report(
         Event.Kind.ERROR,
         privateData,
@@ -215,14 +198,14 @@ final class CoreConnectedEndpoint extends CoreEndpoint implements ConnectedEndpo
   private void report(
       Event.Kind kind, byte[] privateData, @Nullable ErrorCode code, String message) {
     Flight.connection(address(), requireNonNull(remoteAddress), message);
-    if (!closed) {
+    if (!isClosed()) {
       eventQueue.add(
           new CoreEvent(kind, this, requireNonNull(remoteAddress), privateData, code, message));
     }
   }
 
   @Override
-  void release() {
+  protected void release() {
     if (machine.state() == Connection.State.REQUEST_RECEIVED) {
       machine.shutdown();
     }
@@ -276,7 +259,7 @@ final class CoreConnectedEndpoint extends CoreEndpoint implements ConnectedEndpo
               : new Failure(ErrorCode.ECANCELED, "the connection is over: " + reason));
       // After a shutdown on this side, the peer's messages may still be on their way.
       if (reason != null && channel != null) {
-        channel.dropLastAnnouncements();
+        channel.onPeerShutDown();
       }
     }
 

@@ -4,6 +4,9 @@ import io.jfabric.Domain;
 import io.jfabric.Fabric;
 import io.jfabric.Hints;
 import io.jfabric.ProviderInfo;
+import io.jfabric.core.check.Misuse;
+import io.jfabric.core.config.Config;
+import io.jfabric.core.domain.DomainObject;
 import io.jfabric.core.spi.Device;
 import java.util.LinkedHashSet;
 import java.util.Set;
@@ -37,11 +40,13 @@ public final class CoreFabric implements Fabric {
   @Override
   public synchronized Domain openDomain() {
     if (closed) {
-      throw DomainObject.closedError(this);
+      throw Misuse.closed(this);
     }
-    CoreDomain domain = new CoreDomain(this, "domain " + ++domainsOpened, config, devices.get());
+    CoreDomain domain =
+        new CoreDomain(
+            this, new DomainParts("domain " + ++domainsOpened, info.name(), config, devices.get()));
     domains.add(domain);
-    domain.startProgressThread();
+    domain.startProgressThread(config);
     return domain;
   }
 

@@ -4,7 +4,7 @@ import io.jfabric.Capability;
 import io.jfabric.CompletionLevel;
 import io.jfabric.EndpointType;
 import io.jfabric.ProviderInfo;
-import io.jfabric.core.spi.Link;
+import io.jfabric.core.config.Limits;
 import io.jfabric.internal.Buffers;
 import java.util.EnumSet;
 import java.util.Set;
@@ -12,9 +12,6 @@ import java.util.Set;
 /** What every provider offers. The limits are the same everywhere, so that programs are too. */
 public record CoreInfo(String name, String description, CompletionLevel defaultCompletionLevel)
     implements ProviderInfo {
-  static final int MAX_INJECT_BYTES = 256;
-  static final int MAX_DATAGRAM_BYTES = Link.MIN_PAYLOAD_BYTES;
-  static final int MAX_PRIVATE_DATA_BYTES = 256;
 
   @Override
   public Set<Capability> capabilities() {
@@ -28,7 +25,7 @@ public record CoreInfo(String name, String description, CompletionLevel defaultC
 
   @Override
   public int maxInjectBytes() {
-    return MAX_INJECT_BYTES;
+    return Limits.MAX_INJECT_BYTES;
   }
 
   @Override
@@ -38,7 +35,7 @@ public record CoreInfo(String name, String description, CompletionLevel defaultC
 
   @Override
   public int maxDatagramBytes() {
-    return MAX_DATAGRAM_BYTES;
+    return Limits.MAX_DATAGRAM_BYTES;
   }
 
   @Override
@@ -48,6 +45,6 @@ public record CoreInfo(String name, String description, CompletionLevel defaultC
 
   @Override
   public int maxPrivateDataBytes() {
-    return MAX_PRIVATE_DATA_BYTES;
+    return Limits.MAX_PRIVATE_DATA_BYTES;
   }
 }

@@ -8,6 +8,13 @@ import io.jfabric.EndpointType;
 import io.jfabric.Event;
 import io.jfabric.EventQueue;
 import io.jfabric.PassiveEndpoint;
+import io.jfabric.core.completion.CoreEvent;
+import io.jfabric.core.completion.CoreEventQueue;
+import io.jfabric.core.config.Config;
+import io.jfabric.core.domain.DomainObject;
+import io.jfabric.core.peer.Port;
+import io.jfabric.core.spi.Link;
+import io.jfabric.core.spi.LinkHandler;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -15,23 +22,39 @@ import org.jspecify.annotations.Nullable;
 
 /** A port that takes connection requests, and the backlog of those that no endpoint has yet. */
 final class CorePassiveEndpoint extends DomainObject implements PassiveEndpoint {
-  final Port port;
+  private final DomainParts domain;
+  private final Port port;
   private final CoreEventQueue events;
   private final int backlogLimit;
   private final Set<IncomingConnection> backlog = new LinkedHashSet<>();
 
-  private CorePassiveEndpoint(CoreDomain domain, CoreEventQueue events, int backlogLimit) {
-    super(domain, "passive endpoint");
+  private CorePassiveEndpoint(DomainParts domain, CoreEventQueue events, int backlogLimit) {
+    super(domain.objects, "passive endpoint");
     events.checkOpen();
     this.events = events;
     this.backlogLimit = backlogLimit;
-    port = new Port(domain, link -> new IncomingConnection(this, link), true);
-    use(events);
-    events.progress.addPort(port);
+    this.domain = domain;
+    // A NIC accepts only within a poll, and so not before this is open.
+    port = domain.ports.open(this::accept, true);
   }
 
-  static void requireConnectedFabric(CoreDomain domain) {
-    EndpointType type = domain.config.hints.endpointType();
+  @Override
+  protected void opened() {
+    use(events);
+    events.progressSet().addPoller(port);
+  }
+
+  private LinkHandler accept(Link link) {
+    return new IncomingConnection(this, link, domain.lock, domain.config.connectTimeoutNanos)
+        .start();
+  }
+
+  Port port() {
+    return port;
+  }
+
+  static void requireConnectedFabric(Config config) {
+    EndpointType type = config.hints.endpointType();
     if (type != EndpointType.CONNECTED) {
       throw new IllegalStateException(
           "this fabric was opened for "
@@ -41,7 +64,7 @@ final class CorePassiveEndpoint extends DomainObject implements PassiveEndpoint 
   }
 
   void onRequest(IncomingConnection request, byte[] privateData) {
-    if (closed) {
+    if (isClosed()) {
       request.refuse(Connection.RejectReason.NO_LISTENER);
     } else if (backlog.size() >= backlogLimit) {
       request.refuse(Connection.RejectReason.BACKLOG_FULL);
@@ -66,30 +89,30 @@ final class CorePassiveEndpoint extends DomainObject implements PassiveEndpoint 
 
   @Override
   public Address address() {
-    return port.address;
+    return port.address();
   }
 
   @Override
-  void release() {
+  protected void release() {
     List.copyOf(backlog).forEach(request -> request.refuse(Connection.RejectReason.NO_LISTENER));
-    events.progress.removePort(port);
+    events.progressSet().removePoller(port);
     port.release();
   }
 
   /** Collects a passive endpoint's bindings. */
   static final class ListenerBuilder implements PassiveEndpoint.Builder {
-    private final CoreDomain domain;
+    private final DomainParts domain;
     private @Nullable CoreEventQueue events;
     private int backlogLimit = 128;
 
-    ListenerBuilder(CoreDomain domain) {
+    ListenerBuilder(DomainParts domain) {
       this.domain = domain;
     }
 
     @Override
     public PassiveEndpoint.Builder eventQueue(EventQueue queue) {
       requireNonNull(queue, "events");
-      events = domain.call(() -> domain.own(CoreEventQueue.class, queue));
+      events = domain.lock.call(() -> domain.objects.own(CoreEventQueue.class, queue));
       return this;
     }
 
@@ -105,13 +128,13 @@ final class CorePassiveEndpoint extends DomainObject implements PassiveEndpoint 
 
     @Override
     public PassiveEndpoint listen() {
-      requireConnectedFabric(domain);
+      requireConnectedFabric(domain.config);
       CoreEventQueue queue = events;
       if (queue == null) {
         throw new IllegalStateException(
             "a passive endpoint needs somewhere to report requests; call eventQueue() first");
       }
-      return domain.open(() -> new CorePassiveEndpoint(domain, queue, backlogLimit));
+      return domain.objects.open(() -> new CorePassiveEndpoint(domain, queue, backlogLimit));
     }
   }
 }

@@ -14,6 +14,11 @@ import io.jfabric.Endpoint;
 import io.jfabric.EndpointType;
 import io.jfabric.EventQueue;
 import io.jfabric.SharedReceiveQueue;
+import io.jfabric.core.completion.CoreCompletionQueue;
+import io.jfabric.core.completion.CoreCounter;
+import io.jfabric.core.completion.CoreEventQueue;
+import io.jfabric.core.domain.DomainObject;
+import io.jfabric.core.peer.CoreAddressVector;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -26,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 final class EndpointBuilder implements Endpoint.Builder {
   static final long DEFAULT_MIN_MULTI_RECEIVE_BYTES = 64;
 
-  final CoreDomain domain;
+  private final DomainParts domain;
   final Map<Counted, CoreCounter> counters = new EnumMap<>(Counted.class);
   @Nullable CoreAddressVector vector;
   @Nullable CoreCompletionQueue transmitQueue;
@@ -39,7 +44,7 @@ final class EndpointBuilder implements Endpoint.Builder {
   @Nullable CompletionLevel level;
   long minMultiReceiveBytes = DEFAULT_MIN_MULTI_RECEIVE_BYTES;
 
-  EndpointBuilder(CoreDomain domain) {
+  EndpointBuilder(DomainParts domain) {
     this.domain = domain;
   }
 
@@ -58,7 +63,7 @@ final class EndpointBuilder implements Endpoint.Builder {
 
   private <T extends DomainObject> T own(Class<T> type, Object argument, String name) {
     requireNonNull(argument, name);
-    return domain.call(() -> domain.own(type, argument));
+    return domain.lock.call(() -> domain.objects.own(type, argument));
   }
 
   @Override
@@ -159,31 +164,31 @@ final class EndpointBuilder implements Endpoint.Builder {
       throw new IllegalStateException(
           "a connectionless endpoint needs its peers; call addressVector() first");
     }
-    return open(() -> new CoreEndpoint(this, null));
+    return open(() -> new CoreEndpoint(domain, this, null));
   }
 
   @Override
   public ConnectedEndpoint openConnected() {
     checkConnected();
-    return open(() -> new CoreConnectedEndpoint(this, null));
+    return open(() -> new CoreConnectedEndpoint(domain, this, null));
   }
 
   @Override
   public ConnectedEndpoint openConnected(ConnectionRequest request) {
     checkConnected();
     if (!(requireNonNull(request, "request") instanceof IncomingConnection incoming)
-        || incoming.listener.domain != domain) {
+        || !incoming.listener().belongsTo(domain.objects)) {
       throw new IllegalArgumentException(
           request
               + " did not come to this "
-              + domain
+              + domain.objects
               + "; open its endpoint in the listener's domain");
     }
-    return open(() -> new CoreConnectedEndpoint(this, incoming.checkUnanswered()));
+    return open(() -> new CoreConnectedEndpoint(domain, this, incoming.checkUnanswered()));
   }
 
   private void checkConnected() {
-    CorePassiveEndpoint.requireConnectedFabric(domain);
+    CorePassiveEndpoint.requireConnectedFabric(domain.config);
     if (events == null) {
       throw new IllegalStateException(
           "a connected endpoint needs somewhere to report its connection; call eventQueue() first");
@@ -197,14 +202,10 @@ final class EndpointBuilder implements Endpoint.Builder {
   }
 
   private <T extends CoreEndpoint> T open(Supplier<T> factory) {
-    return domain.open(
+    return domain.objects.open(
         () -> {
           bound().forEach(DomainObject::checkOpen);
-          T endpoint = factory.get();
-          if (domain.observer != null) {
-            domain.observer.opened(endpoint);
-          }
-          return endpoint;
+          return factory.get();
         });
   }
 }

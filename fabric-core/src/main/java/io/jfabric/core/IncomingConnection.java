@@ -6,12 +6,17 @@ import io.jfabric.Address;
 import io.jfabric.Connection;
 import io.jfabric.ConnectionRequest;
 import io.jfabric.ErrorCode;
-import io.jfabric.PassiveEndpoint;
+import io.jfabric.core.completion.CoreEvent;
+import io.jfabric.core.connect.ConnectionFrame;
 import io.jfabric.core.connect.ConnectionMachine;
 import io.jfabric.core.connect.ConnectionMessage;
+import io.jfabric.core.peer.PeerTable;
+import io.jfabric.core.peer.VirtualChannel;
+import io.jfabric.core.progress.DomainLock;
 import io.jfabric.core.spi.BulkPiece;
 import io.jfabric.core.spi.Link;
 import io.jfabric.core.spi.LinkHandler;
+import io.jfabric.core.wire.Failure;
 import io.jfabric.core.wire.FrameKind;
 import io.jfabric.core.wire.Header;
 import io.jfabric.core.wire.MalformedFrameException;
@@ -24,20 +29,36 @@ import org.jspecify.annotations.Nullable;
  */
 final class IncomingConnection
     implements ConnectionRequest, LinkHandler, ConnectionMachine.Effects {
-  final CorePassiveEndpoint listener;
-  final ConnectionMachine machine;
+  private final CorePassiveEndpoint listener;
+  private final DomainLock lock;
+  private final ConnectionMachine machine;
   private final Link link;
   private long framesTaken;
   private boolean answered;
-  private @Nullable Channel channel;
+  private @Nullable LinkHandler successor;
 
   /** Why the request came to nothing before an endpoint had it. */
-  @Nullable Failure failure;
+  private @Nullable Failure failure;
 
-  IncomingConnection(CorePassiveEndpoint listener, Link link) {
+  IncomingConnection(CorePassiveEndpoint listener, Link link, DomainLock lock, long timeoutNanos) {
+    this.lock = lock;
     this.listener = listener;
     this.link = link;
-    machine = new ConnectionMachine(listener.domain.config.connectTimeoutNanos, this);
+    machine = new ConnectionMachine(timeoutNanos);
+  }
+
+  /** Answers for itself from now on. */
+  IncomingConnection start() {
+    machine.handTo(this);
+    return this;
+  }
+
+  ConnectionMachine machine() {
+    return machine;
+  }
+
+  @Nullable Failure failure() {
+    return failure;
   }
 
   IncomingConnection checkUnanswered() {
@@ -50,12 +71,15 @@ final class IncomingConnection
   }
 
   /** Gives the link to an endpoint. Returns null if the peer has given up meanwhile. */
-  @Nullable Channel handTo(CoreEndpoint endpoint, ConnectionMachine.Effects effects) {
+  @Nullable VirtualChannel handTo(ChannelFactory channels, PeerTable peers) {
     answered = true;
     listener.forget(this);
-    machine.handTo(effects);
-    channel = failure == null ? Channel.adopt(endpoint, link, framesTaken) : null;
-    return channel;
+    if (failure != null) {
+      return null;
+    }
+    FrameDispatcher handler = channels.adopt(peers.remote(link.peerAddress()), link, framesTaken);
+    successor = handler;
+    return handler.channel();
   }
 
   void refuse(Connection.RejectReason reason) {
@@ -63,7 +87,7 @@ final class IncomingConnection
   }
 
   @Override
-  public PassiveEndpoint listener() {
+  public CorePassiveEndpoint listener() {
     return listener;
   }
 
@@ -75,7 +99,7 @@ final class IncomingConnection
   @Override
   public void reject(byte[] privateData) {
     ConnectionFrame.checked(privateData);
-    listener.domain.run(
+    lock.run(
         () -> {
           checkUnanswered();
           answered = true;
@@ -93,8 +117,8 @@ final class IncomingConnection
   @Override
   public void onFrame(
       long[] header, int headerWords, MemorySegment payload, long offset, int bytes) {
-    if (channel != null) {
-      channel.onFrame(header, headerWords, payload, offset, bytes);
+    if (successor != null) {
+      successor.onFrame(header, headerWords, payload, offset, bytes);
       return;
     }
     try {
@@ -113,25 +137,42 @@ final class IncomingConnection
   }
 
   @Override
+  public void onFrame(
+      long firstWord, long secondWord, MemorySegment payload, long offset, int bytes) {
+    if (successor != null) {
+      successor.onFrame(firstWord, secondWord, payload, offset, bytes);
+    } else {
+      LinkHandler.super.onFrame(firstWord, secondWord, payload, offset, bytes);
+    }
+  }
+
+  @Override
   public void onBulk(long transferId, BulkPiece piece) {
-    if (channel != null) {
-      channel.onBulk(transferId, piece);
+    if (successor != null) {
+      successor.onBulk(transferId, piece);
     } else {
       machine.onLinkDown(ErrorCode.EPROTO, "it sent data before it was connected");
     }
   }
 
   @Override
+  public void onCarrierChosen(Link carrier) {
+    if (successor != null) {
+      successor.onCarrierChosen(carrier);
+    }
+  }
+
+  @Override
   public void onTransmitted(long count) {
-    if (channel != null) {
-      channel.onTransmitted(count);
+    if (successor != null) {
+      successor.onTransmitted(count);
     }
   }
 
   @Override
   public void onDown(ErrorCode code, String reason) {
-    if (channel != null) {
-      channel.onDown(code, reason);
+    if (successor != null) {
+      successor.onDown(code, reason);
     } else {
       machine.onLinkDown(code, reason);
     }
@@ -142,7 +183,7 @@ final class IncomingConnection
   @Override
   public void send(ConnectionMessage message, Connection.RejectReason reason, byte[] privateData) {
     framesTaken += new ConnectionFrame(message, reason, privateData).sendOn(link) ? 1 : 0;
-    listener.domain.waits.nudge();
+    listener.port().requestPoll();
   }
 
   @Override

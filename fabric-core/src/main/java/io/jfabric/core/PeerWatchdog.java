@@ -2,8 +2,16 @@ package io.jfabric.core;
 
 import io.jfabric.ErrorCode;
 import io.jfabric.Setting;
+import io.jfabric.core.peer.PeerTable;
+import io.jfabric.core.peer.VirtualChannel;
+import io.jfabric.core.progress.Timers;
+import io.jfabric.core.stream.InboundStreams;
+import io.jfabric.core.transmit.Transmitter;
+import io.jfabric.core.wire.Failure;
 import io.jfabric.internal.Quantities;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -13,14 +21,27 @@ import java.util.Set;
 final class PeerWatchdog {
   private static final int CHECKS_PER_TIMEOUT = 4;
 
-  private final CoreEndpoint endpoint;
+  private final PeerTable peers;
+  private final Transmitter transmitter;
+  private final InboundStreams streams;
   private final long timeoutNanos;
   private final Timers.Timer timer;
 
-  PeerWatchdog(CoreEndpoint endpoint) {
-    this.endpoint = endpoint;
-    timeoutNanos = endpoint.domain.config.peerTimeoutNanos;
-    timer = endpoint.domain.timers.create(this::check);
+  /** The channels that a transfer waited for at the last check. */
+  private Map<VirtualChannel, Silence> silences = Map.of();
+
+  /** A channel's traffic, and how many checks have found it the same. */
+  private record Silence(long traffic, int checks) {}
+
+  PeerWatchdog(EndpointParts parts, long timeoutNanos, Timers timers) {
+    peers = parts.peers;
+    transmitter = parts.transmitter;
+    streams = parts.streams;
+    this.timeoutNanos = timeoutNanos;
+    timer = timers.create(this::check);
+  }
+
+  void start() {
     timer.start(Math.ceilDiv(timeoutNanos, CHECKS_PER_TIMEOUT));
   }
 
@@ -29,29 +50,28 @@ final class PeerWatchdog {
   }
 
   private void check() {
-    Set<Channel> awaited = new HashSet<>(endpoint.flows.awaitedChannels());
-    endpoint
-        .transmitter
-        .select(transmit -> transmit.channel != null)
+    Set<VirtualChannel> awaited = new HashSet<>(streams.awaitedChannels());
+    transmitter
+        .select(transmit -> transmit.channelIfAny() != null)
         .forEach(transmit -> awaited.add(transmit.channel()));
-    for (Channel channel : endpoint.peers.channels()) {
-      // A link that takes the pieces of a stream is being emptied by the peer, so that counts as
-      // life too.
-      long traffic = channel.arrivals + channel.outbox.piecesTaken;
-      channel.silentChecks =
-          awaited.contains(channel) && traffic == channel.watchedTraffic
-              ? channel.silentChecks + 1
-              : 0;
-      channel.watchedTraffic = traffic;
-      if (channel.silentChecks > CHECKS_PER_TIMEOUT) {
-        channel.drop(
-            ErrorCode.ETIMEDOUT,
-            "it was silent for "
-                + Quantities.formatNanos(timeoutNanos)
-                + ", the limit of "
-                + Setting.PEER_TIMEOUT);
+    Map<VirtualChannel, Silence> before = silences;
+    silences = new HashMap<>();
+    for (VirtualChannel channel : peers.channels()) {
+      if (awaited.contains(channel)) {
+        Silence last = before.get(channel);
+        int checks = last != null && last.traffic() == channel.traffic() ? last.checks() + 1 : 0;
+        silences.put(channel, new Silence(channel.traffic(), checks));
+        if (checks >= CHECKS_PER_TIMEOUT) {
+          channel.drop(
+              new Failure(
+                  ErrorCode.ETIMEDOUT,
+                  "it was silent for "
+                      + Quantities.formatNanos(timeoutNanos)
+                      + ", the limit of "
+                      + Setting.PEER_TIMEOUT));
+        }
       }
     }
-    timer.start(Math.ceilDiv(timeoutNanos, CHECKS_PER_TIMEOUT));
+    start();
   }
 }

@@ -1,44 +1,57 @@
 package io.jfabric.core;
 
 import io.jfabric.Setting;
+import io.jfabric.core.completion.PostedOperation;
+import io.jfabric.core.config.Config;
+import io.jfabric.core.domain.DomainObjects;
+import io.jfabric.core.match.ReceiveContext;
+import io.jfabric.core.peer.Transmit;
 import java.util.Formattable;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** Says what an endpoint is waiting for, from whom, and which limit is in the way. */
 final class PendingReport {
   private static final int MAX_NAME_CHARS = 160;
   private static final int LINES_PER_KIND = 8;
+  private static final int ENDPOINTS_DESCRIBED = 8;
 
   private PendingReport() {}
 
-  static String of(CoreEndpoint endpoint) {
-    StringBuilder text = new StringBuilder(endpoint + ":");
+  static String of(DomainObjects domain) {
+    return domain.ofType(CoreEndpoint.class).stream()
+        .limit(ENDPOINTS_DESCRIBED)
+        .map(CoreEndpoint::describePendingLocked)
+        .collect(Collectors.joining("\n"));
+  }
+
+  static String of(EndpointParts parts, Config config) {
+    StringBuilder text = new StringBuilder(parts.owner + ":");
     int headingLength = text.length();
-    List<Transmit> transmits = endpoint.transmitter.select(transmit -> true);
+    List<Transmit> transmits = parts.transmitter.select(transmit -> true);
+    ReceiveContext arrivals = parts.receiveContext;
     list(
         text,
-        endpoint.receives.select(receive -> true),
+        parts.receives.pending(),
         "receives",
         receive ->
             named(receive)
-                + (receive.node.isLinked() ? " waits for a message" : " waits for its bytes"));
+                + (receive.isCancellable() ? " waits for a message" : " waits for its bytes"));
     list(
         text,
         transmits,
         "transmits",
-        transmit -> named(transmit) + " waits for " + transmit.stage.awaited);
-    list(
+        transmit -> named(transmit) + " waits for " + transmit.stage().awaited());
+    append(
         text,
-        endpoint.peers.remotes().stream()
-            .flatMap(remote -> remote.messages.toList().stream())
-            .toList(),
-        "unexpected messages",
-        message -> (message.isClaimed() ? "claimed " : "unexpected ") + message);
-    Config config = endpoint.domain.config;
-    if (transmits.size() >= config.transmitSlots) {
+        arrivals.describeUnexpected(LINES_PER_KIND),
+        arrivals.unexpectedCount(),
+        "unexpected messages");
+    if (transmits.size() >= config.transmitSlots
+        && transmits.stream().anyMatch(transmit -> transmit.entry() == null)) {
       text.append(
           "\n  all "
               + config.transmitSlots
@@ -46,7 +59,7 @@ final class PendingReport {
               + " post receives for the earlier ones, or raise "
               + Setting.TRANSMIT_SLOTS);
     }
-    if (endpoint.credits.isExhausted()) {
+    if (arrivals.isEagerCreditExhausted()) {
       text.append(
           "\n  the "
               + config.unexpectedBytes
@@ -57,34 +70,33 @@ final class PendingReport {
               + Setting.TRANSMIT_SLOTS
               + " there");
     }
-    if (endpoint.announcements.isExhausted()) {
+    if (arrivals.isRendezvousCreditExhausted()) {
       text.append(
-          "\n  the "
-              + config.unexpectedAnnouncements
-              + " places for announcements are taken, so further sends stay queued at their senders"
+          "\n  too many unmatched rendezvous requests ("
+              + config.unmatchedRendezvous
+              + "), so further sends stay queued at their senders"
               + " and a receive can starve behind them; post receives for the earlier ones, or raise "
               + Setting.UNEXPECTED_ANNOUNCEMENTS);
     }
     list(
         text,
-        endpoint.peers.channels().stream()
-            .filter(channel -> !channel.permits.hasOne() && !channel.outbox.isClear())
+        parts.peers.channels().stream()
+            .filter(channel -> !channel.credits().hasRendezvous() && !channel.isClear())
             .toList(),
         "such peers",
         channel ->
-            channel.remote.address
-                + " takes no more announcements for now; it must make progress, post receives, or raise "
+            channel.remote().address()
+                + " takes no more rendezvous requests for now; it must make progress, post receives, or raise "
                 + Setting.UNEXPECTED_ANNOUNCEMENTS);
     return text.length() == headingLength ? text + " nothing is pending" : text.toString();
   }
 
   private static String named(PostedOperation operation) {
-    if (operation.label != null) {
-      return operation + " (" + operation.label + ")";
+    if (operation.label() != null) {
+      return operation + " (" + operation.label() + ")";
     }
-    return operation.context == null
-        ? operation.toString()
-        : operation + " (" + nameOf(operation.context) + ")";
+    Object context = operation.context();
+    return context == null ? operation.toString() : operation + " (" + nameOf(context) + ")";
   }
 
   /** Any other context's {@code toString} might take a lock, while the domain's is held here. */
@@ -100,12 +112,15 @@ final class PendingReport {
   }
 
   private static <T> void list(
-      StringBuilder text, List<T> items, String plural, Function<T, String> line) {
-    items.stream()
-        .limit(LINES_PER_KIND)
-        .forEach(item -> text.append("\n  ").append(line.apply(item)));
-    if (items.size() > LINES_PER_KIND) {
-      text.append("\n  and " + (items.size() - LINES_PER_KIND) + " more " + plural);
+      StringBuilder text, List<? extends T> items, String plural, Function<T, String> line) {
+    append(text, items.stream().limit(LINES_PER_KIND).map(line).toList(), items.size(), plural);
+  }
+
+  private static void append(
+      StringBuilder text, List<String> firstLines, int count, String plural) {
+    firstLines.forEach(line -> text.append("\n  ").append(line));
+    if (count > firstLines.size()) {
+      text.append("\n  and " + (count - firstLines.size()) + " more " + plural);
     }
   }
 }

@@ -22,6 +22,13 @@ import static java.util.Objects.requireNonNull;
 import io.jfabric.AtomicForm;
 import io.jfabric.AtomicOperator;
 import io.jfabric.Capability;
+import io.jfabric.core.check.BufferChecks;
+import io.jfabric.core.check.Misuse;
+import io.jfabric.core.completion.CoreCounter;
+import io.jfabric.core.config.Config;
+import io.jfabric.core.config.Limits;
+import io.jfabric.core.domain.DomainObjects;
+import io.jfabric.core.match.ReceiveQueue;
 import io.jfabric.internal.Buffers;
 import io.jfabric.internal.OperationDescriptor;
 import io.jfabric.internal.Verb;
@@ -35,7 +42,8 @@ final class PostChecks {
   private PostChecks() {}
 
   /** Checks all but the peer, and returns the verb. */
-  static Verb check(OperationDescriptor post, CoreDomain domain, MessageStore claims) {
+  static Verb check(
+      OperationDescriptor post, Config config, DomainObjects objects, ReceiveQueue claims) {
     Verb verb = post.verb;
     if (verb == null) {
       throw new IllegalArgumentException(
@@ -51,37 +59,22 @@ final class PostChecks {
     }
     boolean kept = !post.has(INJECT);
     switch (verb) {
-      case SEND -> checkSend(domain.config, post.flags, post.buffers.totalBytes());
-      case RECEIVE -> checkReceive(post, domain.config, claims);
-      case READ, WRITE -> checkAccess(post, domain.config, Capability.RMA);
-      case ATOMIC -> checkAtomic(post, domain.config, kept);
-      case ADD_TO_COUNTER, SET_COUNTER -> checkCounterUpdate(post, domain);
+      case SEND -> checkSend(config, post.flags, post.buffers.totalBytes());
+      case RECEIVE -> checkReceive(post, config, claims);
+      case READ, WRITE -> checkAccess(post, config, Capability.RMA);
+      case ATOMIC -> checkAtomic(post, config, kept);
+      case ADD_TO_COUNTER, SET_COUNTER -> checkCounterUpdate(post, config, objects);
     }
     BufferChecks.check(post.buffers, verb == Verb.RECEIVE || verb == Verb.READ, kept);
     if (post.has(FENCE)) {
-      domain.config.require(Capability.FENCE, "fence()");
+      config.require(Capability.FENCE, "fence()");
     }
     if (post.trigger != null) {
-      domain.config.require(Capability.TRIGGER, "after()");
-      domain.own(CoreCounter.class, post.trigger);
+      config.require(Capability.TRIGGER, "after()");
+      objects.own(CoreCounter.class, post.trigger);
       exclusive(post, TRIGGER, INJECT);
     }
     return verb;
-  }
-
-  /** Whether a receive asks for nothing that needs more checks than a short form gets. */
-  static boolean isPlainReceive(OperationDescriptor post) {
-    return post.verb == Verb.RECEIVE
-        && !post.has(~ReceiveQueue.PLAIN_FLAGS)
-        && (post.has(TAGGED) || !post.has(IGNORE))
-        && post.buffers.parts() <= 1;
-  }
-
-  /** The same for a send. */
-  static boolean isPlainSend(OperationDescriptor post) {
-    return post.verb == Verb.SEND
-        && !post.has(~MessageSender.PLAIN_FLAGS)
-        && post.buffers.parts() <= 1;
   }
 
   private static int flagsOf(Verb verb) {
@@ -106,31 +99,26 @@ final class PostChecks {
   static void checkSend(Config config, int flags, long bytes) {
     checkKind(config, flags);
     checkInject(flags, bytes);
-    if (config.datagrams && bytes > CoreInfo.MAX_DATAGRAM_BYTES) {
-      throw tooLong(
+    if (config.datagrams && bytes > Limits.MAX_DATAGRAM_BYTES) {
+      throw Misuse.tooLong(
           "send a datagram of",
           bytes,
-          CoreInfo.MAX_DATAGRAM_BYTES,
+          Limits.MAX_DATAGRAM_BYTES,
           "split it, or use a reliable endpoint");
     }
   }
 
   private static void checkInject(int flags, long bytes) {
-    if ((flags & INJECT) != 0 && bytes > CoreInfo.MAX_INJECT_BYTES) {
-      throw tooLong(
+    if ((flags & INJECT) != 0 && bytes > Limits.MAX_INJECT_BYTES) {
+      throw Misuse.tooLong(
           "inject",
           bytes,
-          CoreInfo.MAX_INJECT_BYTES,
+          Limits.MAX_INJECT_BYTES,
           "post it as an ordinary operation, and wait for its completion");
     }
   }
 
-  static IllegalArgumentException tooLong(String action, long bytes, int limitBytes, String mend) {
-    return new IllegalArgumentException(
-        "cannot " + action + " " + bytes + " bytes: the limit is " + limitBytes + "; " + mend);
-  }
-
-  private static void checkReceive(OperationDescriptor post, Config config, MessageStore claims) {
+  private static void checkReceive(OperationDescriptor post, Config config, ReceiveQueue claims) {
     checkKind(config, post.flags);
     needs(post, IGNORE, TAGGED);
     if (post.has(MULTI_RECEIVE)) {
@@ -143,7 +131,7 @@ final class PostChecks {
     needs(post, UNTIL_MATCHED, PEEK);
     if (post.has(PEEK)) {
       exclusive(post, CLAIM, DISCARD);
-      if (post.has(CLAIM) && (post.context == null || claims.isTaken(post.context))) {
+      if (post.has(CLAIM) && (post.context == null || claims.isClaimContext(post.context))) {
         throw new IllegalArgumentException(
             "the context "
                 + post.context
@@ -152,7 +140,7 @@ final class PostChecks {
     } else if (!post.has(CLAIM)) {
       throw new IllegalArgumentException(
           "discard() needs a message to drop; add peek() or claim()");
-    } else if (!claims.isClaiming(post.context)) {
+    } else if (!claims.hasClaimedMessage(post.context)) {
       throw new IllegalArgumentException(
           "the context "
               + post.context
@@ -222,9 +210,10 @@ final class PostChecks {
     }
   }
 
-  private static void checkCounterUpdate(OperationDescriptor post, CoreDomain domain) {
-    domain.config.require(Capability.TRIGGER, "a posted counter update");
-    domain.own(CoreCounter.class, requireNonNull(post.updatedCounter));
+  private static void checkCounterUpdate(
+      OperationDescriptor post, Config config, DomainObjects objects) {
+    config.require(Capability.TRIGGER, "a posted counter update");
+    objects.own(CoreCounter.class, requireNonNull(post.updatedCounter));
     if (post.buffers.parts() > 0) {
       throw new IllegalArgumentException(
           "buffer() does not go with the verb " + post.verb + "; leave it out");

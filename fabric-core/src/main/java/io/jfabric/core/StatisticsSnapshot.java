@@ -1,6 +1,8 @@
 package io.jfabric.core;
 
 import io.jfabric.EndpointStatistics;
+import io.jfabric.core.match.ReceiveReports;
+import io.jfabric.core.transmit.TransmitReports;
 
 /** The one {@link EndpointStatistics}. */
 record StatisticsSnapshot(
@@ -17,20 +19,20 @@ record StatisticsSnapshot(
     int peers)
     implements EndpointStatistics {
 
-  static StatisticsSnapshot of(CoreEndpoint endpoint) {
-    TransmitReports out = endpoint.transmitReports;
-    ReceiveReports in = endpoint.receiveReports;
+  static StatisticsSnapshot of(EndpointParts parts) {
+    TransmitReports out = parts.transmitReports;
+    ReceiveReports in = parts.receiveReports;
     return new StatisticsSnapshot(
-        out.messages,
-        out.messageBytes,
-        in.messages,
-        in.messageBytes,
-        out.accesses,
-        out.errors + in.errors,
-        endpoint.transmitter.pendingCount(),
-        endpoint.receives.postedCount(),
-        endpoint.credits.storedMessages,
-        endpoint.credits.storedBytes,
-        endpoint.peers.size());
+        out.messages(),
+        out.messageBytes(),
+        in.messages(),
+        in.messageBytes(),
+        out.accesses(),
+        out.errors() + in.errors(),
+        parts.transmitter.pendingCount(),
+        parts.receives.postedCount(),
+        parts.receiveContext.unexpectedCount(),
+        parts.receiveContext.unexpectedBytes(),
+        parts.peers.size());
   }
 }

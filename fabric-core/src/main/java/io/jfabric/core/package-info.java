@@ -1,4 +1,4 @@
-/** The semantics of libfabric over the SPI. Not exported. */
+/** The API's objects, which build and join the parts in the packages beneath. Not exported. */
 @NullMarked
 package io.jfabric.core;
 

@@ -13,6 +13,7 @@ import io.jfabric.Hints;
 import io.jfabric.Operation;
 import io.jfabric.Peer;
 import io.jfabric.Setting;
+import io.jfabric.core.peer.SendCredits;
 import io.jfabric.core.spi.Link;
 import io.jfabric.core.wire.FrameKind;
 import io.jfabric.core.wire.Header;
@@ -34,14 +35,14 @@ class MalformedFramesTest {
   }
 
   @Test
-  void announcingWithoutAPermitFailsTheLink() {
+  void aRendezvousRequestWithoutCreditFailsTheLink() {
     PipeProvider provider = new PipeProvider();
     Pipes pipes = new Pipes(provider, Hints.builder().set(Setting.UNEXPECTED_ANNOUNCEMENTS, 0L));
     pipes.send(1, 0, 1, 20_000);
     pipes.run();
     Header frame =
-        new Header().start(FrameKind.ANNOUNCE, 0).word(0).word(0).word(1).word(8).word(0);
-    for (int i = 0; i <= Permits.WINDOW; i++) {
+        new Header().start(FrameKind.REQUEST_TO_SEND, 0).word(0).word(0).word(1).word(8).word(0);
+    for (int i = 0; i <= SendCredits.RENDEZVOUS_WINDOW; i++) {
       linkOf(provider, pipes)
           .send(frame.words(), frame.wordCount(), MemorySegment.NULL, 0, 0, true);
     }

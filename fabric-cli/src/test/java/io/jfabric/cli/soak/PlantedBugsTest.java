@@ -37,95 +37,94 @@ class PlantedBugsTest {
     return List.of(
         new Bug(
             "matching: the younger of a directed and an any-source receive wins",
-            "Matcher",
-            "b.postNumber < a.postNumber",
-            "b.postNumber > a.postNumber"),
+            "match/Matcher",
+            "b.postNumber() < a.postNumber()",
+            "b.postNumber() > a.postNumber()"),
         new Bug(
             "matching: a masked receive beats an older exact one",
-            "Matcher",
-            "rival != null && rival.postNumber < receive.postNumber",
-            "rival != null && rival.postNumber < 0"),
+            "match/Matcher",
+            "rival.postNumber() < receive.postNumber()",
+            "rival.postNumber() < 0"),
         new Bug(
             "matching: a directed receive takes anyone's unexpected message",
-            "Matcher",
-            "messagesByKey.first(receive.tag, numberOf(receive.source))",
-            "messagesByKey.first(receive.tag, ANY_SOURCE)"),
+            "match/Matcher",
+            "messagesByKey.first(receive.tag(), numberOf(receive.source))",
+            "messagesByKey.first(receive.tag(), ANY_SOURCE)"),
         new Bug(
             "matching: a claimed message can still be matched",
-            "MessageStore",
+            "match/MessageStore",
             "message.hide();\n    claimsByContext.put",
             "message.byArrival.unlink();\n    claimsByContext.put"),
         new Bug(
             "matching: a multi-receive buffer is released a byte early",
-            "Deliveries",
+            "match/Deliveries",
             "receive.freeBytes() < minMultiReceiveBytes",
             "receive.freeBytes() <= minMultiReceiveBytes"),
         new Bug(
-            "matching: on the short path, a fresh receive beats an older one",
-            "ReceiveQueue",
-            "receives.liveCount() > 0 && matcher",
-            "receives.liveCount() < 0 && matcher"),
+            "matching: a receive in the ring beats an older one in the index",
+            "match/Matcher",
+            "indexedCount == 0 ? null",
+            "indexedCount == 0 || (ringCount > 0 && pool.at(ring[head]).takes(tag, sender)) ? null"),
         new Bug(
-            "matching: on the short path, a send overtakes those that are queued",
-            "MessageSender",
-            "|| !channel.outbox.isClear()",
-            ""),
+            "matching: a send overtakes those that are queued",
+            "peer/VirtualChannel",
+            "return isClear() && order.allowsSend()",
+            "return order.allowsSend()"),
         new Bug(
-            "matching: a dead peer's announcement is forgotten though a later message stays",
-            "Channel",
+            "matching: a dead peer's rendezvous request is forgotten though a later message stays",
+            "match/MessageSource",
             "!(message.isTagged() ? taggedFollows : untaggedFollows)",
             "true"),
         new Bug(
             "credits: the cap is ignored",
-            "CreditLedger",
+            "flow/CreditLedger",
             "return storedBytes + growthBytes <= capBytes;",
             "return true;"),
         new Bug(
-            "credits: a sender is not told that it is dry",
-            "CreditLedger",
-            "send(account, 0);",
+            "credits: a sender is not told that no more is coming",
+            "flow/CreditLedger",
+            "account.send(0);",
             ""),
         new Bug(
             "credits: a grant is a whole window, whatever is outstanding",
-            "CreditLedger",
+            "flow/CreditLedger",
             "account.windowBytes - account.outstandingBytes",
             "account.windowBytes"),
-        new Bug("credits: a sender asks only once", "CreditAccount", "asked = false;", ""),
+        new Bug("credits: a sender asks only once", "peer/SendCredits", "requested = false;", ""),
         new Bug(
             "credits: an empty message is never given back",
-            "CreditLedger",
-            "storedBytes -= costOf(message);",
-            "storedBytes -= message.lengthBytes == 0 ? 0 : costOf(message);"),
+            "flow/CreditLedger",
+            "storedBytes -= SendCredits.costOf(lengthBytes);",
+            "storedBytes -= lengthBytes == 0 ? 0 : SendCredits.costOf(lengthBytes);"),
         new Bug(
             "rendezvous: a multi-receive slice lands at the buffer's start",
-            "Flows",
-            "open(inflows, channel, start, start + keptBytes)",
-            "open(inflows, channel, 0, keptBytes)"),
+            "match/RendezvousReceives",
+            "open(channel, position, position + keptBytes)",
+            "open(channel, 0, keptBytes)"),
         new Bug(
             "rendezvous: a truncated message is streamed whole",
-            "MessageSender",
-            "inflowId, heldBytes, wantedBytes)",
-            "inflowId, heldBytes, send.lengthBytes)"),
+            "send/Send",
+            "streamId, heldBytes, wantedBytes)",
+            "streamId, heldBytes, lengthBytes())"),
         new Bug(
             "rendezvous: a send completes when it is cleared, before its bytes have left",
-            "MessageSender",
-            "send.stage = Transmit.Stage.STREAMING;",
-            "send.stage = Transmit.Stage.STREAMING; endpoint.transmitReports.ended(send, null);"
-                + " send.reports = false;"),
+            "send/Send",
+            "stream.start(streamId, heldBytes, wantedBytes);",
+            "stream.start(streamId, heldBytes, wantedBytes); stream = null; end(null);"),
         new Bug(
             "rendezvous: a discarded message's sender gets no answer",
-            "Peeks",
-            "message.channel.outbox.sendDone(message.sendId, Status.OK, 0);",
+            "match/Peeks",
+            "message.decline(Status.OK);",
             ""),
         new Bug(
             "rendezvous: a cancel that loses the race to the match breaks the transfer",
-            "MessageSender",
-            " && send.stage != Transmit.Stage.RETRACTING",
+            "send/Send",
+            " || stage() == Stage.RETRACTING",
             ""),
         new Bug(
             "rendezvous: a dead peer's transfers are left to wait",
-            "Channel",
-            "endpoint.flows.failAll(this, cause);",
+            "ChannelFactory",
+            "parts.streams.failAll(stream -> stream.channel() == channel, cause);",
             ""));
   }
 
@@ -164,7 +163,9 @@ class PlantedBugsTest {
     String name = bug.type + ".java";
     String source = Files.readString(CORE.resolve(name));
     assertThat(source).as("%s, where the bug is planted", name).containsOnlyOnce(bug.right);
-    Path file = Files.writeString(folder.resolve(name), source.replace(bug.right, bug.wrong));
+    Path file =
+        Files.writeString(
+            folder.resolve(Path.of(name).getFileName()), source.replace(bug.right, bug.wrong));
     String[] arguments = {
       "-proc:none", "-cp", CLASS_PATH, "-d", folder.toString(), file.toString()
     };

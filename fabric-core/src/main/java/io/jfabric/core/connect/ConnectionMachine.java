@@ -23,7 +23,10 @@ public final class ConnectionMachine {
   private static final byte[] NO_DATA = {};
 
   private final long timeoutNanos;
+
+  @SuppressWarnings("NullAway.Init") // Its owner calls handTo() before anything else.
   private Effects effects;
+
   private State state = State.IDLE;
   private byte[] privateData = NO_DATA;
   private int attemptsLeft;
@@ -52,12 +55,11 @@ public final class ConnectionMachine {
     void closeLink();
   }
 
-  public ConnectionMachine(long timeoutNanos, Effects effects) {
+  public ConnectionMachine(long timeoutNanos) {
     this.timeoutNanos = timeoutNanos;
-    this.effects = effects;
   }
 
-  /** Hands the connection from the listener that got its request to the endpoint that takes it. */
+  /** Gives the connection to an owner: its endpoint, or first the listener that got its request. */
   public void handTo(Effects effects) {
     this.effects = effects;
   }

@@ -22,6 +22,13 @@ public final class Copies {
     }
   }
 
+  /** Copies a whole run into a block, which the caller releases. */
+  public static MemorySegment gatherIntoBlock(Buffers source, BlockPool blocks) {
+    MemorySegment block = blocks.acquire((int) source.totalBytes());
+    gather(source, 0, block, 0, source.totalBytes());
+    return block;
+  }
+
   /** Copies from the segment to the run, starting at a position in that. */
   public static void scatter(
       MemorySegment source, long offset, Buffers target, long position, long bytes) {

@@ -79,8 +79,8 @@ public interface Device extends AutoCloseable {
   }
 
   /**
-   * As {@link #expose}, for a long message until it has been pulled. The next frame announces it;
-   * if the link refuses that frame, the message is withdrawn at once.
+   * As {@link #expose}, for a long message until it has been pulled. The next frame is its
+   * rendezvous request; if the link refuses that frame, the message is withdrawn at once.
    */
   default boolean exposeMessage(long key, ExposedMemory message) {
     return expose(key, message);

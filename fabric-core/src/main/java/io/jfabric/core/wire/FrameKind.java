@@ -6,32 +6,33 @@ public enum FrameKind {
   EAGER(2),
   /**
    * A message that stays with its sender until matched: tag, data, send's id, length, key to pull
-   * it by or 0; then its offset, if that is the key of a region which can be mapped.
+   * it by or 0; then its offset, if that is the key of a region which can be mapped. Its first
+   * bytes may follow.
    */
-  ANNOUNCE(6),
+  REQUEST_TO_SEND(6),
   /**
-   * An announced message is matched: send's id, inflow's id, bytes wanted; then how many of them
+   * A rendezvous request is matched: send's id, stream's id, bytes wanted; then how many of them
    * are held already, if any.
    */
   CLEAR_TO_SEND(4),
-  /** The next bytes of a stream: inflow's id. */
+  /** The next bytes of a stream: stream's id. */
   DATA(2),
-  /** A stream ends early, with a status: inflow's id. */
+  /** A stream ends early, with a status: stream's id. */
   BROKEN(2),
   /**
    * A transmit is over at its target, with a status: its id, a detail. An atomic's old values
    * follow.
    */
   DONE(3),
-  /** Takes an announcement back if it is not matched: send's id. */
+  /** Takes a rendezvous request back if it is not matched: send's id. */
   RETRACT(2),
-  /** The sender has too little credit: what its next message costs. */
+  /** The sender has too little eager credit: what its next message costs. */
   CREDIT_REQUEST(2),
-  /** More credit: how much. */
+  /** More eager credit: how much. */
   CREDIT(2),
   /** Id, key, offset, length, data. The bytes follow here if they fit, else as a stream. */
   WRITE(6),
-  /** Id, key, offset, length, inflow's id. */
+  /** Id, key, offset, length, stream's id. */
   READ(6),
   /**
    * Id, key, offset, length, data, this frame's position and bytes. Operands follow, then compare
@@ -42,8 +43,8 @@ public enum FrameKind {
   NOTICE(4),
   /** A message of the connection manager. Private data follows. */
   CONNECTION(1),
-  /** Leave to announce more messages: how many. */
-  PERMITS(2),
+  /** More rendezvous credit: how many. */
+  RENDEZVOUS_CREDIT(2),
   /** The first frame of a link whose predecessor may have lost messages. */
   GAP(1),
   /** A rendezvous request that asked to be told has found no receive: send's id. */

@@ -26,8 +26,8 @@ public final class Header {
   /** The message took no credit, and is dropped unless a receive is posted. */
   public static final int DATAGRAM = 1 << 3;
 
-  /** On a credit: announce what the credit does not cover, rather than ask again. */
-  public static final int DRY = 1 << 4;
+  /** On a credit: once it is spent, use rendezvous rather than ask again. */
+  public static final int EXHAUSTED = 1 << 4;
 
   /** On a notice: the access fetched, or changed, memory. */
   public static final int FETCHED = 1 << 5;
@@ -37,7 +37,7 @@ public final class Header {
   /** On a notice: the access was an atomic. */
   public static final int ATOMIC = 1 << 7;
 
-  /** The inflow that stands for the stream which follows a {@link FrameKind#WRITE}. */
+  /** The id of the stream which follows a {@link FrameKind#WRITE}. */
   public static final long WRITE_STREAM = -1;
 
   public static final int VERSION = 2;
@@ -72,10 +72,19 @@ public final class Header {
 
   /** A whole message. Most need only two words, and so leave room for a payload in their line. */
   public Header eager(int flags, long tag, long data, long sendId) {
-    words[0] = EAGER_PREFIX | (long) flags << FLAGS_SHIFT | data << Integer.SIZE;
+    words[0] = eagerWord(flags, data);
     words[1] = tag;
     count = 2;
-    return (flags & WANTS_DONE) == 0 && data >>> Integer.SIZE == 0 ? this : word(data).word(sendId);
+    return isShortEager(flags, data) ? this : word(data).word(sendId);
+  }
+
+  /** Whether an eager frame's header is only {@link #eagerWord} and the tag. */
+  public static boolean isShortEager(int flags, long data) {
+    return (flags & WANTS_DONE) == 0 && data >>> Integer.SIZE == 0;
+  }
+
+  public static long eagerWord(int flags, long data) {
+    return EAGER_PREFIX | (long) flags << FLAGS_SHIFT | data << Integer.SIZE;
   }
 
   public Header done(long transmitId, Status status, long detail) {
@@ -91,8 +100,8 @@ public final class Header {
   }
 
   /** A shorter test than {@link #kindOf} for the frame that matters most. */
-  public static boolean isEager(long[] words, int count) {
-    return (words[0] & 0xFFFF) == EAGER_PREFIX && count >= 2;
+  public static boolean isEager(long firstWord) {
+    return (firstWord & 0xFFFF) == EAGER_PREFIX;
   }
 
   /** The frame's kind, once its version and length have been checked. */
@@ -114,17 +123,13 @@ public final class Header {
     return kind;
   }
 
-  public static int flagsOf(long[] words) {
-    return (int) (words[0] >>> FLAGS_SHIFT) & 0xFF;
+  public static int flagsOf(long firstWord) {
+    return (int) (firstWord >>> FLAGS_SHIFT) & 0xFF;
   }
 
-  /** The tag of a message, whole or announced; 0 if it has none. */
-  public static long tagOf(long[] words) {
-    return (flagsOf(words) & TAGGED) == 0 ? 0 : words[1];
-  }
-
-  public static long eagerDataOf(long[] words, int count) {
-    return count > 2 ? words[2] : words[0] >>> Integer.SIZE;
+  /** The remote data of an eager frame of two words. */
+  public static long shortDataOf(long firstWord) {
+    return firstWord >>> Integer.SIZE;
   }
 
   public static Status statusOf(long[] words) {

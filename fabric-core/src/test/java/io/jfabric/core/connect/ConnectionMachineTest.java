@@ -97,7 +97,12 @@ class ConnectionMachineTest {
 
   /** A machine on a virtual clock. */
   private static final class Side implements ConnectionMachine.Effects {
-    final ConnectionMachine machine = new ConnectionMachine(TIMEOUT_NANOS, this);
+    final ConnectionMachine machine = new ConnectionMachine(TIMEOUT_NANOS);
+
+    {
+      machine.handTo(this);
+    }
+
     final List<String> effects = new ArrayList<>();
     final ArrayDeque<ConnectionMessage> sent = new ArrayDeque<>();
     long nowNanos;

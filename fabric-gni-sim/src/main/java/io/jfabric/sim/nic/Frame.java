@@ -74,7 +74,11 @@ final class Frame extends Transfer {
       tray.header[word] = (long) WORD.get(contents, word * Long.BYTES);
     }
     System.arraycopy(contents, headerWords * Long.BYTES, tray.payload, 0, payloadBytes);
-    handler.onFrame(tray.header, headerWords, tray.segment, 0, payloadBytes);
+    if (headerWords == 2) {
+      handler.onFrame(tray.header[0], tray.header[1], tray.segment, 0, payloadBytes);
+    } else {
+      handler.onFrame(tray.header, headerWords, tray.segment, 0, payloadBytes);
+    }
   }
 
   int capacityBytes() {
@@ -134,12 +138,20 @@ final class Frame extends Transfer {
   /** Where the core reads a frame. One serves a whole machine, which delivers one at a time. */
   static final class Tray {
     private final long[] header = new long[Link.MAX_HEADER_WORDS];
+    private final long[] shortHeader = new long[2];
     private final byte[] payload;
     private final MemorySegment segment;
 
     Tray(int maxPayloadBytes) {
       payload = new byte[maxPayloadBytes];
       segment = MemorySegment.ofArray(payload);
+    }
+
+    /** Two words as an array, until the next call. */
+    long[] shortHeader(long firstWord, long secondWord) {
+      shortHeader[0] = firstWord;
+      shortHeader[1] = secondWord;
+      return shortHeader;
     }
   }
 }

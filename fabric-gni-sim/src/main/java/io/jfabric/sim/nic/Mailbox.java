@@ -30,6 +30,10 @@ final class Mailbox {
   private final Report report = new Report();
 
   private long arrived;
+
+  /** The count of arrivals at which the peer wants this end interrupted, or 0. */
+  private long interruptAt;
+
   private @Nullable Map<Long, Frame> early;
   private int creditsOwed;
   private long returnPicos;
@@ -53,7 +57,7 @@ final class Mailbox {
     frame.credits = creditsOwed;
     creditsOwed = 0;
     SimDevice device = link.nic.device;
-    long rendezvousPicos = device.takeAnnouncementPicos(link);
+    long rendezvousPicos = device.takeRendezvousPicos(link);
     if (link.isWithinNode()) {
       launch(frame, device.spend(costs.memoryCpuPicos + costs.copyPicos(bytes)));
     } else {
@@ -69,6 +73,22 @@ final class Mailbox {
     Frame frame = hardware.frames.take(0);
     frame.makeFarewell(reason);
     launch(frame, link.nic.device.spend(0));
+  }
+
+  /** Interrupts the far end once it has every frame sent so far. */
+  void interruptPeer() {
+    Mailbox far = link.far().mailbox;
+    far.interruptAt = sent;
+    hardware.engine.schedule(
+        Event.of(link.host.rank, far::interruptIfDue),
+        link.nic.device.spend(0) + costs.datagramPicos);
+  }
+
+  private void interruptIfDue() {
+    if (interruptAt != 0 && arrived >= interruptAt && link.isOpen()) {
+      interruptAt = 0;
+      link.nic.device.interrupt();
+    }
   }
 
   /** A frame has reached this end's memory. */
@@ -87,6 +107,7 @@ final class Mailbox {
       }
       if (arrived > before) {
         link.far().mailbox.acknowledge(arrived, returnPicos);
+        interruptIfDue();
       }
     }
   }

@@ -35,9 +35,10 @@ final class SimDevice implements Device, Instrumented {
   private final Map<Long, ExposedMemory> exposed = new HashMap<>(0);
   private @Nullable RegistrationCache registrations;
   private boolean expectsSleep;
+  private @Nullable Runnable interruptHandler;
 
-  /** The long message that the next frame announces. */
-  private @Nullable ExposedMemory announced;
+  /** The long message that the next frame is the rendezvous request for. */
+  private @Nullable ExposedMemory rendezvousMessage;
 
   SimDevice(Host host, boolean endsWithMain, boolean warnsOfStalls, Host.Daemons daemons) {
     this.host = host;
@@ -118,7 +119,7 @@ final class SimDevice implements Device, Instrumented {
     threads.enter();
     try {
       exposed.put(key, message);
-      announced = message;
+      rendezvousMessage = message;
       return true;
     } finally {
       threads.leave();
@@ -129,14 +130,31 @@ final class SimDevice implements Device, Instrumented {
   public void withdraw(long key) {
     threads.enter();
     try {
-      if (exposed.remove(key) == announced) {
-        announced = null;
+      if (exposed.remove(key) == rendezvousMessage) {
+        rendezvousMessage = null;
       }
       if (registrations != null) {
         registrations.unpin(key);
       }
     } finally {
       threads.leave();
+    }
+  }
+
+  @Override
+  public boolean onInterrupt(Runnable handler) {
+    threads.enter();
+    try {
+      interruptHandler = handler;
+      return true;
+    } finally {
+      threads.leave();
+    }
+  }
+
+  void interrupt() {
+    if (interruptHandler != null) {
+      interruptHandler.run();
     }
   }
 
@@ -173,12 +191,12 @@ final class SimDevice implements Device, Instrumented {
   }
 
   /** The processor time that a frame takes for starting a rendezvous, if it does. */
-  long takeAnnouncementPicos(SimLink link) {
-    if (announced == null) {
+  long takeRendezvousPicos(SimLink link) {
+    if (rendezvousMessage == null) {
       return 0;
     }
-    MemorySegment message = announced.segment();
-    announced = null;
+    MemorySegment message = rendezvousMessage.segment();
+    rendezvousMessage = null;
     return link.isWithinNode()
         ? 0
         : host.hardware.costs.rendezvousPicos

@@ -99,9 +99,42 @@ final class SimLink implements Link {
       boolean urgent) {
     hardware.threads.enter();
     try {
-      return isOpen() && far != null && mailbox.send(header, headerWords, payload, offset, bytes)
-          ? Outcome.ACCEPTED
-          : Outcome.REFUSED;
+      return send(header, headerWords, payload, offset, bytes);
+    } finally {
+      hardware.threads.leave();
+    }
+  }
+
+  @Override
+  public Outcome send(
+      long firstWord,
+      long secondWord,
+      MemorySegment payload,
+      long offset,
+      int bytes,
+      boolean urgent) {
+    hardware.threads.enter();
+    try {
+      return send(hardware.tray.shortHeader(firstWord, secondWord), 2, payload, offset, bytes);
+    } finally {
+      hardware.threads.leave();
+    }
+  }
+
+  private Outcome send(
+      long[] header, int headerWords, MemorySegment payload, long offset, int bytes) {
+    return isOpen() && far != null && mailbox.send(header, headerWords, payload, offset, bytes)
+        ? Outcome.ACCEPTED
+        : Outcome.REFUSED;
+  }
+
+  @Override
+  public void interruptPeer() {
+    hardware.threads.enter();
+    try {
+      if (isOpen() && far != null) {
+        mailbox.interruptPeer();
+      }
     } finally {
       hardware.threads.leave();
     }

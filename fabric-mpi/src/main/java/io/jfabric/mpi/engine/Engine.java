@@ -14,6 +14,7 @@ import io.jfabric.Hints;
 import io.jfabric.Job;
 import io.jfabric.Operation;
 import io.jfabric.Peer;
+import io.jfabric.Progress;
 import io.jfabric.Threading;
 import io.jfabric.mpi.data.Guard;
 import io.jfabric.mpi.data.ScratchPool;
@@ -86,6 +87,7 @@ public final class Engine {
     Hints plain =
         Hints.builder()
             .capabilities(Capability.TAGGED, Capability.RMA, Capability.ATOMIC)
+            .progress(Progress.STANDBY)
             .threading(concurrent ? Threading.SAFE : Threading.DOMAIN)
             .build();
     if (wanted != TagLayout.SOURCE_IN_TAG) {

@@ -116,6 +116,9 @@ final class NeighbourLink implements Link {
       handler = nic.acceptor().accept(this);
     }
     from.deliverTo(handler);
+    if (open != null) {
+      handler.onCarrierChosen(open);
+    }
   }
 
   void onDown(Route lost, ErrorCode code, String reason) {
@@ -212,6 +215,24 @@ final class NeighbourLink implements Link {
     return open == null
         ? Outcome.REFUSED
         : open.send(header, headerWords, payload, offset, bytes, urgent);
+  }
+
+  @Override
+  public Outcome send(
+      long firstWord,
+      long secondWord,
+      MemorySegment payload,
+      long offset,
+      int bytes,
+      boolean urgent) {
+    return open == null
+        ? Outcome.REFUSED
+        : open.send(firstWord, secondWord, payload, offset, bytes, urgent);
+  }
+
+  @Override
+  public int speculativeBytes() {
+    return open == null ? 0 : open.speculativeBytes();
   }
 
   @Override

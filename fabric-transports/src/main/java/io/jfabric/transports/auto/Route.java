@@ -71,6 +71,16 @@ final class Route implements LinkHandler {
     }
   }
 
+  @Override
+  public void onFrame(
+      long firstWord, long secondWord, MemorySegment payload, long offset, int bytes) {
+    if (core != null) {
+      core.onFrame(firstWord, secondWord, payload, offset, bytes);
+    } else {
+      onGreeting(firstWord, payload.asSlice(offset, bytes));
+    }
+  }
+
   private void onGreeting(long word, MemorySegment text) {
     greeter = word == GREETING && greeter == null ? owner.peerNamedIn(text) : null;
     if (greeter == null) {

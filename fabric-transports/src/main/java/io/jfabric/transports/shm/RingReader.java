@@ -41,14 +41,19 @@ final class RingReader extends Ring {
     if (headerWords > Link.MAX_HEADER_WORDS || frameBytes > capacityBytes - start) {
       return false;
     }
+    position += frameBytes;
     if (headerWords == COMMON_HEADER_WORDS) {
-      header[0] = frames.get(JAVA_LONG_UNALIGNED, start + 8L);
-      header[1] = frames.get(JAVA_LONG_UNALIGNED, start + 16L);
+      handler.onFrame(
+          frames.get(JAVA_LONG_UNALIGNED, start + 8L),
+          frames.get(JAVA_LONG_UNALIGNED, start + 16L),
+          frames,
+          start + payloadOffset,
+          bytes);
     } else {
       MemorySegment.copy(frames, JAVA_LONG_UNALIGNED, start + 8L, header, 0, headerWords);
+      handler.onFrame(header, headerWords, frames, start + payloadOffset, bytes);
     }
-    position += frameBytes;
-    handler.onFrame(header, headerWords, frames, start + payloadOffset, bytes);
+
     return true;
   }
 

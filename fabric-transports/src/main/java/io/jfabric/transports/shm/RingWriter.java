@@ -38,24 +38,44 @@ final class RingWriter extends Ring {
 
   /** Writes a whole frame or, if it does not fit or the payload's arena is closed, nothing. */
   boolean tryWrite(long[] header, int headerWords, MemorySegment payload, long offset, int bytes) {
+    int frameBytes = writePayload(headerWords, payload, offset, bytes);
+    if (frameBytes == 0) {
+      return false;
+    }
+    MemorySegment.copy(
+        header, 0, frames, JAVA_LONG_UNALIGNED, offsetOf(position) + 8L, headerWords);
+    publish(marker(position, headerWords, bytes), frameBytes);
+    return true;
+  }
+
+  /** The same for a header of two words. */
+  boolean tryWrite(long firstWord, long secondWord, MemorySegment payload, long offset, int bytes) {
+    int frameBytes = writePayload(COMMON_HEADER_WORDS, payload, offset, bytes);
+    if (frameBytes == 0) {
+      return false;
+    }
+    int start = offsetOf(position);
+    frames.set(JAVA_LONG_UNALIGNED, start + 8L, firstWord);
+    frames.set(JAVA_LONG_UNALIGNED, start + 16L, secondWord);
+    publish(marker(position, COMMON_HEADER_WORDS, bytes), frameBytes);
+    return true;
+  }
+
+  /**
+   * Returns the frame's length, or 0 if it does not fit. The reader polls the first line, so that
+   * is written last.
+   */
+  private int writePayload(int headerWords, MemorySegment payload, long offset, int bytes) {
     int start = offsetOf(position);
     int payloadOffset = payloadOffset(start, headerWords, bytes);
     int frameBytes = frameBytes(payloadOffset, bytes);
     if (start + frameBytes > capacityBytes || position + frameBytes > limit || full) {
       // Padding moves the frame, and with it the place of an aligned payload.
-      return makeRoom(frameBytes) && tryWrite(header, headerWords, payload, offset, bytes);
+      return makeRoom(frameBytes) ? writePayload(headerWords, payload, offset, bytes) : 0;
     }
-    // The reader polls the first line, so that is written last, and in one burst.
     FastCopy.copy(payload, offset, frames, start + payloadOffset, bytes);
     disarm(frameBytes);
-    if (headerWords == COMMON_HEADER_WORDS) {
-      frames.set(JAVA_LONG_UNALIGNED, start + 8L, header[0]);
-      frames.set(JAVA_LONG_UNALIGNED, start + 16L, header[1]);
-    } else {
-      MemorySegment.copy(header, 0, frames, JAVA_LONG_UNALIGNED, start + 8L, headerWords);
-    }
-    publish(marker(position, headerWords, bytes), frameBytes);
-    return true;
+    return frameBytes;
   }
 
   /**

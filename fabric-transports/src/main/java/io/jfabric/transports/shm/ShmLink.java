@@ -202,18 +202,38 @@ final class ShmLink implements Link {
       int bytes,
       boolean urgent) {
     RingWriter ring = writer;
-    if (ring == null || !ring.tryWrite(header, headerWords, payload, offset, bytes)) {
-      if (nic.asleep) {
-        askForRoomIfFull();
-      }
-      return Outcome.REFUSED;
-    }
+    return ring != null && ring.tryWrite(header, headerWords, payload, offset, bytes)
+        ? written(ring)
+        : refused();
+  }
+
+  @Override
+  public Outcome send(
+      long firstWord,
+      long secondWord,
+      MemorySegment payload,
+      long offset,
+      int bytes,
+      boolean urgent) {
+    RingWriter ring = writer;
+    return ring != null && ring.tryWrite(firstWord, secondWord, payload, offset, bytes)
+        ? written(ring)
+        : refused();
+  }
+
+  private Outcome written(RingWriter ring) {
     if (ring.isReaderAway()) {
       alertPeer(ring);
     }
     framesWanted = 1;
-
     return Outcome.TRANSMITTED;
+  }
+
+  private Outcome refused() {
+    if (nic.asleep) {
+      askForRoomIfFull();
+    }
+    return Outcome.REFUSED;
   }
 
   private void alertPeer(RingWriter ring) {

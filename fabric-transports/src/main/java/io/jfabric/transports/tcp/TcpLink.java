@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class TcpLink implements Link, BulkLane {
   private final TcpNic nic;
   private final Address peer;
+  private final long[] shortHeader = new long[2];
   private @Nullable LinkHandler handler;
   private @Nullable Wire wire;
   private boolean ready;
@@ -85,6 +86,24 @@ final class TcpLink implements Link, BulkLane {
     return wire == null
         ? Outcome.REFUSED
         : wire.send(header, headerWords, payload, offset, bytes, urgent);
+  }
+
+  @Override
+  public Outcome send(
+      long firstWord,
+      long secondWord,
+      MemorySegment payload,
+      long offset,
+      int bytes,
+      boolean urgent) {
+    shortHeader[0] = firstWord;
+    shortHeader[1] = secondWord;
+    return send(shortHeader, 2, payload, offset, bytes, urgent);
+  }
+
+  @Override
+  public int speculativeBytes() {
+    return Records.MAX_PAYLOAD_BYTES;
   }
 
   @Override

@@ -1,0 +1,65 @@
+package io.jfabric.core;
+
+import io.jfabric.core.config.Config;
+import io.jfabric.core.domain.DomainObjects;
+import io.jfabric.core.memory.BlockPool;
+import io.jfabric.core.observe.Instrumented;
+import io.jfabric.core.observe.Observer;
+import io.jfabric.core.observe.Policy;
+import io.jfabric.core.peer.Ports;
+import io.jfabric.core.progress.DeviceSleep;
+import io.jfabric.core.progress.DomainLock;
+import io.jfabric.core.progress.DueWork;
+import io.jfabric.core.progress.ProgressEngine;
+import io.jfabric.core.progress.StallWarnings;
+import io.jfabric.core.progress.Timers;
+import io.jfabric.core.progress.WaitList;
+import io.jfabric.core.progress.Waits;
+import io.jfabric.core.region.Regions;
+import io.jfabric.core.spi.Device;
+import io.jfabric.core.spi.Scheduler;
+import io.jfabric.core.wire.Header;
+import org.jspecify.annotations.Nullable;
+
+/** Builds the parts of one domain, for the API's objects to hand to their own parts. */
+final class DomainParts {
+  final Config config;
+  final Device device;
+  final Scheduler scheduler;
+  final @Nullable Observer observer;
+  final @Nullable Policy policy;
+  final Header header = new Header();
+  final BlockPool blocks = new BlockPool();
+
+  /** The threads that wait for a slot, or for space in a completion queue. */
+  final WaitList roomWaiters = WaitList.relaying();
+
+  final DomainLock lock;
+  final DeviceSleep sleep;
+  final Timers timers;
+  final ProgressEngine engine;
+  final Waits waits;
+  final DomainObjects objects;
+  final Regions regions;
+  final Ports ports;
+
+  DomainParts(String name, String providerName, Config config, Device device) {
+    this.config = config;
+    this.device = device;
+    scheduler = device.scheduler();
+    observer = device instanceof Instrumented tools ? tools.observer() : null;
+    policy = device instanceof Instrumented tools ? tools.policy() : null;
+    DueWork triggered = new DueWork();
+    lock = new DomainLock(config.hints.threading(), triggered);
+    sleep = new DeviceSleep(device, lock);
+    timers = new Timers(scheduler, sleep);
+    engine = new ProgressEngine(timers, triggered, sleep);
+    StallWarnings stalls = new StallWarnings(scheduler.warnsOfStalls() ? config.stallNanos : 0);
+    waits = new Waits(lock, engine, sleep, scheduler, stalls, observer);
+    DomainObjects home = new DomainObjects(name + " of " + providerName, lock, engine, waits);
+    objects = home;
+    stalls.describeWith(() -> PendingReport.of(home));
+    regions = new Regions(home, config, device, scheduler);
+    ports = new Ports(providerName, device, engine, sleep, blocks);
+  }
+}

@@ -1,0 +1,194 @@
+package io.jfabric.core.match;
+
+import io.jfabric.core.collect.Chain;
+import io.jfabric.core.collect.KeyedChains;
+import io.jfabric.core.collect.Pool;
+import io.jfabric.core.observe.Policy;
+import io.jfabric.core.peer.Remote;
+import io.jfabric.internal.OperationDescriptor;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The posted receives and unexpected messages of one kind, tagged or untagged. The oldest always
+ * wins.
+ *
+ * <p>Receives wait in a ring, in the order of their posts. Only those that a message has passed
+ * over move to an index, where an exact tag is found in O(1) and a receive with ignored bits walks
+ * a list.
+ */
+final class Matcher {
+  private static final long ANY_SOURCE = 0;
+
+  private final Pool<Receive> pool;
+  private final boolean directed;
+
+  /**
+   * Indices into the pool, which cost no collector barrier. All are newer than the indexed ones.
+   */
+  private int[] ring = new int[2];
+
+  private int head;
+  private int ringCount;
+
+  private final KeyedChains<Receive> exactReceives = new KeyedChains<>();
+  private final Chain<Receive> maskedReceives = new Chain<>();
+  private int indexedCount;
+
+  private final Chain<Receive> waitingPeeks = new Chain<>();
+  private final Chain<UnexpectedMessage> messages = new Chain<>();
+  private final KeyedChains<UnexpectedMessage> messagesByKey = new KeyedChains<>();
+
+  Matcher(Pool<Receive> pool, boolean directed) {
+    this.pool = pool;
+    this.directed = directed;
+  }
+
+  void post(Receive receive) {
+    receive.posted = true;
+    if (ringCount == ring.length) {
+      grow();
+    }
+    ring[(head + ringCount++) & (ring.length - 1)] = receive.index();
+  }
+
+  private void grow() {
+    int[] larger = Arrays.copyOf(ring, 2 * ring.length);
+    System.arraycopy(ring, 0, larger, ring.length, head);
+    ring = larger;
+  }
+
+  void postPeek(Receive peek) {
+    peek.posted = true;
+    waitingPeeks.addLast(peek.node);
+  }
+
+  /** Takes a posted receive or peek out. */
+  void remove(Receive receive) {
+    receive.posted = false;
+    if (receive.node.isLinked()) {
+      receive.node.unlink();
+      indexedCount -= receive.has(OperationDescriptor.PEEK) ? 0 : 1;
+      return;
+    }
+    while (ring[head] != receive.index()) {
+      indexOldest();
+    }
+    dropOldest();
+  }
+
+  /** The oldest posted receive that takes such a message. */
+  @Nullable Receive receiveFor(long tag, Remote sender) {
+    Receive indexed = indexedCount == 0 ? null : indexedReceiveFor(tag, sender);
+    if (indexed != null) {
+      return indexed;
+    }
+    while (ringCount > 0) {
+      Receive oldest = pool.at(ring[head]);
+      if (oldest.takes(tag, sender)) {
+        return oldest;
+      }
+      indexOldest();
+    }
+    return null;
+  }
+
+  private void dropOldest() {
+    head = (head + 1) & (ring.length - 1);
+    ringCount--;
+  }
+
+  private void indexOldest() {
+    Receive receive = pool.at(ring[head]);
+    dropOldest();
+    indexedCount++;
+    if (receive.ignore == 0) {
+      exactReceives.addLast(receive.tag(), numberOf(receive.source), receive.node);
+    } else {
+      maskedReceives.addLast(receive.node);
+    }
+  }
+
+  private @Nullable Receive indexedReceiveFor(long tag, Remote sender) {
+    Receive oldest = exactReceives.first(tag, ANY_SOURCE);
+    if (directed) {
+      oldest = older(oldest, exactReceives.first(tag, sender.number()));
+    }
+    return firstTaker(maskedReceives, tag, sender, oldest);
+  }
+
+  /** The oldest peek that waits for such a message. */
+  @Nullable Receive peekFor(long tag, Remote sender) {
+    return firstTaker(waitingPeeks, tag, sender, null);
+  }
+
+  void store(UnexpectedMessage message) {
+    messages.addLast(message.byArrival);
+    messagesByKey.addLast(message.tag, ANY_SOURCE, message.byTag);
+    if (directed) {
+      messagesByKey.addLast(message.tag, message.remote().number(), message.byTagAndSender);
+    }
+  }
+
+  /** The oldest unexpected message that the receive takes, or the policy's choice among senders. */
+  @Nullable UnexpectedMessage messageFor(Receive receive, @Nullable Policy policy) {
+    return messages.isEmpty() ? null : searchMessages(receive, policy);
+  }
+
+  private @Nullable UnexpectedMessage searchMessages(Receive receive, @Nullable Policy policy) {
+    if (policy != null && receive.source == null) {
+      return choose(receive, policy);
+    }
+    if (receive.ignore == 0) {
+      return messagesByKey.first(receive.tag(), numberOf(receive.source));
+    }
+    for (Chain.Node<UnexpectedMessage> node = messages.firstNode();
+        node != null;
+        node = node.next()) {
+      if (receive.takes(node.item().tag, node.item().remote())) {
+        return node.item();
+      }
+    }
+    return null;
+  }
+
+  private @Nullable UnexpectedMessage choose(Receive receive, Policy policy) {
+    Map<Remote, UnexpectedMessage> oldestBySender = new LinkedHashMap<>();
+    for (UnexpectedMessage message : messages.toList()) {
+      if (receive.takes(message.tag, message.remote())) {
+        oldestBySender.putIfAbsent(message.remote(), message);
+      }
+    }
+    List<UnexpectedMessage> candidates = List.copyOf(oldestBySender.values());
+    if (candidates.isEmpty()) {
+      return null;
+    }
+    return candidates.get(candidates.size() == 1 ? 0 : policy.chooseMatch(candidates));
+  }
+
+  /** The first in the chain that takes the message, unless the rival is older. */
+  private static @Nullable Receive firstTaker(
+      Chain<Receive> chain, long tag, Remote sender, @Nullable Receive rival) {
+    for (Chain.Node<Receive> node = chain.firstNode(); node != null; node = node.next()) {
+      Receive receive = node.item();
+      if (rival != null && rival.postNumber() < receive.postNumber()) {
+        break;
+      }
+      if (receive.takes(tag, sender)) {
+        return receive;
+      }
+    }
+    return rival;
+  }
+
+  private static @Nullable Receive older(@Nullable Receive a, @Nullable Receive b) {
+    return a == null || (b != null && b.postNumber() < a.postNumber()) ? b : a;
+  }
+
+  private static long numberOf(@Nullable Remote source) {
+    return source == null ? ANY_SOURCE : source.number();
+  }
+}

@@ -1,0 +1,38 @@
+package io.jfabric.core.stream;
+
+import io.jfabric.core.peer.Transmit;
+import io.jfabric.core.wire.Failure;
+import io.jfabric.core.wire.Status;
+
+/** The payload of a send or a write, as a stream. Its transmit reuses it. */
+public final class TransmitStream extends OutboundStream {
+  private final Transmit transmit;
+
+  public TransmitStream(Transmit transmit) {
+    this.transmit = transmit;
+  }
+
+  /** Streams the bytes between two places in the payload. */
+  public void start(long streamId, long from, long to) {
+    buffers.addAll(transmit.payload());
+    open(transmit.channel(), streamId, from, to);
+  }
+
+  /** Breaks the stream off, if it is under way. */
+  public void stop() {
+    if (isOpen()) {
+      breakOff(Status.GIVEN_UP);
+    }
+  }
+
+  @Override
+  protected void onSent() {
+    transmit.setStage(Transmit.Stage.SENT);
+    channel().letPass(transmit);
+  }
+
+  @Override
+  protected void onMemoryClosed() {
+    transmit.end(Failure.BUFFER_CLOSED);
+  }
+}
