@@ -4,6 +4,9 @@ module io.jfabric.api {
   requires org.slf4j;
 
   exports io.jfabric;
+  exports io.jfabric.internal.os to
+      io.jfabric.transports,
+      io.jfabric.cli;
   exports io.jfabric.internal to
       io.jfabric.core,
       io.jfabric.gnisim,

@@ -11,7 +11,7 @@ import io.jfabric.cli.provider.ConformCommand;
 import io.jfabric.cli.provider.InfoCommand;
 import io.jfabric.cli.sim.SimCommand;
 import io.jfabric.cli.soak.SoakCommand;
-import io.jfabric.internal.FileDescriptors;
+import io.jfabric.internal.os.FileDescriptors;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;

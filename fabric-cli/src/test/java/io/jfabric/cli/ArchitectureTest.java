@@ -40,7 +40,7 @@ class ArchitectureTest {
 
   private static final Map<String, List<String>> MODULES =
       Map.of(
-          "api", List.of("io.jfabric", "io.jfabric.internal", "io.jfabric.log"),
+          "api", List.of("io.jfabric", "io.jfabric.internal..", "io.jfabric.log"),
           "public-api", List.of("io.jfabric", "io.jfabric.log"),
           "core", List.of("io.jfabric.core.."),
           "spi", List.of("io.jfabric.core.spi", "io.jfabric.core.provider"),

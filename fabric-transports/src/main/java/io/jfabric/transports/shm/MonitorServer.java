@@ -1,6 +1,6 @@
 package io.jfabric.transports.shm;
 
-import io.jfabric.internal.FileDescriptors;
+import io.jfabric.internal.os.FileDescriptors;
 import io.jfabric.log.Loggers;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -7,7 +7,7 @@ import io.jfabric.Hints;
 import io.jfabric.Setting;
 import io.jfabric.core.spi.Device;
 import io.jfabric.core.spi.Nic;
-import io.jfabric.internal.FileDescriptors;
+import io.jfabric.internal.os.FileDescriptors;
 import io.jfabric.log.Loggers;
 import java.io.IOException;
 import java.io.UncheckedIOException;

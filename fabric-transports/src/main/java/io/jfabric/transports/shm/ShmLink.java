@@ -9,7 +9,7 @@ import io.jfabric.Setting;
 import io.jfabric.core.spi.ExposedMemory;
 import io.jfabric.core.spi.Link;
 import io.jfabric.core.spi.LinkHandler;
-import io.jfabric.internal.FileDescriptors;
+import io.jfabric.internal.os.FileDescriptors;
 import io.jfabric.log.Loggers;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;

@@ -5,7 +5,7 @@ import io.jfabric.FabricException;
 import io.jfabric.core.spi.Link;
 import io.jfabric.core.spi.LinkHandler;
 import io.jfabric.core.spi.Nic;
-import io.jfabric.internal.FileDescriptors;
+import io.jfabric.internal.os.FileDescriptors;
 import io.jfabric.log.Loggers;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -5,7 +5,7 @@ import io.jfabric.FabricException;
 import io.jfabric.Hints;
 import io.jfabric.Job;
 import io.jfabric.Setting;
-import io.jfabric.internal.FileDescriptors;
+import io.jfabric.internal.os.FileDescriptors;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package io.jfabric.transports.tcp;
 
-import io.jfabric.internal.FileDescriptors;
+import io.jfabric.internal.os.FileDescriptors;
 import io.jfabric.log.Loggers;
 import java.io.Closeable;
 import java.io.EOFException;

@@ -5,7 +5,7 @@ import io.jfabric.ErrorCode;
 import io.jfabric.FabricException;
 import io.jfabric.Setting;
 import io.jfabric.core.spi.Scheduler;
-import io.jfabric.internal.FileDescriptors;
+import io.jfabric.internal.os.FileDescriptors;
 import io.jfabric.log.Loggers;
 import io.jfabric.transports.tcp.Handshake.Answer;
 import io.jfabric.transports.tcp.Handshake.Hello;

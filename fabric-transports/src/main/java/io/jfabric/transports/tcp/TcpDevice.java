@@ -7,7 +7,7 @@ import io.jfabric.Hints;
 import io.jfabric.Job;
 import io.jfabric.core.spi.Device;
 import io.jfabric.core.spi.Nic;
-import io.jfabric.internal.FileDescriptors;
+import io.jfabric.internal.os.FileDescriptors;
 import java.io.IOException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;

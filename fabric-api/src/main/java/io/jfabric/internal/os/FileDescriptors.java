@@ -1,4 +1,4 @@
-package io.jfabric.internal;
+package io.jfabric.internal.os;
 
 import io.jfabric.ErrorCode;
 import io.jfabric.FabricException;
