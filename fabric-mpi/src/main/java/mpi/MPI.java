@@ -100,13 +100,15 @@ public final class MPI {
   public static final int LOCK_EXCLUSIVE = Constants.LOCK_EXCLUSIVE;
   public static final int LOCK_SHARED = Constants.LOCK_SHARED;
 
-  // Constants of arrays and files, which no call here takes.
+  // Constants of arrays, which no call takes.
   public static final int ORDER_C = 0;
   public static final int ORDER_FORTRAN = 1;
   public static final int DISTRIBUTE_BLOCK = 0;
   public static final int DISTRIBUTE_CYCLIC = 1;
   public static final int DISTRIBUTE_NONE = 2;
   public static final int DISTRIBUTE_DFLT_DARG = -1;
+
+  // Constants of files.
   public static final int MODE_CREATE = 1;
   public static final int MODE_RDONLY = 2;
   public static final int MODE_WRONLY = 4;
@@ -116,10 +118,10 @@ public final class MPI {
   public static final int MODE_EXCL = 64;
   public static final int MODE_APPEND = 128;
   public static final int MODE_SEQUENTIAL = 256;
-  public static final int DISPLACEMENT_CURRENT = -54278278;
-  public static final int SEEK_SET = 600;
-  public static final int SEEK_CUR = 602;
-  public static final int SEEK_END = 604;
+  public static final int DISPLACEMENT_CURRENT = Constants.DISPLACEMENT_CURRENT;
+  public static final int SEEK_SET = Constants.SEEK_SET;
+  public static final int SEEK_CUR = Constants.SEEK_CUR;
+  public static final int SEEK_END = Constants.SEEK_END;
 
   // Error classes.
   public static final int SUCCESS = ErrorClass.SUCCESS;

@@ -29,7 +29,7 @@ import org.junit.jupiter.api.Test;
 /** Compares the package with the names and types of Open MPI 5.0's Java bindings. */
 class ApiSurfaceTest {
   private static final Set<String> CALLED_BY_THE_LIBRARY = Set.of("newData", "toString");
-  private static final Set<String> ABSENT_CLASSES = Set.of("File", "FileView");
+
   private static final Set<String> ABSENT_FROM_INTRACOMM =
       Set.of(
           "accept",
@@ -43,13 +43,11 @@ class ApiSurfaceTest {
           "spawnMultiple");
 
   @Test
-  void everythingInTheTableIsThereButFilesAndDynamicProcesses() throws Exception {
+  void everythingInTheTableIsThereButDynamicProcesses() throws Exception {
     List<String> expected = new ArrayList<>();
     List<String> absent = new ArrayList<>();
     for (String[] row : table()) {
-      boolean leftOut =
-          ABSENT_CLASSES.contains(row[0])
-              || (row[0].equals("Intracomm") && ABSENT_FROM_INTRACOMM.contains(row[2]));
+      boolean leftOut = row[0].equals("Intracomm") && ABSENT_FROM_INTRACOMM.contains(row[2]);
       (leftOut ? absent : expected)
           .add(
               String.join(

@@ -318,7 +318,11 @@ public abstract class Schedule extends Task {
     }
   }
 
-  private static void act(Step step) {
+  private void act(Step step) {
+    // Nothing is under way, so a collective of many rounds can use the same steps again.
+    if (nextStep == stepCount) {
+      nextStep = stepCount = 0;
+    }
     Runnable action = requireNonNull(step.action);
     step.action = null;
     action.run();

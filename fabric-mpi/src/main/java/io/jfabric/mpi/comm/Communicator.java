@@ -110,6 +110,14 @@ public final class Communicator extends ErrorScope {
     }
   }
 
+  /** Tells a checking tool of a collective call that runs its own schedules on the channel. */
+  public void noteCollective(String call) {
+    Checks checks = owner.checks;
+    if (checks != null) {
+      checks.entering(this, channel.collectivesStarted(), new CollectiveLedger.Call(call));
+    }
+  }
+
   /** An empty collective, to add steps to. */
   public Collective collective(String call) {
     return owner.collectives.take().begin(this, call);

@@ -53,5 +53,10 @@ public final class Constants {
   /** Splits a communicator by host. */
   public static final int TYPE_SHARED = 0;
 
+  public static final int DISPLACEMENT_CURRENT = -54278278;
+  public static final int SEEK_SET = 600;
+  public static final int SEEK_CUR = 602;
+  public static final int SEEK_END = 604;
+
   private Constants() {}
 }

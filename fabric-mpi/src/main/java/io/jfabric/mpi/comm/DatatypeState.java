@@ -221,7 +221,8 @@ public final class DatatypeState {
     return annotations;
   }
 
-  private int inUnits(long bytes) {
+  /** Bytes as the elements that sizes and extents count. */
+  public int inUnits(long bytes) {
     long units = bytes / unit.packedBytes();
     return units == (int) units ? (int) units : Constants.UNDEFINED;
   }

@@ -103,6 +103,15 @@ public final class Errors {
     return make(classOf(failure), failure.message(), failure.cause());
   }
 
+  /** An error as the failure of a task. */
+  public static Failure failureOf(MpiError error) {
+    return Arrays.stream(Failure.Kind.values())
+        .map(kind -> new Failure(kind, reasonOf(error), error.getCause()))
+        .filter(failure -> classOf(failure) == error.getErrorClass())
+        .findFirst()
+        .orElse(new Failure(Failure.Kind.OTHER, String.valueOf(error.getMessage())));
+  }
+
   static int classOf(Failure failure) {
     return switch (failure.kind()) {
       case TRUNCATED -> ErrorClass.ERR_TRUNCATE;
@@ -110,6 +119,21 @@ public final class Errors {
       case PEER_LOST -> ErrorClass.ERR_PROC_ABORTED;
       case OPERATOR -> ErrorClass.ERR_OP;
       case EXHAUSTED -> ErrorClass.ERR_INTERN;
+      case ARGUMENT -> ErrorClass.ERR_ARG;
+      case COUNT -> ErrorClass.ERR_COUNT;
+      case DATATYPE -> ErrorClass.ERR_TYPE;
+      case NOT_SAME -> ErrorClass.ERR_NOT_SAME;
+      case UNSUPPORTED -> ErrorClass.ERR_UNSUPPORTED_OPERATION;
+      case ACCESS_MODE -> ErrorClass.ERR_AMODE;
+      case ACCESS_DENIED -> ErrorClass.ERR_ACCESS;
+      case READ_ONLY -> ErrorClass.ERR_READ_ONLY;
+      case FILE_NAME -> ErrorClass.ERR_BAD_FILE;
+      case FILE_EXISTS -> ErrorClass.ERR_FILE_EXISTS;
+      case NO_SUCH_FILE -> ErrorClass.ERR_NO_SUCH_FILE;
+      case NO_SPACE -> ErrorClass.ERR_NO_SPACE;
+      case QUOTA -> ErrorClass.ERR_QUOTA;
+      case DATA_REPRESENTATION -> ErrorClass.ERR_UNSUPPORTED_DATAREP;
+      case IO -> ErrorClass.ERR_IO;
       case OTHER -> ErrorClass.ERR_OTHER;
     };
   }

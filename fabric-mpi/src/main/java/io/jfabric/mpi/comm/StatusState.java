@@ -22,6 +22,8 @@ public final class StatusState {
       tag = transfer.matchedTag();
       bytes = transfer.matchedBytes();
       cancelled = transfer.isCancelled();
+    } else {
+      bytes = task.transferredBytes();
     }
     error = failure == null ? ErrorClass.SUCCESS : failure.getErrorClass();
   }

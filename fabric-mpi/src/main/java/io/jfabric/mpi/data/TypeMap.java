@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -240,6 +241,19 @@ public final class TypeMap {
       }
     }
     return true;
+  }
+
+  /** Visits the primitives of so many items in packing order, each with how often it repeats. */
+  public void walkPrimitives(long count, ObjLongConsumer<Element> visitor) {
+    if (primitive != null) {
+      visitor.accept(primitive, count * size / primitive.packedBytes());
+      return;
+    }
+    for (long turn = 0; turn < count * repeat && size > 0; turn++) {
+      for (Block block : blocks) {
+        block.type.walkPrimitives(block.count, visitor);
+      }
+    }
   }
 
   /** The basic elements in so many packed bytes, or -1 if they end inside one. */

@@ -17,6 +17,21 @@ public record Failure(Kind kind, String message, @Nullable Throwable cause, int 
     PEER_LOST,
     OPERATOR,
     EXHAUSTED,
+    ARGUMENT,
+    COUNT,
+    DATATYPE,
+    NOT_SAME,
+    UNSUPPORTED,
+    ACCESS_MODE,
+    ACCESS_DENIED,
+    READ_ONLY,
+    FILE_NAME,
+    FILE_EXISTS,
+    NO_SUCH_FILE,
+    NO_SPACE,
+    QUOTA,
+    DATA_REPRESENTATION,
+    IO,
     OTHER
   }
 

@@ -70,6 +70,11 @@ public abstract class Task implements BooleanSupplier, Formattable {
   /** Called under the guard for a task that {@link LostPeers#watch}es. */
   protected void cancelReceivesFromLostPeers() {}
 
+  /** The bytes of a file that a finished task has read or written. */
+  public long transferredBytes() {
+    return 0;
+  }
+
   /** Runs the progress loop until the task is done. */
   public final void await() {
     if (!getAsBoolean()) {

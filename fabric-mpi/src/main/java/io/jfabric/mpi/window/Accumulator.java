@@ -50,7 +50,7 @@ public final class Accumulator {
           type,
           fetches);
     }
-    locks.withAccumulateLock(
+    locks.exclusively(
         call, place.target(), () -> byHand(call, access, place, element, operator, fetches, bytes));
 
     access.recycle();

@@ -1,7 +1,6 @@
 package io.jfabric.mpi.window;
 
 import io.jfabric.AtomicOperator;
-import io.jfabric.AtomicType;
 import io.jfabric.mpi.engine.Failure;
 import io.jfabric.mpi.engine.TagLayout;
 import io.jfabric.mpi.engine.Traffic;
@@ -44,15 +43,7 @@ final class LockChannel {
 
   /** Returns the word's old value. */
   long update(String call, AtomicOperator operator, long compare, long operand) throws Failed {
-    long[] old = {0};
-    RemoteAccess access = targets.access(call);
-    Targets.bindWords(access.operand(), operand);
-    Targets.bindWords(access.compare(), compare);
-    Targets.bindWords(access.result(), old);
-    if (!targets.complete(access.atomic(word, Long.BYTES, operator, AtomicType.INT64, true))) {
-      throw new Failed();
-    }
-    return old[0];
+    return targets.fetchAndOp(call, word, operator, compare, operand).orElseThrow(Failed::new);
   }
 
   void send(String call, Notice kind, int destination, long value) throws Failed {

@@ -45,7 +45,7 @@ public final class Locks {
   }
 
   /** Runs an action while it alone holds a target's accumulate lock. */
-  boolean withAccumulateLock(String call, int target, Runnable action) {
+  public boolean exclusively(String call, int target, Runnable action) {
     QueueLock lock = lockOf(accumulateLocks, target, Exposure.ACCUMULATE_LOCK_OFFSET);
     while (!accumulating.add(target)) {
       targets

@@ -2,6 +2,8 @@ package io.jfabric.mpi.window;
 
 import static java.util.Objects.requireNonNull;
 
+import io.jfabric.AtomicOperator;
+import io.jfabric.AtomicType;
 import io.jfabric.mpi.data.Element;
 import io.jfabric.mpi.data.Payload;
 import io.jfabric.mpi.data.TypeMap;
@@ -11,12 +13,13 @@ import io.jfabric.mpi.engine.Engine;
 import io.jfabric.mpi.engine.Failure;
 import io.jfabric.mpi.engine.Label;
 import io.jfabric.mpi.engine.Pool;
+import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** The ranks of a window as one of them reaches them, and its accesses that are under way. */
 public final class Targets {
-  private static final int CARD_WORDS = 5;
+  public static final int CARD_WORDS = 5;
   private static final int IDLE_ACCESS_LIMIT = 1024;
   private static final TypeMap WORD = TypeMap.of(Element.LONG);
 
@@ -29,7 +32,7 @@ public final class Targets {
 
   private final AtomicReference<@Nullable Failure> failure = new AtomicReference<>();
 
-  /** Takes every rank's {@link Exposure#card}, end to end. */
+  /** Takes the {@link Exposure#card} of every rank up to the last target, end to end. */
   public Targets(Engine engine, Channel channel, long[] cards, boolean dynamic) {
     this.engine = engine;
     this.channel = channel;
@@ -87,6 +90,19 @@ public final class Targets {
   /** An access to bind and start. */
   public RemoteAccess access(String call) {
     return accesses.take().named(call);
+  }
+
+  /** Applies an atomic to one word, and gives its old value, or nothing if it has failed. */
+  public OptionalLong fetchAndOp(
+      String call, Place word, AtomicOperator operator, long compare, long operand) {
+    long[] old = {0};
+    RemoteAccess access = access(call);
+    bindWords(access.operand(), operand);
+    bindWords(access.compare(), compare);
+    bindWords(access.result(), old);
+    return complete(access.atomic(word, Long.BYTES, operator, AtomicType.INT64, true))
+        ? OptionalLong.of(old[0])
+        : OptionalLong.empty();
   }
 
   /** Waits for an access, recycles it, and returns whether it succeeded. */
