@@ -25,6 +25,7 @@
     <module>fabric-launch</module>
     <module>fabric-mpi</module>
     <module>fabric-testkit</module>
+    <module>fabric-test-support</module>
     <module>fabric-cli</module>
     <module>fabric-bench</module>
     <module>fabric-hardening</module>

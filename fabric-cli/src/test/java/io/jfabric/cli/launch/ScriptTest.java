@@ -101,6 +101,17 @@ class ScriptTest extends ShellFixture {
   }
 
   @Test
+  void theCoresTestsIncludeTheContractSuite() throws Exception {
+    shell.write("a checkout/fabric-core/pom.xml", "");
+    shell.write("a checkout/fabric-core/src/test/java/p/OneTest.java", "");
+    shell.write("a checkout/fabric-test-support/src/test/java/q/TwoTest.java", "");
+    shell.run(script.toString(), "test", "core").succeeded();
+    assertThat(builds().getFirst())
+        .contains(
+            "--projects fabric-core,fabric-test-support", "-Dtest=p/OneTest.java,q/TwoTest.java");
+  }
+
+  @Test
   void anOldJdkIsRefused() throws Exception {
     shell.write("jdk/release", "JAVA_VERSION=\"17.0.15\"\n");
     assertThat(shell.run(script.toString(), "info").failed().err()).contains("no JDK 25");

@@ -17,12 +17,12 @@ import java.util.Objects;
 import java.util.function.Predicate;
 
 /** An endpoint of a {@link Rig}, and the completions that the test has yet to look at. */
-final class Node {
-  final Domain domain;
-  final AddressVector peers;
-  final CompletionQueue queue;
-  final Endpoint endpoint;
-  final List<Completion> unclaimed = new ArrayList<>();
+public final class Node {
+  public final Domain domain;
+  public final AddressVector peers;
+  public final CompletionQueue queue;
+  public final Endpoint endpoint;
+  public final List<Completion> unclaimed = new ArrayList<>();
   private final Rig rig;
 
   Node(Rig rig, Domain domain, AddressVector peers, CompletionQueue queue, Endpoint endpoint) {
@@ -33,11 +33,11 @@ final class Node {
     this.endpoint = endpoint;
   }
 
-  Peer peer(Node other) {
+  public Peer peer(Node other) {
     return peers == null ? Peer.ANY : peers.insert(other.endpoint.address());
   }
 
-  void collect() {
+  public void collect() {
     while (true) {
       Completion entry = Completion.create();
       CompletionQueue.Result result = queue.read(entry);
@@ -48,23 +48,23 @@ final class Node {
     }
   }
 
-  void post(Operation operation) {
+  public void post(Operation operation) {
     rig.until(() -> endpoint.tryPost(operation));
   }
 
-  void send(Node to, long tag, MemorySegment bytes, Object context) {
+  public void send(Node to, long tag, MemorySegment bytes, Object context) {
     post(Operation.create().send(peer(to)).tag(tag).buffer(bytes).context(context));
   }
 
   /** Posts a receive from any peer, and returns its buffer. */
-  MemorySegment receive(long tag, int capacityBytes, Object context) {
+  public MemorySegment receive(long tag, int capacityBytes, Object context) {
     MemorySegment buffer = Bytes.zeros(capacityBytes);
     post(Operation.create().receive(Peer.ANY).tag(tag).buffer(buffer).context(context));
     return buffer;
   }
 
   /** Waits for the oldest entry with a context, and takes it. */
-  Completion next(Object context) {
+  public Completion next(Object context) {
     Predicate<Completion> wanted = entry -> Objects.equals(entry.context(), context);
     rig.until(() -> unclaimed.stream().anyMatch(wanted));
     Completion entry = unclaimed.stream().filter(wanted).findFirst().orElseThrow();
@@ -72,13 +72,13 @@ final class Node {
     return entry;
   }
 
-  Completion done(Object context) {
+  public Completion done(Object context) {
     Completion entry = next(context);
     assertThat(entry.failed()).as("%s", entry).isFalse();
     return entry;
   }
 
-  Completion failed(Object context, ErrorCode... anyOf) {
+  public Completion failed(Object context, ErrorCode... anyOf) {
     Completion entry = next(context);
     assertThat(entry.failed()).as("%s", entry).isTrue();
     assertThat(entry.error()).as("%s", entry).isIn((Object[]) anyOf);
@@ -86,7 +86,7 @@ final class Node {
   }
 
   /** Waits for so many entries, all of them successes, and takes them. */
-  List<Completion> done(int count, String what) {
+  public List<Completion> done(int count, String what) {
     rig.until(() -> unclaimed.size() >= count);
     List<Completion> entries = List.copyOf(unclaimed);
     unclaimed.clear();
@@ -94,13 +94,13 @@ final class Node {
     return entries;
   }
 
-  void assertQuiet() {
+  public void assertQuiet() {
     rig.settle();
     assertThat(unclaimed).isEmpty();
   }
 
   /** Waits until so many messages are unexpected here. */
-  void holds(int messages) {
+  public void holds(int messages) {
     rig.until(() -> endpoint.statistics().unexpectedMessages() == messages);
   }
 

@@ -3,12 +3,15 @@ package io.jfabric.core;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
 import io.jfabric.Completion;
 import io.jfabric.CompletionQueue;
-import io.jfabric.Hints;
 import io.jfabric.Setting;
+import io.jfabric.contract.Bytes;
+import io.jfabric.contract.Node;
+import io.jfabric.contract.Rig;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -33,12 +36,16 @@ class DiagnosticsTest {
   @BeforeEach
   void listen() {
     log.start();
+    logger.setLevel(Level.WARN);
+    logger.setAdditive(false);
     logger.addAppender(log);
   }
 
   @AfterEach
   void stopListening() {
     logger.detachAppender(log);
+    logger.setAdditive(true);
+    logger.setLevel(null);
   }
 
   private List<String> logged() {
@@ -47,15 +54,17 @@ class DiagnosticsTest {
 
   @Test
   void aStalledWaitSaysOnceWhatItWaitsForAndTimesOutExactlyOnTime() throws InterruptedException {
-    Pipes pipes = new Pipes(provider, Hints.builder());
-    pipes.receive(1, 7, 0, 8);
-    pipes.send(0, 1, 8, 20_000);
-    assertThat(pipes.queue.await(Completion.create(), Duration.ofSeconds(29)))
+    Rig rig = new Rig(provider, _ -> {});
+    Node alice = rig.node();
+    Node bob = rig.nodeBeside(alice);
+    bob.receive(7, 8, "receive");
+    alice.send(bob, 8, Bytes.zeros(20_000), "send 8");
+    assertThat(alice.queue.await(Completion.create(), Duration.ofSeconds(29)))
         .isEqualTo(CompletionQueue.Result.EMPTY);
     assertThat(logged()).isEmpty();
 
     long startNanos = provider.nowNanos;
-    assertThat(pipes.queue.await(Completion.create(), Duration.ofSeconds(100)))
+    assertThat(alice.queue.await(Completion.create(), Duration.ofSeconds(100)))
         .isEqualTo(CompletionQueue.Result.EMPTY);
     assertThat(provider.nowNanos - startNanos).isEqualTo(100_000_000_000L);
     assertThat(logged())
@@ -63,7 +72,7 @@ class DiagnosticsTest {
         .asString()
         .contains(
             "30 s",
-            "completion queue 1",
+            "completion queue 2",
             "receive of up to 8 bytes with tag 0x7",
             "unexpected message of 20000 bytes with tag 0x8 from pipe://0",
             "to pipe://1 (send 8) waits for a matching receive");
@@ -71,28 +80,32 @@ class DiagnosticsTest {
 
   @Test
   void postsThatAreRefusedForLongNameTheSettingOnce() {
-    Pipes pipes = new Pipes(provider, Hints.builder().set(Setting.TRANSMIT_SLOTS, 1L));
-    pipes.send(0, 1, 1, 20_000);
+    Rig rig = new Rig(provider, hints -> hints.set(Setting.TRANSMIT_SLOTS, 1L));
+    Node alice = rig.node();
+    Node bob = rig.nodeBeside(alice);
+    alice.send(bob, 1, Bytes.zeros(20_000), "send 1");
     for (int second = 0; second < 100; second++, provider.nowNanos += 1_000_000_000) {
-      assertThat(pipes.endpoints.getFirst().trySend(MemorySegment.NULL, pipes.peers.get(1), null))
-          .isFalse();
+      assertThat(alice.endpoint.trySend(MemorySegment.NULL, alice.peer(bob), null)).isFalse();
     }
     assertThat(logged()).singleElement().asString().contains("fabric.transmit.slots");
   }
 
   @Test
   void injectsThatThePeerHasNoPlaceForAreNotRefusedInSilence() {
-    Pipes pipes =
-        new Pipes(
+    Rig rig =
+        new Rig(
             provider,
-            Hints.builder()
-                .set(Setting.UNEXPECTED_BYTES, 0L)
-                .set(Setting.UNEXPECTED_ANNOUNCEMENTS, 10L)
-                .set(Setting.TRANSMIT_SLOTS, 500L));
+            hints ->
+                hints
+                    .set(Setting.UNEXPECTED_BYTES, 0L)
+                    .set(Setting.UNEXPECTED_ANNOUNCEMENTS, 10L)
+                    .set(Setting.TRANSMIT_SLOTS, 500L));
+    Node alice = rig.node();
+    Node bob = rig.nodeBeside(alice);
     int taken = 0;
     for (int second = 0; second < 1_000; second++, provider.nowNanos += 1_000_000_000) {
-      taken += pipes.endpoints.getFirst().tryInject(MemorySegment.NULL, pipes.peers.get(1)) ? 1 : 0;
-      pipes.run();
+      taken += alice.endpoint.tryInject(MemorySegment.NULL, alice.peer(bob)) ? 1 : 0;
+      rig.runUntilIdle();
     }
     assertThat(taken).isBetween(500, 600);
     assertThat(logged())
@@ -103,44 +116,46 @@ class DiagnosticsTest {
 
   @Test
   void aReadThatThrowsLosesNoEntry() {
-    Pipes pipes = new Pipes(provider, Hints.builder());
+    Rig rig = new Rig(provider, _ -> {});
+    Node alice = rig.node();
+    Node bob = rig.nodeBeside(alice);
     for (long tag = 1; tag <= 3; tag++) {
-      pipes.receive(1, tag, 0, 0);
-      assertThat(
-              pipes
-                  .endpoints
-                  .getFirst()
-                  .tryInjectTagged(MemorySegment.NULL, pipes.peers.get(1), tag))
-          .isTrue();
+      bob.receive(tag, 0, "receive");
+      assertThat(alice.endpoint.tryInjectTagged(MemorySegment.NULL, alice.peer(bob), tag)).isTrue();
     }
-    provider.nics.get(pipes.endpoints.get(1).address()).breakNextPoll();
+    provider.nics.get(bob.endpoint.address()).breakNextPoll();
     Completion[] entries = {Completion.create(), Completion.create()};
-    assertThatThrownBy(() -> assertThat(pipes.queue.read(entries)).isZero()).hasMessage("broken");
-    assertThat(pipes.run()).containsExactly("receive tag 1", "receive tag 2", "receive tag 3");
+    assertThatThrownBy(() -> assertThat(alice.queue.read(entries)).isZero()).hasMessage("broken");
+    assertThat(rig.runUntilIdle())
+        .containsExactly("receive tag 1", "receive tag 2", "receive tag 3");
   }
 
   @Test
   void closingGivesUpAfterTheLingerTimeAndSaysWhatWasLeft() {
-    Pipes pipes = new Pipes(provider, Hints.builder());
-    pipes.send(0, 1, 1, 20_000);
+    Rig rig = new Rig(provider, hints -> hints.set(Setting.LINGER, Setting.LINGER.defaultValue()));
+    Node alice = rig.node();
+    Node bob = rig.nodeBeside(alice);
+    alice.send(bob, 1, Bytes.zeros(20_000), "send 1");
     long startNanos = provider.nowNanos;
-    pipes.endpoints.getFirst().close();
+    alice.endpoint.close();
     assertThat(provider.nowNanos - startNanos).isEqualTo(5_000_000_000L);
     assertThat(logged())
         .singleElement()
         .asString()
         .contains("fabric.linger", "send of 20000 bytes");
-    assertThat(pipes.run()).isEmpty();
+    assertThat(rig.runUntilIdle()).isEmpty();
   }
 
   @Test
   void closingSaysHowManyTransmitsFailedMeanwhileAndWhy() {
-    Pipes pipes = new Pipes(provider, Hints.builder());
-    pipes.send(0, 1, 1, 20_000);
-    pipes.send(0, 1, 2, 20_000);
-    pipes.run();
-    pipes.endpoints.get(1).close();
-    pipes.endpoints.getFirst().close();
+    Rig rig = new Rig(provider, hints -> hints.set(Setting.LINGER, Setting.LINGER.defaultValue()));
+    Node alice = rig.node();
+    Node bob = rig.nodeBeside(alice);
+    alice.send(bob, 1, Bytes.zeros(20_000), "send 1");
+    alice.send(bob, 2, Bytes.zeros(20_000), "send 2");
+    rig.runUntilIdle();
+    bob.endpoint.close();
+    alice.endpoint.close();
     assertThat(logged())
         .singleElement()
         .asString()
@@ -149,15 +164,17 @@ class DiagnosticsTest {
 
   @Test
   void closingIsSilentAboutWhatArrivesOrWasCancelled() {
-    Pipes pipes = new Pipes(provider, Hints.builder());
-    pipes.receive(1, 1, 0, 20_000);
-    pipes.send(0, 1, 1, 20_000);
-    pipes.send(0, 1, 2, 8);
+    Rig rig = new Rig(provider, hints -> hints.set(Setting.LINGER, Setting.LINGER.defaultValue()));
+    Node alice = rig.node();
+    Node bob = rig.nodeBeside(alice);
+    bob.receive(1, 20_000, "receive");
+    alice.send(bob, 1, Bytes.zeros(20_000), "send 1");
+    alice.send(bob, 2, Bytes.zeros(8), "send 2");
     MemorySegment large = MemorySegment.ofArray(new byte[20_000]);
-    assertThat(pipes.endpoints.getFirst().trySend(large, pipes.peers.get(1), large)).isTrue();
-    assertThat(pipes.endpoints.getFirst().cancel(large)).isTrue();
-    pipes.endpoints.getFirst().close();
-    pipes.endpoints.get(1).close();
+    assertThat(alice.endpoint.trySend(large, alice.peer(bob), large)).isTrue();
+    assertThat(alice.endpoint.cancel(large)).isTrue();
+    alice.endpoint.close();
+    bob.endpoint.close();
     assertThat(logged()).isEmpty();
   }
 
@@ -167,11 +184,13 @@ class DiagnosticsTest {
     Path file = folder.resolve("run.jfr");
     try (Recording recording = new Recording()) {
       recording.start();
-      Pipes pipes = new Pipes(provider, Hints.builder());
-      pipes.send(0, 1, 1, 100_001);
-      pipes.receive(1, 1, 0, 100_000);
-      pipes.run();
-      assertThat(pipes.queue.await(Completion.create(), Duration.ofMinutes(1)))
+      Rig rig = new Rig(provider, _ -> {});
+      Node alice = rig.node();
+      Node bob = rig.nodeBeside(alice);
+      alice.send(bob, 1, Bytes.zeros(100_001), "send 1");
+      bob.receive(1, 100_000, "receive");
+      rig.runUntilIdle();
+      assertThat(alice.queue.await(Completion.create(), Duration.ofMinutes(1)))
           .isEqualTo(CompletionQueue.Result.EMPTY);
       recording.dump(file);
     }

@@ -9,10 +9,12 @@ import io.jfabric.AtomicType;
 import io.jfabric.Completion;
 import io.jfabric.Endpoint;
 import io.jfabric.ErrorCode;
-import io.jfabric.Hints;
 import io.jfabric.Operation;
 import io.jfabric.Peer;
 import io.jfabric.Setting;
+import io.jfabric.contract.Bytes;
+import io.jfabric.contract.Node;
+import io.jfabric.contract.Rig;
 import io.jfabric.core.peer.SendCredits;
 import io.jfabric.core.spi.Link;
 import io.jfabric.core.wire.FrameKind;
@@ -25,51 +27,56 @@ class MalformedFramesTest {
   @Test
   void anotherVersionsFramesFailTheLinkWithAMessageThatSaysSo() {
     PipeProvider provider = new PipeProvider();
-    Pipes pipes = new Pipes(provider, Hints.builder());
-    pipes.send(1, 0, 1, 20_000);
-    pipes.run();
-    linkOf(provider, pipes).send(new long[] {1, 0}, 2, MemorySegment.NULL, 0, 0, true);
+    Rig rig = new Rig(provider, _ -> {});
+    Node alice = rig.node();
+    Node bob = rig.nodeBeside(alice);
+    bob.send(alice, 1, Bytes.zeros(20_000), "send 1");
+    rig.runUntilIdle();
+    linkOf(provider, alice, bob).send(new long[] {1, 0}, 2, MemorySegment.NULL, 0, 0, true);
     Completion entry = Completion.create();
-    assertThat(pipes.queue.readError(entry).error()).isEqualTo(ErrorCode.EPROTO);
+    assertThat(alice.queue.readError(entry).error()).isEqualTo(ErrorCode.EPROTO);
     assertThat(entry.errorMessage()).contains("version 1", "same jfabric release");
   }
 
   @Test
   void aRendezvousRequestWithoutCreditFailsTheLink() {
     PipeProvider provider = new PipeProvider();
-    Pipes pipes = new Pipes(provider, Hints.builder().set(Setting.UNEXPECTED_ANNOUNCEMENTS, 0L));
-    pipes.send(1, 0, 1, 20_000);
-    pipes.run();
+    Rig rig = new Rig(provider, hints -> hints.set(Setting.UNEXPECTED_ANNOUNCEMENTS, 0L));
+    Node alice = rig.node();
+    Node bob = rig.nodeBeside(alice);
+    bob.send(alice, 1, Bytes.zeros(20_000), "send 1");
+    rig.runUntilIdle();
     Header frame =
         new Header().start(FrameKind.REQUEST_TO_SEND, 0).word(0).word(0).word(1).word(8).word(0);
     for (int i = 0; i <= SendCredits.RENDEZVOUS_WINDOW; i++) {
-      linkOf(provider, pipes)
+      linkOf(provider, alice, bob)
           .send(frame.words(), frame.wordCount(), MemorySegment.NULL, 0, 0, true);
     }
-    assertThat(pipes.run()).containsExactly("send 1 EPROTO");
+    assertThat(rig.runUntilIdle()).containsExactly("send 1 EPROTO");
   }
 
-  /**
-   * Endpoint 0's link carries nonsense to endpoint 1, which has every kind of operation in flight.
-   */
+  /** Alice's link carries nonsense to Bob, who has every kind of operation in flight. */
   @Test
   void anyFramesCostOneLinkAtMostAndWriteNothingOutsideTheirBuffers() {
     for (long seed = 0; seed < 3_000; seed++) {
       SplittableRandom random = new SplittableRandom(seed);
       PipeProvider provider = new PipeProvider();
-      Pipes pipes = new Pipes(provider, Hints.builder());
-      Endpoint victim = pipes.endpoints.get(1);
+      Rig rig = new Rig(provider, _ -> {});
+      Node alice = rig.node();
+      Node bob = rig.nodeBeside(alice);
+      Node carol = rig.nodeBeside(alice);
+      Endpoint victim = bob.endpoint;
       MemorySegment memory = MemorySegment.ofArray(new byte[3 * 64]);
       MemorySegment middle = memory.asSlice(64, 64);
-      long key = pipes.domain.register(middle, Access.values()).key();
-      pipes.send(1, 0, 1, 20_000);
-      pipes.run();
+      long key = alice.domain.register(middle, Access.values()).key();
+      bob.send(alice, 1, Bytes.zeros(20_000), "send 1");
+      rig.runUntilIdle();
       assertThat(victim.tryReceiveTagged(middle, Peer.ANY, 0, 1, "bait")).isTrue();
-      assertThat(victim.tryRead(middle, pipes.peers.getFirst(), key, 0, "read")).isTrue();
+      assertThat(victim.tryRead(middle, bob.peer(alice), key, 0, "read")).isTrue();
       assertThat(
               victim.tryPost(
                   Operation.create()
-                      .atomic(pipes.peers.getFirst(), key, 0, AtomicOperator.READ, AtomicType.INT64)
+                      .atomic(bob.peer(alice), key, 0, AtomicOperator.READ, AtomicType.INT64)
                       .result(middle)))
           .isTrue();
 
@@ -87,7 +94,7 @@ class MalformedFramesTest {
         Long.MAX_VALUE,
         Long.MIN_VALUE
       };
-      Link link = linkOf(provider, pipes);
+      Link link = linkOf(provider, alice, bob);
       for (int frame = 0; frame < 6; frame++) {
         long[] words = random.ints(8, 0, likely.length).mapToLong(i -> likely[i]).toArray();
         words[0] =
@@ -105,21 +112,17 @@ class MalformedFramesTest {
             bytes,
             true);
       }
-      pipes.run();
+      rig.runUntilIdle();
 
-      pipes.receive(1, 99, 0, 8);
-      pipes.send(2, 1, 99, 8);
-      assertThat(pipes.run()).as("seed %d", seed).contains("receive tag 99");
+      bob.receive(99, 8, "receive");
+      carol.send(bob, 99, Bytes.zeros(8), "send 99");
+      assertThat(rig.runUntilIdle()).as("seed %d", seed).contains("receive tag 99");
       middle.fill((byte) 0);
       assertThat(memory.toArray(JAVA_BYTE)).containsOnly(0);
     }
   }
 
-  private static Link linkOf(PipeProvider provider, Pipes pipes) {
-    return provider
-        .nics
-        .get(pipes.peers.getFirst().address())
-        .links
-        .get(pipes.peers.get(1).address());
+  private static Link linkOf(PipeProvider provider, Node alice, Node bob) {
+    return provider.nics.get(alice.endpoint.address()).links.get(bob.endpoint.address());
   }
 }

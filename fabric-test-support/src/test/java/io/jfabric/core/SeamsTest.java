@@ -6,8 +6,11 @@ import io.jfabric.Completion;
 import io.jfabric.CompletionQueue;
 import io.jfabric.Endpoint;
 import io.jfabric.ErrorCode;
-import io.jfabric.Hints;
 import io.jfabric.Operation;
+import io.jfabric.Peer;
+import io.jfabric.contract.Bytes;
+import io.jfabric.contract.Node;
+import io.jfabric.contract.Rig;
 import io.jfabric.core.observe.MessageView;
 import io.jfabric.core.observe.Observer;
 import io.jfabric.core.observe.OperationView;
@@ -56,26 +59,25 @@ class SeamsTest {
             seen.add(finding);
           }
         };
-    Pipes pipes = new Pipes(provider, Hints.builder());
+    Rig rig = new Rig(provider, _ -> {});
+    Node alice = rig.node();
+    Node bob = rig.nodeBeside(alice);
     assertThat(
-            pipes
-                .endpoints
-                .getFirst()
-                .tryPost(
-                    Operation.create()
-                        .send(pipes.peers.get(1))
-                        .tag(5)
-                        .buffer(MemorySegment.ofArray(new byte[2]))
-                        .label("MPI_Send")))
+            alice.endpoint.tryPost(
+                Operation.create()
+                    .send(alice.peer(bob))
+                    .tag(5)
+                    .buffer(MemorySegment.ofArray(new byte[2]))
+                    .label("MPI_Send")))
         .isTrue();
-    pipes.run();
-    pipes.receive(1, 5, 0, 1);
-    pipes.run();
-    pipes.domain.labelWaits("MPI_Wait");
-    assertThat(pipes.queue.await(Completion.create(), Duration.ofSeconds(1)))
+    rig.runUntilIdle();
+    bob.receive(5, 1, "receive");
+    rig.runUntilIdle();
+    alice.domain.labelWaits("MPI_Wait");
+    assertThat(alice.queue.await(Completion.create(), Duration.ofSeconds(1)))
         .isEqualTo(CompletionQueue.Result.EMPTY);
-    pipes.domain.labelWaits(null);
-    pipes.domain.report("a finding");
+    alice.domain.labelWaits(null);
+    alice.domain.report("a finding");
 
     assertThat(seen)
         .containsExactly(
@@ -103,12 +105,21 @@ class SeamsTest {
             return candidates.size() - 1;
           }
         };
-    Pipes pipes = new Pipes(provider, Hints.builder());
-    pipes.send(0, 2, 1, 0);
-    pipes.send(1, 2, 2, 8);
-    pipes.send(1, 2, 3, 8);
-    assertThat(pipes.run()).isEmpty();
-    pipes.receive(2, 0, -1, 8);
-    assertThat(pipes.run()).containsExactly("receive tag 2", "send 2 tag 2");
+    Rig rig = new Rig(provider, _ -> {});
+    Node alice = rig.node();
+    Node bob = rig.nodeBeside(alice);
+    Node carol = rig.nodeBeside(alice);
+    alice.send(carol, 1, Bytes.zeros(0), "send 1");
+    bob.send(carol, 2, Bytes.zeros(8), "send 2");
+    bob.send(carol, 3, Bytes.zeros(8), "send 3");
+    assertThat(rig.runUntilIdle()).isEmpty();
+    carol.post(
+        Operation.create()
+            .receive(Peer.ANY)
+            .tag(0)
+            .ignore(-1)
+            .buffer(Bytes.zeros(8))
+            .context("receive"));
+    assertThat(rig.runUntilIdle()).containsExactly("receive tag 2", "send 2 tag 2");
   }
 }
