@@ -2,11 +2,21 @@ package io.jfabric.mpi;
 
 import static io.jfabric.mpi.Ranks.ints;
 import static io.jfabric.mpi.Ranks.run;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.jfabric.Job;
+import io.jfabric.launch.LocalLauncher;
+import io.jfabric.launch.Program;
 import io.jfabric.mpi.engine.TagLayout;
+import io.jfabric.sim.Fault;
+import io.jfabric.sim.Simulation;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,7 +28,9 @@ import mpi.MPI;
 import mpi.MPIException;
 import mpi.Win;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class WindowLockTest {
@@ -121,6 +133,28 @@ class WindowLockTest {
         });
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {MPI.LOCK_EXCLUSIVE, MPI.LOCK_SHARED})
+  void aWaiterThatCannotReachTheHolderFails(int lockType) throws Exception {
+    run(
+        3,
+        (world, rank) -> {
+          Win window = windowOf(world, new int[1]);
+          window.setErrhandler(MPI.ERRORS_RETURN);
+          if (rank == 1) {
+            window.lock(MPI.LOCK_EXCLUSIVE, 0, 0);
+          }
+          world.allToAll(new int[3], 1, MPI.INT, new int[3], 1, MPI.INT);
+          if (rank == 2) {
+            sleepMicros(1000);
+            Simulation simulation = Simulation.current().orElseThrow();
+            simulation.inject(Fault.partition(1));
+            Ranks.assertFails(MPI.ERR_PROC_ABORTED, () -> window.lock(lockType, 0, 0));
+            simulation.inject(Fault.repair());
+          }
+        });
+  }
+
   @Test
   void aLockCycleIsReportedAsADeadlock() {
     assertThatThrownBy(
@@ -210,6 +244,104 @@ class WindowLockTest {
       }
     } catch (MPIException e) {
       throw new AssertionError(e);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"shm, absent", "tcp, present"})
+  void processesTakeTurnsAndNeedNoOwnerOfSharedMemory(String provider, String owner)
+      throws Exception {
+    List<String> output = new CopyOnWriteArrayList<>();
+    int exitCode =
+        LocalLauncher.of(Program.ofClass(Contenders.class), 4)
+            .provider(provider)
+            .arguments(List.of(owner))
+            .jvmOptions(List.of("-XX:TieredStopAtLevel=1"))
+            .output(output::add, output::add)
+            .run();
+    assertThat(exitCode).as("%s", output).isZero();
+  }
+
+  public static final class Contenders {
+    private static final int ROUNDS = 100;
+
+    private Contenders() {}
+
+    public static void main(String[] args) throws Exception {
+      MPI.Init(args);
+      Intracomm world = MPI.COMM_WORLD;
+      Win window = new Win(8, 4, MPI.INFO_NULL, world, null, Win.FLAVOR_PRIVATE);
+      int[] pair = new int[2];
+      for (int round = 0; round < ROUNDS && world.getRank() > 0; round++) {
+        window.lock(MPI.LOCK_EXCLUSIVE, 0, 0);
+        window.rGet(pair, 1, MPI.INT, 0, 0, 1, MPI.INT).waitFor();
+        pair[0]++;
+        window.rPut(pair, 1, MPI.INT, 0, 0, 1, MPI.INT).waitFor();
+        Thread.sleep(Duration.ofNanos(100_000));
+        window.put(pair, 1, MPI.INT, 0, 1, 1, MPI.INT);
+        window.unlock(0);
+        window.lock(MPI.LOCK_SHARED, 0, 0);
+        window.get(pair, 2, MPI.INT, 0, 0, 2, MPI.INT);
+        window.unlock(0);
+        assertThat(pair[0]).isEqualTo(pair[1]);
+      }
+      while (world.getRank() == 0 && window.getSegment().get(JAVA_INT, 4) < 3 * ROUNDS) {
+        if (args[0].equals("present")) {
+          window.sync();
+        } else {
+          Thread.sleep(1);
+        }
+      }
+      window.free();
+      MPI.Finalize();
+    }
+  }
+
+  @Test
+  void aStalledLockWarnsAndNamesItsTarget(@TempDir Path folder) throws Exception {
+    Path warned = folder.resolve("warned");
+    int exitCode =
+        LocalLauncher.of(Program.ofClass(Staller.class), 2)
+            .provider("shm")
+            .arguments(List.of(warned.toString()))
+            .jvmOptions(List.of("-XX:TieredStopAtLevel=1", "-Dfabric.stall.warning=200ms"))
+            .output(line -> noteWarning(line, warned), line -> noteWarning(line, warned))
+            .run();
+    assertThat(exitCode).isZero();
+    assertThat(warned).content().contains("No progress");
+  }
+
+  private static void noteWarning(String line, Path warned) {
+    try {
+      if (line.contains("MPI_Win_lock(target 0")) {
+        Files.writeString(warned, line, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Rank 0 holds a lock that rank 1 wants, until a file exists. */
+  public static final class Staller {
+    private Staller() {}
+
+    public static void main(String[] args) throws Exception {
+      MPI.Init(args);
+      Intracomm world = MPI.COMM_WORLD;
+      Win window = new Win(8, 1, MPI.INFO_NULL, world, null, Win.FLAVOR_PRIVATE);
+      if (world.getRank() == 0) {
+        window.lock(MPI.LOCK_EXCLUSIVE, 0, 0);
+        world.barrier();
+        while (!Files.exists(Path.of(args[0]))) {
+          Thread.sleep(10);
+        }
+      } else {
+        world.barrier();
+        window.lock(MPI.LOCK_EXCLUSIVE, 0, 0);
+      }
+      window.unlock(0);
+      window.free();
+      MPI.Finalize();
     }
   }
 }

@@ -22,6 +22,8 @@ final class LockChannel {
     private static final long serialVersionUID = 1;
   }
 
+  static final int ANY_RANK = TagLayout.ANY;
+
   private static final int NOTICE_KINDS = Notice.values().length;
 
   private final Targets targets;
@@ -50,14 +52,15 @@ final class LockChannel {
     complete(call, start(call, Transfer.Mode.SEND, kind, destination, new long[] {value}));
   }
 
-  long receive(String call, Notice kind) throws Failed {
+  /** The source may be {@link #ANY_RANK}. */
+  long receive(String call, Notice kind, int source) throws Failed {
     long[] value = {0};
-    complete(call, startReceive(call, kind, value));
+    complete(call, start(call, Transfer.Mode.RECEIVE, kind, source, value));
     return value[0];
   }
 
   Transfer startReceive(String call, Notice kind, long[] value) {
-    return start(call, Transfer.Mode.RECEIVE, kind, TagLayout.ANY, value);
+    return start(call, Transfer.Mode.RECEIVE, kind, ANY_RANK, value);
   }
 
   private Transfer start(String call, Transfer.Mode mode, Notice kind, int peer, long[] value) {

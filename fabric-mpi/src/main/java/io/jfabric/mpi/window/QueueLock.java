@@ -1,5 +1,7 @@
 package io.jfabric.mpi.window;
 
+import static io.jfabric.mpi.window.LockChannel.ANY_RANK;
+
 import io.jfabric.AtomicOperator;
 import io.jfabric.mpi.engine.Transfer;
 import io.jfabric.mpi.window.LockChannel.Failed;
@@ -62,7 +64,7 @@ final class QueueLock {
     if (writer != NOBODY) {
       long state = holdsOtherLocks ? WAITING_WITH_LOCKS : WAITING;
       channel.send(call, Notice.FROM_READER, writer, state | rank);
-      channel.receive(call, Notice.TO_READER);
+      channel.receive(call, Notice.TO_READER, writer);
     }
   }
 
@@ -83,7 +85,7 @@ final class QueueLock {
       awaitReaders(call, readersOf(channel.add(call, asWriter(rank))));
     } else {
       channel.send(call, Notice.FROM_SUCCESSOR, predecessor, rank);
-      awaitReaders(call, channel.receive(call, Notice.TO_SUCCESSOR));
+      awaitReaders(call, channel.receive(call, Notice.TO_SUCCESSOR, predecessor));
     }
   }
 
@@ -125,7 +127,7 @@ final class QueueLock {
         return;
       }
     }
-    int successor = (int) channel.receive(call, Notice.FROM_SUCCESSOR);
+    int successor = (int) channel.receive(call, Notice.FROM_SUCCESSOR, ANY_RANK);
     long readers = readersOf(channel.add(call, asWriter(successor) - asWriter(rank)));
     admitAllReaders(call, readers);
     channel.send(call, Notice.TO_SUCCESSOR, successor, readers);
@@ -133,7 +135,7 @@ final class QueueLock {
 
   private void admitAllReaders(String call, long readers) throws Failed {
     while (waitingReaders.size() < readers) {
-      waitingReaders.add((int) channel.receive(call, Notice.FROM_READER));
+      waitingReaders.add((int) channel.receive(call, Notice.FROM_READER, ANY_RANK));
     }
     admitReaders(call);
   }
