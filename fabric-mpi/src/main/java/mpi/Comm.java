@@ -212,7 +212,10 @@ public class Comm implements Freeable, Cloneable {
     state().annotations().set(state(), keyval, value);
   }
 
-  /** The attribute, or null if it is not set. Predefined ones are {@link Integer}s. */
+  /**
+   * The attribute, or null if it is not set. {@link MPI#WTIME_IS_GLOBAL} is a {@link Boolean}, and
+   * the other predefined ones are {@link Integer}s.
+   */
   public final @Nullable Object getAttr(int keyval) throws MPIException {
     return state().attribute(keyval);
   }

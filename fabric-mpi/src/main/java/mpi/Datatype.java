@@ -91,6 +91,7 @@ public final class Datatype implements Freeable, Cloneable {
     return state.isNull();
   }
 
+  /** Makes the datatype null, unless it is so already. Operations that use it carry on. */
   @Override
   public void free() throws MPIException {
     state.free();

@@ -32,13 +32,15 @@ public final class DoubleComplex {
     return new DoubleComplex(DoubleBuffer.wrap(array), index);
   }
 
+  /** The number at the buffer's position. */
   public static DoubleComplex get(ByteBuffer buffer) {
     return get(buffer, 0);
   }
 
+  /** A number, counted from the buffer's position. */
   public static DoubleComplex get(ByteBuffer buffer, int index) {
     return new DoubleComplex(
-        buffer.duplicate().clear().order(buffer.order()).asDoubleBuffer(), index);
+        buffer.duplicate().limit(buffer.capacity()).order(buffer.order()).asDoubleBuffer(), index);
   }
 
   public double getReal() {

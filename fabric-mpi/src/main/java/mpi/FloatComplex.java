@@ -32,13 +32,15 @@ public final class FloatComplex {
     return new FloatComplex(FloatBuffer.wrap(array), index);
   }
 
+  /** The number at the buffer's position. */
   public static FloatComplex get(ByteBuffer buffer) {
     return get(buffer, 0);
   }
 
+  /** A number, counted from the buffer's position. */
   public static FloatComplex get(ByteBuffer buffer, int index) {
     return new FloatComplex(
-        buffer.duplicate().clear().order(buffer.order()).asFloatBuffer(), index);
+        buffer.duplicate().limit(buffer.capacity()).order(buffer.order()).asFloatBuffer(), index);
   }
 
   public float getReal() {

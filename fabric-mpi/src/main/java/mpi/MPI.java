@@ -8,6 +8,7 @@ import io.jfabric.mpi.comm.ErrorPolicy;
 import io.jfabric.mpi.comm.Lifecycle;
 import io.jfabric.mpi.comm.LocalRank;
 import io.jfabric.mpi.comm.RequestState;
+import io.jfabric.mpi.data.DirectBuffers;
 import io.jfabric.mpi.data.Element;
 import io.jfabric.mpi.data.Operator;
 import io.jfabric.mpi.engine.RankMap;
@@ -308,12 +309,18 @@ public final class MPI {
 
   /** A direct buffer in the native byte order. */
   public static ByteBuffer newByteBuffer(int capacity) {
-    return ByteBuffer.allocateDirect(capacity).order(ByteOrder.nativeOrder());
+    return DirectBuffers.remember(ByteBuffer.allocateDirect(capacity))
+        .order(ByteOrder.nativeOrder());
   }
 
   /** The same memory from an index on. */
   public static ByteBuffer slice(ByteBuffer buf, int offset) {
-    return buf.duplicate().clear().position(offset).slice().order(ByteOrder.nativeOrder());
+    return DirectBuffers.remember(buf)
+        .duplicate()
+        .clear()
+        .position(offset)
+        .slice()
+        .order(ByteOrder.nativeOrder());
   }
 
   /** The same memory from an index on. */
@@ -328,7 +335,7 @@ public final class MPI {
 
   /** The same memory from an index on. */
   public static CharBuffer slice(CharBuffer buf, int offset) {
-    return buf.duplicate().clear().position(offset).slice();
+    return DirectBuffers.remember(buf).duplicate().clear().position(offset).slice();
   }
 
   /** The same memory from an index on. */
@@ -343,7 +350,7 @@ public final class MPI {
 
   /** The same memory from an index on. */
   public static ShortBuffer slice(ShortBuffer buf, int offset) {
-    return buf.duplicate().clear().position(offset).slice();
+    return DirectBuffers.remember(buf).duplicate().clear().position(offset).slice();
   }
 
   /** The same memory from an index on. */
@@ -358,7 +365,7 @@ public final class MPI {
 
   /** The same memory from an index on. */
   public static IntBuffer slice(IntBuffer buf, int offset) {
-    return buf.duplicate().clear().position(offset).slice();
+    return DirectBuffers.remember(buf).duplicate().clear().position(offset).slice();
   }
 
   /** The same memory from an index on. */
@@ -373,7 +380,7 @@ public final class MPI {
 
   /** The same memory from an index on. */
   public static LongBuffer slice(LongBuffer buf, int offset) {
-    return buf.duplicate().clear().position(offset).slice();
+    return DirectBuffers.remember(buf).duplicate().clear().position(offset).slice();
   }
 
   /** The same memory from an index on. */
@@ -388,7 +395,7 @@ public final class MPI {
 
   /** The same memory from an index on. */
   public static FloatBuffer slice(FloatBuffer buf, int offset) {
-    return buf.duplicate().clear().position(offset).slice();
+    return DirectBuffers.remember(buf).duplicate().clear().position(offset).slice();
   }
 
   /** The same memory from an index on. */
@@ -403,7 +410,7 @@ public final class MPI {
 
   /** The same memory from an index on. */
   public static DoubleBuffer slice(DoubleBuffer buf, int offset) {
-    return buf.duplicate().clear().position(offset).slice();
+    return DirectBuffers.remember(buf).duplicate().clear().position(offset).slice();
   }
 
   /** The same memory from an index on. */

@@ -25,7 +25,7 @@ public abstract class UserFunction {
         getClass().getName() + " must override one of the two call methods");
   }
 
-  /** Combines so many items, in two buffers of the native byte order. */
+  /** Combines so many items, in two direct buffers of the native byte order. */
   public void call(ByteBuffer in, ByteBuffer inOut, int count, Datatype datatype)
       throws MPIException {
     Object inVec = typeOf(datatype).newArray(in.remaining());

@@ -9,9 +9,9 @@
  * }
  *
  * <p>A buffer is a primitive array, an NIO buffer or a {@link java.lang.foreign.MemorySegment}. It
- * is counted from its start whatever its position; {@code MPI.slice} gives an offset. An array must
- * hold the primitive that the datatype is made of. Errors abort the job unless the handler is
- * {@link mpi.MPI#ERRORS_RETURN}, under which they are thrown as {@link mpi.MPIException}.
+ * is counted from its start whatever its position; {@code MPI.slice} gives an offset. A portable
+ * array holds the primitive that the datatype is made of. Errors abort the job unless the handler
+ * is {@link mpi.MPI#ERRORS_RETURN}, under which they are thrown as {@link mpi.MPIException}.
  */
 @NullMarked
 package mpi;

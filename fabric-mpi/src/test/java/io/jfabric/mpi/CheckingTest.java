@@ -255,4 +255,22 @@ class CheckingTest {
         .startsWith("warning: ")
         .contains("CheckingTest.java", "a size of 4 but its buffer has 1 elements");
   }
+
+  @Test
+  void whatOnlyOpenMpiAllowsIsAWarningOnceForEachPlace() throws Exception {
+    watch(
+        1,
+        (world, rank) -> {
+          for (int round = 0; round < 2; round++) {
+            world.bSend(ints(1), 1, MPI.INT, 0, 0);
+            world.recv(new byte[4], 1, MPI.INT, 0, 0);
+          }
+        });
+    assertThat(findings)
+        .allMatch(
+            finding -> finding.startsWith("warning: ") && finding.contains("CheckingTest.java"))
+        .satisfiesExactly(
+            finding -> assertThat(finding).contains("MPI.attachBuffer"),
+            finding -> assertThat(finding).contains("holds BYTE but the datatype is made of INT"));
+  }
 }

@@ -39,8 +39,8 @@ class ErrorTest {
               () -> world.send(two, 1, committed(Datatype.createVector(2, 1, -1, MPI.INT)), 0, 0));
           assertFails(MPI.ERR_COUNT, () -> world.allGather(two, 2, MPI.INT));
           assertFails(MPI.ERR_COUNT, () -> world.allGatherv(two, ints(1, 1), ints(0, 2), MPI.INT));
-          assertFails(MPI.ERR_TYPE, () -> world.send(two, 1, MPI.FLOAT, 0, 0));
-          assertFails(MPI.ERR_TYPE, () -> world.send(new byte[8], 1, MPI.INT, 0, 0));
+          assertFails(MPI.ERR_TYPE, () -> world.send(two, 2, MPI.DOUBLE, 0, 0));
+          assertFails(MPI.ERR_TYPE, () -> world.send(new byte[3], 1, MPI.INT, 0, 0));
           assertFails(
               MPI.ERR_TYPE, () -> world.send(two, 1, Datatype.createContiguous(1, MPI.INT), 0, 0));
           assertFails(MPI.ERR_TYPE, () -> world.bcast(two, 1, MPI.DATATYPE_NULL, 0));
@@ -49,7 +49,7 @@ class ErrorTest {
           assertFails(MPI.ERR_BUFFER, () -> world.send("text", 1, MPI.CHAR, 0, 0));
           assertFails(
               MPI.ERR_BUFFER, () -> world.recv(direct(1).asReadOnlyBuffer(), 1, MPI.INT, 0, 0));
-          assertFails(MPI.ERR_BUFFER, () -> world.bSend(two, 1, MPI.INT, 0, 0));
+          assertFails(MPI.ERR_BUFFER, () -> world.bSend(new int[1025], 1025, MPI.INT, 0, 0));
           assertFails(MPI.ERR_RANK, () -> world.send(two, 1, MPI.INT, 2, 0));
           assertFails(MPI.ERR_RANK, () -> world.send(two, 1, MPI.INT, MPI.ANY_SOURCE, 0));
           assertFails(MPI.ERR_RANK, () -> world.probe(-5, 0));

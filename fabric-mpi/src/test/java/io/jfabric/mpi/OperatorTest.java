@@ -66,6 +66,13 @@ class OperatorTest {
         });
   }
 
+  /** MPI's bytes have no sign. */
+  private static long operand(Object array, int index) {
+    return array instanceof byte[] bytes
+        ? Byte.toUnsignedLong(bytes[index])
+        : (long) Array.getDouble(array, index);
+  }
+
   private static void check(
       Map<Op, LongBinaryOperator> operators,
       Datatype type,
@@ -87,11 +94,7 @@ class OperatorTest {
           Array.set(
               one,
               0,
-              narrow.apply(
-                  operator
-                      .getValue()
-                      .applyAsLong(
-                          (long) Array.getDouble(in, i), (long) Array.getDouble(inOut, i))));
+              narrow.apply(operator.getValue().applyAsLong(operand(in, i), operand(inOut, i))));
           expected[i] = Array.getDouble(one, 0);
         }
         Comm.reduceLocal(in, inOut, count, type, operator.getKey());

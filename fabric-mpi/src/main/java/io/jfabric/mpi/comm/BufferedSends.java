@@ -15,6 +15,9 @@ public final class BufferedSends {
   /** Room may be due from messages that have been received, of which word is still under way. */
   private static final int TRIES_FOR_ROOM = 64;
 
+  /** Open MPI sends this much at once, without looking for an attached buffer. */
+  private static final int UNATTACHED_LIMIT_BYTES = 4096;
+
   private final Engine engine;
   private final AtomicLong heldBytes = new AtomicLong();
   private byte @Nullable [] attached;
@@ -51,6 +54,11 @@ public final class BufferedSends {
   }
 
   private void reserve(Communicator c, String call, long bytes) {
+    if (attached == null && bytes <= UNATTACHED_LIMIT_BYTES) {
+      c.warnUnportable("a buffered send needs MPI.attachBuffer");
+      heldBytes.addAndGet(bytes);
+      return;
+    }
     long budget = attached == null ? 0 : attached.length;
     for (int tries = 0; heldBytes.addAndGet(bytes) > budget; tries++) {
       long held = heldBytes.addAndGet(-bytes);

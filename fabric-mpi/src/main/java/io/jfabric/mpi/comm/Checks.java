@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,7 @@ public final class Checks {
   private final Engine engine;
   private final Map<Object, Opened> open = Collections.synchronizedMap(new LinkedHashMap<>());
   private final Map<RequestState, Sending> sends = new ConcurrentHashMap<>(0);
+  private final Set<String> warnedPlaces = ConcurrentHashMap.newKeySet(0);
   private @Nullable CollectiveLedger ledger;
 
   Checks(Engine engine) {
@@ -38,6 +40,22 @@ public final class Checks {
 
   public void closed(Object thing) {
     open.remove(thing);
+  }
+
+  /** Warns once for each place in the program. */
+  void warnUnportable(String what) {
+    String place = Errors.callerIn(new Throwable());
+    if (warnedPlaces.add(place)) {
+      engine
+          .domain()
+          .warn(
+              "on rank "
+                  + engine.worldRank()
+                  + ", the call at "
+                  + place
+                  + " is not portable: "
+                  + what);
+    }
   }
 
   public void sending(RequestState request, SendWatch watch) {

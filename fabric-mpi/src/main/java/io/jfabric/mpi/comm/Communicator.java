@@ -79,7 +79,8 @@ public final class Communicator extends ErrorScope {
       case Constants.TAG_UB -> Integer.MAX_VALUE;
       case Constants.HOST -> Constants.PROC_NULL;
       case Constants.IO -> Constants.ANY_SOURCE;
-      case Constants.WTIME_IS_GLOBAL, Constants.APPNUM -> 0;
+      case Constants.WTIME_IS_GLOBAL -> false;
+      case Constants.APPNUM -> 0;
       case Constants.LASTUSEDCODE -> ErrorClass.ERR_LASTCODE;
       case Constants.UNIVERSE_SIZE -> owner.world.size();
       default -> annotations.get(this, key);

@@ -151,7 +151,7 @@ public final class DatatypeState {
 
   public void free() {
     if (layout == null) {
-      throw Errors.raise(ErrorClass.ERR_TYPE, "the datatype is null or has been freed");
+      return;
     }
     if (predefinedName != null) {
       throw Errors.raise(

@@ -155,13 +155,32 @@ public abstract class ErrorScope {
     }
     View view = view(buffer, written);
     Element held = view.arrayElement();
-    if (held != null && !type.suits(held)) {
-      throw wrongType(held, type);
+    if (!view.holds(base, count, type)) {
+      view = reachBack(view, base, count, type);
     }
-    if (!type.fits(base, count, view.byteSize())) {
-      throw beyondBuffer(view, base, count, type);
+    if (held != null && !type.suits(held)) {
+      warnUnportable(mismatch(held, type) + ", so the bytes are taken as they are");
     }
     return view;
+  }
+
+  /** The view of a slice whose items lie partly before it, if its parent has them. */
+  private View reachBack(View slice, long base, long count, TypeMap type) {
+    View view = slice.withParent();
+    if (view == null || !view.holds(base, count, type)) {
+      Element held = slice.arrayElement();
+      throw held != null && !type.suits(held)
+          ? wrongType(held, type)
+          : beyondBuffer(slice, base, count, type);
+    }
+    return view;
+  }
+
+  /** Tells a checking tool, if one watches, of something that works here but not in every MPI. */
+  public final void warnUnportable(String what) {
+    if (owner.checks != null) {
+      owner.checks.warnUnportable(what);
+    }
   }
 
   public final View view(@Nullable Object buffer, boolean written) {
@@ -190,11 +209,15 @@ public abstract class ErrorScope {
   private RuntimeException wrongType(Element held, TypeMap type) {
     return fail(
         ErrorClass.ERR_TYPE,
-        "the buffer holds "
-            + held
-            + " but the datatype is made of "
-            + Objects.requireNonNullElse(type.primitive(), "several types")
-            + "; use an array of that type, or a ByteBuffer");
+        mismatch(held, type)
+            + ", and the items reach outside it; use an array of that type, or a ByteBuffer");
+  }
+
+  private static String mismatch(Element held, TypeMap type) {
+    return "the buffer holds "
+        + held
+        + " but the datatype is made of "
+        + Objects.requireNonNullElse(type.primitive(), "several types");
   }
 
   private RuntimeException beyondBuffer(View view, long base, long count, TypeMap type) {

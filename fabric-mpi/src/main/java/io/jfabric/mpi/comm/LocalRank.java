@@ -2,6 +2,7 @@ package io.jfabric.mpi.comm;
 
 import io.jfabric.FabricException;
 import io.jfabric.Job;
+import io.jfabric.mpi.data.DirectScratch;
 import io.jfabric.mpi.data.ViewCache;
 import io.jfabric.mpi.engine.Channel;
 import io.jfabric.mpi.engine.ContextIds;
@@ -26,6 +27,7 @@ public final class LocalRank {
   public final int threadLevel;
   public final Thread mainThread = Thread.currentThread();
   public final List<String> arguments;
+  final DirectScratch operands = new DirectScratch();
   final ViewCache views = new ViewCache();
   public final Keyvals keyvals = new Keyvals();
   public final BufferedSends bufferedSends;

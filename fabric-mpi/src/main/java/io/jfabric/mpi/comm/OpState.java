@@ -54,7 +54,7 @@ public final class OpState {
       ErrorScope scope, @Nullable OpState op, DatatypeState type, BuiltinCombiner reusable) {
     TypeMap layout = scope.layout(type);
     if (op != null && op.function != null) {
-      return new UserCombiner(op.function, type, layout);
+      return new UserCombiner(op.function, type, layout, scope.owner.operands);
     }
     Operator operator = predefined(scope, op, layout);
     if (operator.isOneSidedOnly()) {

@@ -3,6 +3,7 @@ package io.jfabric.mpi.comm;
 import static java.util.Objects.requireNonNull;
 
 import io.jfabric.mpi.data.Combiner;
+import io.jfabric.mpi.data.DirectScratch;
 import io.jfabric.mpi.data.Packer;
 import io.jfabric.mpi.data.TypeMap;
 import io.jfabric.mpi.data.View;
@@ -17,9 +18,12 @@ final class UserCombiner implements Combiner {
   private final OpState.Function function;
   private final DatatypeState datatype;
   private final TypeMap layout;
+  private final DirectScratch operands;
   private final Packer packer = new Packer();
 
-  UserCombiner(OpState.Function function, DatatypeState datatype, TypeMap layout) {
+  UserCombiner(
+      OpState.Function function, DatatypeState datatype, TypeMap layout, DirectScratch operands) {
+    this.operands = operands;
     this.function = function;
 
     this.datatype = datatype;
@@ -49,18 +53,22 @@ final class UserCombiner implements Combiner {
           Math.max(
               count * layout.extent(),
               layout.trueLowerBound() + layout.trueExtent() + Math.max(0, reach));
-      ByteBuffer in = laidOut(left, leftOffset + at, base, count, base + end);
-      ByteBuffer inOut = laidOut(right, rightOffset + at, base, count, base + end);
+      int capacity = Math.toIntExact(base + end);
+      ByteBuffer first = operands.take(capacity);
+      ByteBuffer second = operands.take(capacity);
+      ByteBuffer in = laidOut(left, leftOffset + at, first.slice(0, capacity), base, count);
+      ByteBuffer inOut = laidOut(right, rightOffset + at, second.slice(0, capacity), base, count);
       datatype.apply(function, in, inOut, count);
       packer.pack(requireNonNull(View.of(inOut)), base, count, layout, out, outOffset + at);
+      operands.give(first);
+      operands.give(second);
     }
   }
 
-  private ByteBuffer laidOut(MemorySegment packed, long at, long base, int count, long capacity) {
-    ByteBuffer buffer =
-        ByteBuffer.allocate(Math.toIntExact(capacity)).order(ByteOrder.nativeOrder());
+  private ByteBuffer laidOut(
+      MemorySegment packed, long at, ByteBuffer buffer, long base, int count) {
     packer.unpack(
         packed, at, count * layout.size(), requireNonNull(View.of(buffer)), base, count, layout);
-    return buffer;
+    return buffer.order(ByteOrder.nativeOrder());
   }
 }

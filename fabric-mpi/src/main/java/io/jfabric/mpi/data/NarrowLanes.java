@@ -17,7 +17,12 @@ final class NarrowLanes implements Lanes {
 
   NarrowLanes(Element primitive) {
     widthBytes = primitive.packedBytes();
-    signMask = primitive == Element.CHAR ? 0xFFFF : -1;
+    signMask =
+        switch (primitive) {
+          case BYTE -> 0xFF;
+          case CHAR -> 0xFFFF;
+          default -> -1;
+        };
   }
 
   @Override
@@ -38,7 +43,7 @@ final class NarrowLanes implements Lanes {
     if (widthBytes == 1) {
       MemorySegment.copy(from, JAVA_BYTE, at, bytes, 0, count);
       for (int i = 0; i < count; i++) {
-        wide[i] = bytes[i];
+        wide[i] = bytes[i] & signMask;
       }
     } else {
       MemorySegment.copy(from, JAVA_SHORT_UNALIGNED, at, shorts, 0, count);

@@ -103,9 +103,10 @@ public final class Payload {
 
   /** Detaches this if filling the other, and storing it, could change it. */
   public void detachFrom(Payload other) {
-    long start = other.staged ? 0 : other.offset;
-    long length = other.staged ? other.view.byteSize() : other.bytes;
-    if (!staged && view.overlaps(offset, bytes, other.view, start, length)) {
+    if (!staged
+        && (other.staged
+            ? view.overlaps(offset, bytes, other.view)
+            : view.overlaps(offset, bytes, other.view, other.offset, other.bytes))) {
       detach();
     }
   }

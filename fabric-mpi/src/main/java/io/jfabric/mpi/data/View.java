@@ -26,12 +26,19 @@ public final class View {
   private final @Nullable Element arrayElement;
   private final @Nullable Object heapBase;
   private final long byteSize;
+
+  /**
+   * The bytes before the start that {@link #read} and {@link #write} reach, at negative offsets.
+   */
+  private final long origin;
+
   private final boolean transferable;
   private final boolean readOnly;
   private final boolean hidesArray;
 
   private View(Object source, MemorySegment segment, @Nullable Element arrayElement) {
     this.source = source;
+    origin = 0;
     this.segment = segment;
     this.arrayElement = arrayElement;
     readOnly = segment.isReadOnly();
@@ -45,6 +52,18 @@ public final class View {
       byteSize = segment.byteSize();
       transferable = segment.isAccessibleBy(STRANGER);
     }
+  }
+
+  private View(View slice, MemorySegment parent, long origin) {
+    source = slice.source;
+    segment = parent;
+    arrayElement = slice.arrayElement;
+    heapBase = slice.heapBase;
+    byteSize = slice.byteSize;
+    this.origin = origin;
+    transferable = false;
+    readOnly = slice.readOnly;
+    hidesArray = false;
   }
 
   /** The view of a buffer, or null if the object is none. */
@@ -85,6 +104,21 @@ public final class View {
       case DoubleBuffer _ -> Element.DOUBLE;
       default -> Element.BYTE;
     };
+  }
+
+  /** This, with the memory before it in reach, if it is a slice of a known buffer; else null. */
+  public @Nullable View withParent() {
+    if (!(source instanceof Buffer)) {
+      return null;
+    }
+    View array = heapBase == null ? null : of(heapBase);
+    MemorySegment parent = array != null ? array.segment : DirectBuffers.parentOf(segment);
+    return parent == null ? null : new View(this, parent, segment.address() - parent.address());
+  }
+
+  /** Whether the buffer has every byte of so many items, the first of them at a byte offset. */
+  public boolean holds(long base, long count, TypeMap type) {
+    return type.fits(origin + base, count, origin + byteSize);
   }
 
   Object source() {
@@ -131,14 +165,23 @@ public final class View {
 
   /** Whether the two have bytes in common. */
   public boolean overlaps(View other) {
-    return overlaps(0, byteSize, other, 0, other.byteSize);
+    return overlaps(-origin, origin + byteSize, other);
+  }
+
+  /** Whether some bytes of this are among any that the other can reach. */
+  boolean overlaps(long offset, long length, View other) {
+    return overlaps(offset, length, other, -other.origin, other.origin + other.byteSize);
   }
 
   boolean overlaps(long offset, long length, View other, long otherOffset, long otherLength) {
     if (!sharesMemoryWith(other)) {
       return false;
     }
-    long ahead = other.segment.address() + otherOffset - segment.address() - offset;
+    long ahead =
+        other.segment.address()
+            + other.origin
+            + otherOffset
+            - (segment.address() + origin + offset);
     return ahead < length && -ahead < otherLength;
   }
 
@@ -156,7 +199,7 @@ public final class View {
         into.set(JAVA_BYTE, intoOffset + i, (byte) (flags[(int) offset + i] ? 1 : 0));
       }
     } else {
-      MemorySegment.copy(segment, offset, into, intoOffset, length);
+      MemorySegment.copy(segment, origin + offset, into, intoOffset, length);
     }
   }
 
@@ -167,7 +210,7 @@ public final class View {
         flags[(int) offset + i] = from.get(JAVA_BYTE, fromOffset + i) != 0;
       }
     } else {
-      MemorySegment.copy(from, fromOffset, segment, offset, length);
+      MemorySegment.copy(from, fromOffset, segment, origin + offset, length);
     }
   }
 }

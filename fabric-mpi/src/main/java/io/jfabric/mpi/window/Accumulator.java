@@ -117,7 +117,7 @@ public final class Accumulator {
 
   private static @Nullable AtomicType atomicTypeOf(Element element) {
     return switch (element) {
-      case BYTE, BOOLEAN -> AtomicType.INT8;
+      case BYTE, BOOLEAN -> AtomicType.UINT8;
       case CHAR -> AtomicType.UINT16;
       case SHORT -> AtomicType.INT16;
       case INT -> AtomicType.INT32;
