@@ -1292,6 +1292,28 @@ public class Comm implements Freeable, Cloneable {
         .run();
   }
 
+  /** This form of {@code allToAllw} as Open MPI 4.1 declares it. */
+  public final void allToAllw(
+      @Nullable Buffer sendBuf,
+      int[] sendCount,
+      int[] sDispls,
+      Datatype[] sendTypes,
+      @Nullable Buffer recvBuf,
+      int[] recvCount,
+      int[] rDispls,
+      Datatype[] recvTypes)
+      throws MPIException {
+    allToAllw(
+        (Object) sendBuf,
+        sendCount,
+        sDispls,
+        sendTypes,
+        (Object) recvBuf,
+        recvCount,
+        rDispls,
+        recvTypes);
+  }
+
   /** Starts this form of {@code allToAllw}. */
   public final Request iAllToAllw(
       @Nullable Object sendBuf,

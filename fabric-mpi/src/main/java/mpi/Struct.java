@@ -192,6 +192,14 @@ public abstract class Struct {
 
     public Data() {}
 
+    /**
+     * The constructor that classes compiled against Open MPI's {@code mpi.jar} call, where this is
+     * an inner class.
+     *
+     * @param outer the struct, which is not used
+     */
+    public Data(Struct outer) {}
+
     /** The buffer from this record on, for a send or receive. */
     public final ByteBuffer getBuffer() {
       return MPI.slice(buffer, offset);
