@@ -8,7 +8,7 @@ import io.jfabric.core.spi.Device;
 import io.jfabric.sim.nic.Addresses;
 import io.jfabric.transports.auto.AutoProvider;
 import io.jfabric.transports.shm.ShmProvider;
-import io.jfabric.transports.tcp.Place;
+import io.jfabric.transports.tcp.TcpAddress;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -37,8 +37,9 @@ final class AddressesTarget implements Target {
     assertThat(Address.fromBytes(Parsing.resaved(text).getBytes(StandardCharsets.UTF_8)))
         .isEqualTo(address);
     var _ = Parsing.attempt(() -> Addresses.rankOf(address));
-    Parsing.attempt(() -> Place.of(address))
-        .ifPresent(place -> assertThat(Place.of(Address.parse("tcp://" + place))).isEqualTo(place));
+    Parsing.attempt(() -> TcpAddress.of(address))
+        .ifPresent(
+            place -> assertThat(TcpAddress.of(Address.parse("tcp://" + place))).isEqualTo(place));
     for (Device device : devices) {
       var _ =
           Parsing.attempt(

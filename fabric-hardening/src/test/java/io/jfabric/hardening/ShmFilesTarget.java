@@ -76,7 +76,7 @@ final class ShmFilesTarget implements Target {
         for (int step = 0; step < MOST_STEPS && choices.remain(); step++) {
           step(choices, files, link, peer);
         }
-        // The next input's peer has to dial.
+        // The next input's peer has to connect.
         files.getLast().seek(0);
         files.getLast().write(stamp);
         live.assertStillServes();
@@ -149,7 +149,7 @@ final class ShmFilesTarget implements Target {
       case 0 -> {
         if (path.getFileName().toString().startsWith("link-")) {
           Files.write(
-              path.resolveSibling("link-" + placeOf(live.endpoint.address()) + "-0"), content);
+              path.resolveSibling("link-" + addressOf(live.endpoint.address()) + "-0"), content);
         }
       }
       case 1 -> Files.createDirectory(path);
@@ -167,12 +167,12 @@ final class ShmFilesTarget implements Target {
     return ByteBuffer.allocate(Long.BYTES).order(ByteOrder.nativeOrder()).putLong(word).array();
   }
 
-  private static String placeOf(Address nic) {
+  private static String addressOf(Address nic) {
     return nic.toString().substring("shm://".length());
   }
 
   private Path folderOf(Address nic) {
-    return scratch.folder().resolve("jfabric-" + placeOf(nic).replace('.', '/'));
+    return scratch.folder().resolve("jfabric-" + addressOf(nic).replace('.', '/'));
   }
 
   private static Path find(Path folder, String prefix) throws IOException {

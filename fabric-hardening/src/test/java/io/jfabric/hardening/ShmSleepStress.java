@@ -21,7 +21,7 @@ import org.openjdk.jcstress.infra.results.ZZ_Result;
 
 /**
  * One shm device falls asleep while another gives it work. Either its last look finds the work, or
- * its bell rings. Devices own files, so all rounds in a JVM share two, and go in step.
+ * its doorbell rings. Devices own files, so all rounds in a JVM share two, and go in step.
  */
 public final class ShmSleepStress {
   private ShmSleepStress() {}

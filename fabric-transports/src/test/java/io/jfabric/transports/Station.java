@@ -45,7 +45,7 @@ public final class Station implements AutoCloseable {
     return nic.address();
   }
 
-  public Contact dial(Address peer) {
+  public Contact connect(Address peer) {
     device.checkAddress(peer);
     Contact contact = new Contact();
     contact.link = nic.connect(peer, contact);
@@ -53,12 +53,12 @@ public final class Station implements AutoCloseable {
     return contact;
   }
 
-  /** The link to a peer, dialled only if there is none. */
+  /** The link to a peer, connected only if there is none. */
   public Contact reach(Address peer) {
-    return liveContact(peer).orElseGet(() -> dial(peer));
+    return liveContact(peer).orElseGet(() -> connect(peer));
   }
 
-  public void hangUp(Contact contact) {
+  public void disconnect(Contact contact) {
     contact.link.close();
     contacts.remove(contact);
   }

@@ -55,7 +55,7 @@ public final class Stations implements AfterEachCallback {
   /** Links two stations, and sends one frame from the first. */
   public Pair connect(Station alice, Station bob) {
     int earlier = bob.accepted.size();
-    Contact toBob = alice.dial(bob.address());
+    Contact toBob = alice.connect(bob.address());
     send(toBob, 0);
     until(() -> bob.accepted.size() > earlier && !bob.accepted.getLast().received.isEmpty());
     return new Pair(alice, bob, toBob, bob.accepted.getLast());

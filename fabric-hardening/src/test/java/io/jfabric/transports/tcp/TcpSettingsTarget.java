@@ -42,8 +42,8 @@ public final class TcpSettingsTarget implements Target {
                   TcpSettings.of(
                       Hints.builder().set(setting, text).build(), Job.current(), () -> INTERFACES));
       if (settings.isPresent()) {
-        Place place = settings.get().placeOf(7, 9);
-        assertThat(Place.of(Address.parse("tcp://" + place))).isEqualTo(place);
+        TcpAddress place = settings.get().addressOf(7, 9);
+        assertThat(TcpAddress.of(Address.parse("tcp://" + place))).isEqualTo(place);
       }
     }
     if (input.length < 256) {

@@ -17,7 +17,7 @@ import java.util.concurrent.locks.LockSupport;
 
 /**
  * Any bytes on a loopback connection to a live {@code tcp} or {@code auto} endpoint, in place of
- * the hello or after it. The addresses in its hellos have port 0, which nobody can dial.
+ * the hello or after it. The addresses in its hellos have port 0, which nobody can connect.
  */
 public final class TcpStreamTarget implements Target {
   private static final JobKey KEY = new JobKey(LiveEndpoint.KEY.getBytes(StandardCharsets.UTF_8));
@@ -50,7 +50,7 @@ public final class TcpStreamTarget implements Target {
     }
     try (Socket socket = call(own)) {
       if (form < ENDINGS.size()) {
-        String place = new Place("127.0.0.1", 0, ++incarnation) + ENDINGS.get(form);
+        String place = new TcpAddress("127.0.0.1", 0, ++incarnation) + ENDINGS.get(form);
         greet(socket, Address.parse(own.provider() + "://" + place), incarnation, live);
       } else if (form == ENDINGS.size()) {
         greet(socket, own, ++incarnation, live);
@@ -68,7 +68,7 @@ public final class TcpStreamTarget implements Target {
   }
 
   static Socket call(Address own) throws IOException {
-    Socket socket = new Socket(InetAddress.ofLiteral("127.0.0.1"), Place.of(own).port());
+    Socket socket = new Socket(InetAddress.ofLiteral("127.0.0.1"), TcpAddress.of(own).port());
     socket.setSoTimeout(20_000);
     socket.setTcpNoDelay(true);
     // A reset leaves no port waiting, of which a long run would use up the host's.
@@ -80,7 +80,8 @@ public final class TcpStreamTarget implements Target {
       throws IOException {
     byte[] challenge = socket.getInputStream().readNBytes(Handshake.CHALLENGE_BYTES);
     var hello =
-        new Handshake.Hello(Handshake.Purpose.FRAMES, incarnation, Place.ANY_INCARNATION, name);
+        new Handshake.Hello(
+            Handshake.Purpose.FRAMES, incarnation, TcpAddress.ANY_INCARNATION, name);
     socket.getOutputStream().write(Handshake.write(hello, KEY, challenge));
     var _ = socket.getInputStream().readNBytes(Handshake.ANSWER_BYTES);
     long startNanos = System.nanoTime();

@@ -1,7 +1,7 @@
 package io.jfabric.transports.auto;
 
 import io.jfabric.Address;
-import io.jfabric.transports.tcp.Place;
+import io.jfabric.transports.tcp.TcpAddress;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,17 +9,17 @@ import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The parts of {@code auto://TCP-PLACE[+HOST-MARK+SHM-PLACE]}.
+ * The parts of {@code auto://TCP-ADDRESS[+HOST-MARK+SHM-ADDRESS]}.
  *
  * @param hostMark the same for all processes of one host and network namespace; may be empty
  * @param shm null if the endpoint uses TCP alone
  */
-record AutoAddress(Place tcp, String hostMark, @Nullable Address shm) {
+record AutoAddress(TcpAddress tcp, String hostMark, @Nullable Address shm) {
   private static final String SHM_PREFIX = "shm://";
   private static final String OWN_HOST_MARK = readHostMark();
 
   /** The address of an endpoint of this process. */
-  static Address write(Place tcp, @Nullable Address shm) {
+  static Address write(TcpAddress tcp, @Nullable Address shm) {
     String near =
         shm == null
             ? ""
@@ -33,7 +33,7 @@ record AutoAddress(Place tcp, String hostMark, @Nullable Address shm) {
    * @throws IllegalArgumentException if it is malformed
    */
   static AutoAddress of(Address address) {
-    Place tcp = Place.of(address);
+    TcpAddress tcp = TcpAddress.of(address);
     String[] parts = address.toString().split("\\+", 3);
     if (parts.length == 1) {
       return new AutoAddress(tcp, "", null);

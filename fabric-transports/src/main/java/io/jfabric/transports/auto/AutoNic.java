@@ -41,7 +41,7 @@ final class AutoNic implements Nic {
     try {
       tcp =
           tcpDevice.openNic(
-              this::acceptByTcp, listens, place -> AutoAddress.write(place, nearAddress));
+              this::acceptByTcp, listens, tcpAddress -> AutoAddress.write(tcpAddress, nearAddress));
     } catch (RuntimeException e) {
       if (near != null) {
         near.close();
@@ -82,7 +82,7 @@ final class AutoNic implements Nic {
     NeighbourLink former = neighbours.get(arrived.peerAddress());
     if (former != null && former.isOpen()) {
       // The peer has left its TCP link and found room in shared memory since.
-      former.giveWay();
+      former.supersede();
     }
     return neighbour(arrived.peerAddress()).arriveByShm(arrived);
   }
@@ -92,7 +92,7 @@ final class AutoNic implements Nic {
     try {
       near = shmAddressOf(arrived.peerAddress());
     } catch (IllegalArgumentException malformed) {
-      // The core checks every caller's address, and turns this one away.
+      // The core checks every initiator's address, and rejects this one.
       near = null;
     }
     return near == null ? acceptor.accept(arrived) : neighbour(near).arriveByTcp(arrived);

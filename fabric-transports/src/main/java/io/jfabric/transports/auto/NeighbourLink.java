@@ -18,10 +18,10 @@ import org.slf4j.Logger;
  * The link to a peer on this host, over one {@link Route}: shared memory if it can be had, else
  * TCP.
  *
- * <p>Both sides may dial at once by different transports, and then shared memory wins. It carries
- * frames at once, while TCP carries none until both sides have greeted on it, which a side does not
- * do while it has a route by shared memory. It keeps the peer's TCP route in reserve instead, until
- * the peer withdraws it or the route by shared memory ends.
+ * <p>Both sides may connect at once by different transports, and then shared memory wins. It
+ * carries frames at once, while TCP carries none until both sides have greeted on it, which a side
+ * does not do while it has a route by shared memory. It keeps the peer's TCP route in reserve
+ * instead, until the peer withdraws it or the route by shared memory ends.
  */
 final class NeighbourLink implements Link {
   private static final Logger LOG = Loggers.of(NeighbourLink.class);
@@ -43,19 +43,21 @@ final class NeighbourLink implements Link {
   }
 
   /** The core wants this link, which the peer may have begun already. */
-  void connect(Address dialled, LinkHandler coreHandler) {
-    peer = dialled;
+  void connect(Address outgoing, LinkHandler coreHandler) {
+    peer = outgoing;
     handler = coreHandler;
     if (route == null) {
-      dial(nic.reachesByShm(near));
+      connect(nic.reachesByShm(near));
     }
   }
 
-  private void dial(boolean byShm) {
-    Route dialled = new Route(this, byShm);
+  private void connect(boolean byShm) {
+    Route outgoing = new Route(this, byShm);
     take(
-        dialled.over(
-            byShm ? nic.shm().connect(near, dialled) : nic.tcp().connect(peerAddress(), dialled)));
+        outgoing.over(
+            byShm
+                ? nic.shm().connect(near, outgoing)
+                : nic.tcp().connect(peerAddress(), outgoing)));
   }
 
   LinkHandler arriveByShm(Link arrived) {
@@ -128,7 +130,7 @@ final class NeighbourLink implements Link {
       end(code, reason);
     } else if (reserve == null) {
       LOG.debug("{} tries TCP to {}: {}", nic.address(), peer, reason);
-      dial(false);
+      connect(false);
     } else {
       Route waiting = reserve;
       reserve = null;
@@ -141,7 +143,7 @@ final class NeighbourLink implements Link {
   }
 
   /** Ends a link by TCP that its peer has left, after the frames that have arrived. */
-  void giveWay() {
+  void supersede() {
     for (int i = 0; i < LAST_POLLS && route != null; i++) {
       nic.tcp().poll();
     }
@@ -155,7 +157,8 @@ final class NeighbourLink implements Link {
     Route waiting = reserve;
     route = reserve = null;
     nic.forget(near);
-    // The next link must have the reserve before the core hears of this, since it may dial at once.
+    // The next link must have the reserve before the core hears of this, since it may connect at
+    // once.
     if (waiting != null) {
       nic.neighbour(near).take(waiting);
     }

@@ -8,8 +8,8 @@ import java.lang.invoke.VarHandle;
 import java.nio.file.Path;
 
 /**
- * The one word that a NIC polls for all its quiet links, and the bits that say which one has
- * stirred.
+ * The one word that a NIC polls for all its quiet links, and the bits that say which of them have
+ * frames.
  *
  * <pre>
  * 64: signal (8) | 128: asleep (8) | 192: a bit for each link slot
@@ -24,7 +24,7 @@ final class ControlPage implements AutoCloseable {
   /** The signal's bits: a link file has appeared; a slot's bit has been set. */
   static final long NEW_LINK = 1;
 
-  static final long STIRRED = 2;
+  static final long SLOT_READY = 2;
 
   private static final VarHandle LONGS = JAVA_LONG.varHandle();
   private static final long SIGNAL = 64;
@@ -59,7 +59,7 @@ final class ControlPage implements AutoCloseable {
   }
 
   /** Takes the bits of the 64 slots from {@code 64 * word}. */
-  long takeStirred(int word) {
+  long takeReady(int word) {
     long offset = SLOTS + (long) word * Long.BYTES;
     return (long) LONGS.getVolatile(memory, offset) == 0
         ? 0
@@ -72,10 +72,10 @@ final class ControlPage implements AutoCloseable {
 
   // A peer's side
 
-  void stir(int slot) {
+  void markReady(int slot) {
     int bit = Math.floorMod(slot, SLOT_BITS);
     setBits(SLOTS + (long) (bit / Long.SIZE) * Long.BYTES, 1L << bit);
-    signal(STIRRED);
+    signal(SLOT_READY);
   }
 
   void signal(long what) {

@@ -30,7 +30,7 @@ import org.slf4j.Logger;
  * left.
  */
 final class DomainFolder implements AutoCloseable {
-  static final String BELL = "bell";
+  static final String DOORBELL = "bell";
 
   /** An empty file that says that the domain has mapped a peer's region. */
   static final String MAPS_REGIONS = "maps-regions";
@@ -55,15 +55,15 @@ final class DomainFolder implements AutoCloseable {
   final Path base;
   final String domain;
   final Path path;
-  private final Liveness.Witnesses witnesses;
+  private final Liveness.Handles handles;
   private boolean mapsRegions;
   private boolean warnedOfDeletion;
 
-  private DomainFolder(Path base, String domain, Liveness.Witnesses witnesses) {
+  private DomainFolder(Path base, String domain, Liveness.Handles handles) {
     this.base = base;
     this.domain = domain;
     this.path = pathOf(base, domain);
-    this.witnesses = witnesses;
+    this.handles = handles;
   }
 
   static Path baseOf(Hints hints) {
@@ -80,12 +80,15 @@ final class DomainFolder implements AutoCloseable {
     return base.resolve(PREFIX + domain);
   }
 
-  /** Makes a folder under a new name. Nobody sees it before its witnesses are in place. */
+  /**
+   * Makes a folder under a new name. Nobody sees it before its liveness socket and lock are in
+   * place.
+   */
   static DomainFolder create(Path base) throws IOException {
     String domain = HexFormat.of().toHexDigits(Scheduler.system().randomLong());
     Path unfinished = base.resolve(PREFIX + domain + UNFINISHED);
     int socketPathBytes =
-        unfinished.resolve(BELL).toString().getBytes(StandardCharsets.UTF_8).length;
+        unfinished.resolve(DOORBELL).toString().getBytes(StandardCharsets.UTF_8).length;
     if (socketPathBytes > MAX_SOCKET_PATH_BYTES) {
       throw new IOException(
           "its sockets would have paths of "
@@ -94,16 +97,16 @@ final class DomainFolder implements AutoCloseable {
               + MAX_SOCKET_PATH_BYTES);
     }
     Files.createDirectory(unfinished, privately(base, "rwx------"));
-    Liveness.Witnesses witnesses = null;
+    Liveness.Handles handles = null;
     try {
       reclaim(base, unfinished);
-      witnesses = Liveness.establish(unfinished);
+      handles = Liveness.establish(unfinished);
       Files.move(unfinished, pathOf(base, domain), StandardCopyOption.ATOMIC_MOVE);
-      return new DomainFolder(base, domain, witnesses);
+      return new DomainFolder(base, domain, handles);
     } catch (IOException | RuntimeException e) {
       remove(unfinished);
-      if (witnesses != null) {
-        witnesses.close();
+      if (handles != null) {
+        handles.close();
       }
       throw e;
     }
@@ -119,7 +122,7 @@ final class DomainFolder implements AutoCloseable {
   }
 
   ServerSocketChannel livenessSocket() {
-    return witnesses.socket();
+    return handles.socket();
   }
 
   /** Tells a {@link FileAllocator} that it is worth asking this domain to unmap closed regions. */
@@ -227,6 +230,6 @@ final class DomainFolder implements AutoCloseable {
   @Override
   public void close() {
     remove(path);
-    witnesses.close();
+    handles.close();
   }
 }

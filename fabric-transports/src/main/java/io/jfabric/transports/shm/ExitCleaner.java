@@ -50,25 +50,25 @@ final class ExitCleaner {
   }
 
   private void begin() {
-    if (condemnFiles()) {
-      Watchdog.newThread("jfabric-shm-exit").daemon().start(this::condemnNewFiles);
+    if (markFiles()) {
+      Watchdog.newThread("jfabric-shm-exit").daemon().start(this::markNewFiles);
     }
   }
 
   /**
    * A file that is made in the JVM's last moment keeps its folder, for the next process to take.
    */
-  private void condemnNewFiles() {
+  private void markNewFiles() {
     do {
       LockSupport.parkNanos(PAUSE_NANOS);
-    } while (!folders.isEmpty() && condemnFiles());
+    } while (!folders.isEmpty() && markFiles());
   }
 
   /** Returns false if there is no more to do. */
-  private boolean condemnFiles() {
+  private boolean markFiles() {
     try {
       if (!Exits.isFailing()) {
-        folders.forEach(folder -> condemn(folder.toFile()));
+        folders.forEach(folder -> deleteOnExit(folder.toFile()));
         return true;
       }
     } catch (IllegalStateException hooksHaveEnded) {
@@ -79,11 +79,11 @@ final class ExitCleaner {
   }
 
   /** The JVM deletes in the reverse order. */
-  private static void condemn(File file) {
+  private static void deleteOnExit(File file) {
     file.deleteOnExit();
     File[] children = Files.isSymbolicLink(file.toPath()) ? null : file.listFiles();
     if (children != null) {
-      Stream.of(children).forEach(ExitCleaner::condemn);
+      Stream.of(children).forEach(ExitCleaner::deleteOnExit);
     }
   }
 }

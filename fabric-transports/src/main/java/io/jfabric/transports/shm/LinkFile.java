@@ -19,11 +19,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The two rings of a link, in a file that its dialler makes in the other NIC's folder. So a frame
+ * The two rings of a link, in a file that its initiator makes in the other NIC's folder. So a frame
  * outlives its sender, and accepting a link needs no room.
  *
  * <pre>
- * 64: accepted (8) | 72: taken (8) | 512: control of the dialler's ring | 1024: of the other | 4096: the two rings' frames
+ * 64: accepted (8) | 72: taken (8) | 512: control of the initiator's ring | 1024: of the other | 4096: the two rings' frames
  * </pre>
  */
 final class LinkFile implements AutoCloseable {
@@ -36,27 +36,27 @@ final class LinkFile implements AutoCloseable {
 
   private final Path path;
   private final MappedFile file;
-  private final boolean dialled;
+  private final boolean outgoing;
   private final long ringBytes;
 
-  /** A link file that waits in a NIC's folder. A dialler numbers its files in order. */
-  record Offer(Path path, ShmAddress dialler, long number) {}
+  /** A link file that waits in a NIC's folder. An initiator numbers its files in order. */
+  record Offer(Path path, ShmAddress initiator, long number) {}
 
-  private LinkFile(Path path, MappedFile file, boolean dialled) {
+  private LinkFile(Path path, MappedFile file, boolean outgoing) {
     this.path = path;
     this.file = file;
-    this.dialled = dialled;
+    this.outgoing = outgoing;
     ringBytes = (file.memory.byteSize() - MappedFile.PAGE_BYTES) / 2;
   }
 
   static LinkFile create(
       Path nicFolder,
-      ShmAddress dialler,
+      ShmAddress initiator,
       long number,
       long wantedRingBytes,
       FileAllocator allocator)
       throws IOException {
-    String name = "link-" + dialler + "-" + number;
+    String name = "link-" + initiator + "-" + number;
     Path unfinished = nicFolder.resolve(name + ".new");
     long ringBytes = Long.highestOneBit(Math.max(MIN_RING_BYTES, wantedRingBytes));
     MappedFile file =
@@ -73,7 +73,7 @@ final class LinkFile implements AutoCloseable {
     return new LinkFile(nicFolder.resolve(name), file, true);
   }
 
-  /** The files that wait in a folder, each dialler's oldest first. */
+  /** The files that wait in a folder, each initiator's oldest first. */
   static List<Offer> offersIn(Path nicFolder) throws IOException {
     List<Offer> offers = new ArrayList<>();
     try (DirectoryStream<Path> paths = Files.newDirectoryStream(nicFolder)) {
@@ -120,22 +120,22 @@ final class LinkFile implements AutoCloseable {
     return (long) LONGS.getVolatile(file.memory, TAKEN) != 0;
   }
 
-  /** Tells the dialler that this side will use the file for both directions. */
+  /** Tells the initiator that this side will use the file for both directions. */
   void markAccepted() {
     LONGS.setVolatile(file.memory, ACCEPTED, 1L);
   }
 
   RingWriter writer() {
-    int ring = dialled ? 0 : 1;
+    int ring = outgoing ? 0 : 1;
     return new RingWriter(control(ring), frames(ring));
   }
 
   RingReader reader() {
-    int ring = dialled ? 1 : 0;
+    int ring = outgoing ? 1 : 0;
     return new RingReader(control(ring), frames(ring));
   }
 
-  /** Whether both sides use this file. If both dialled at once, each only writes to its own. */
+  /** Whether both sides use this file. If both connected at once, each only writes to its own. */
   boolean isAccepted() {
     return (long) LONGS.getVolatile(file.memory, ACCEPTED) != 0;
   }

@@ -37,21 +37,21 @@ final class Liveness {
   private Liveness() {}
 
   /** What a live process keeps open. */
-  record Witnesses(ServerSocketChannel socket, FileChannel lockFile) {
+  record Handles(ServerSocketChannel socket, FileChannel lockFile) {
     void close() {
       UnixSockets.closeQuietly(socket);
       UnixSockets.closeQuietly(lockFile);
     }
   }
 
-  static Witnesses establish(Path folder) throws IOException {
+  static Handles establish(Path folder) throws IOException {
     Path lock = Files.createFile(folder.resolve(LOCK), DomainFolder.privately(folder, "rw-------"));
     FileChannel lockFile = FileChannel.open(lock, StandardOpenOption.WRITE);
     try {
       if (lockFile.tryLock() == null) {
         throw new IOException(lock + " is locked by another process");
       }
-      return new Witnesses(UnixSockets.listen(folder.resolve(SOCKET), BACKLOG), lockFile);
+      return new Handles(UnixSockets.listen(folder.resolve(SOCKET), BACKLOG), lockFile);
     } catch (IOException | RuntimeException e) {
       lockFile.close();
       throw e;

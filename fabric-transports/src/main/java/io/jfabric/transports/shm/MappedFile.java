@@ -46,15 +46,15 @@ final class MappedFile implements AutoCloseable {
   /**
    * Makes a zeroed file with all its space reserved, so that touching it can never fault.
    *
-   * @param mend what to change if there is too little room, besides the folder
+   * @param fix what to change if there is too little room, besides the folder
    * @throws FabricException with {@link ErrorCode#ENOSPC} in that case
    */
-  static MappedFile create(Path path, long bytes, String mend) throws IOException {
-    requireRoom(path, bytes, mend, null);
+  static MappedFile create(Path path, long bytes, String fix) throws IOException {
+    requireRoom(path, bytes, fix, null);
     Files.createFile(path, DomainFolder.privately(path, "rw-------"));
     boolean made = false;
     try {
-      reserve(path, bytes, mend);
+      reserve(path, bytes, fix);
       MappedFile file = map(path);
       file.memory.set(JAVA_INT, 0, MAGIC);
       file.memory.set(JAVA_INT, 4, VERSION);
@@ -97,7 +97,7 @@ final class MappedFile implements AutoCloseable {
   }
 
   // Not through a channel, which an interrupt would close.
-  private static void reserve(Path path, long bytes, String mend) throws IOException {
+  private static void reserve(Path path, long bytes, String fix) throws IOException {
     try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw")) {
       try {
         for (long written = 0; written < bytes; written += ZERO_BYTES) {
@@ -105,14 +105,14 @@ final class MappedFile implements AutoCloseable {
         }
       } catch (IOException e) {
         file.setLength(0);
-        requireRoom(path, bytes, mend, e);
+        requireRoom(path, bytes, fix, e);
       }
     }
   }
 
   /** Throws if a write has failed, or one is sure to. */
   private static void requireRoom(
-      Path path, long bytes, String mend, @Nullable IOException failedWrite) throws IOException {
+      Path path, long bytes, String fix, @Nullable IOException failedWrite) throws IOException {
     File folder = requireNonNull(path.getParent()).toFile();
     long freeBytes = folder.getUsableSpace();
     if (failedWrite != null || (freeBytes < bytes && folder.getTotalSpace() > 0)) {
@@ -127,7 +127,7 @@ final class MappedFile implements AutoCloseable {
               + " are free; enlarge that file system"
               + " (docker run --shm-size), name another in "
               + Setting.SHM_DIRECTORY
-              + mend,
+              + fix,
           failedWrite);
     }
   }

@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 
 /**
- * What one device knows of another, for as long as a link joins them: its bell, its regions, its
- * death.
+ * What one device knows of another, for as long as a link joins them: its doorbell, its regions,
+ * its death.
  */
 final class PeerDomain {
   private static final Logger LOG = Loggers.of(PeerDomain.class);
@@ -20,7 +20,7 @@ final class PeerDomain {
   final String name;
   final Path folder;
   final PeerMonitor monitor;
-  private final Path bell;
+  private final Path doorbell;
   private final DomainFolder ownFolder;
 
   // Sorted by key, so that a look-up boxes nothing.
@@ -34,7 +34,7 @@ final class PeerDomain {
     this.ownFolder = ownFolder;
     folder = DomainFolder.pathOf(ownFolder.base, name);
     monitor = watchdog.monitor(folder);
-    bell = folder.resolve(DomainFolder.BELL);
+    doorbell = folder.resolve(DomainFolder.DOORBELL);
   }
 
   boolean isDead() {
@@ -45,12 +45,12 @@ final class PeerDomain {
     return folder.resolve(Integer.toString(nic));
   }
 
-  void ringBell() {
+  void ringDoorbell() {
     try {
-      UnixSockets.connect(bell).close();
+      UnixSockets.connect(doorbell).close();
     } catch (IOException e) {
       // The socket may have been deleted, or this process may be out of descriptors.
-      LOG.trace("Cannot ring {}", bell, e);
+      LOG.trace("Cannot ring {}", doorbell, e);
       monitor.wake();
     }
   }

@@ -10,7 +10,7 @@ import java.lang.invoke.VarHandle;
  * time and the other seldom writes have lines of their own.
  *
  * <pre>
- * control:  0: consumed bytes | 128: reader's alert | 256: writer wants room | 384: writer has closed
+ * control:  0: consumed bytes | 128: reader's notification | 256: writer wants room | 384: writer has closed
  * frame:    0: marker (8) | 8: header words | payload, on the next line if it is long
  * marker:   bits 0..27 payload bytes | 28..31 header words, 0 for padding | 32..63 stamp
  * </pre>
@@ -30,7 +30,7 @@ abstract class Ring {
 
   static final VarHandle LONGS = JAVA_LONG.varHandle();
   static final long CONSUMED = 0;
-  static final long ALERT = 128;
+  static final long NOTIFY = 128;
   static final long WANTS_ROOM = 256;
   static final long CLOSED = 384;
 

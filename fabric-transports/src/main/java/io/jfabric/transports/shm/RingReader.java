@@ -82,13 +82,13 @@ final class RingReader extends Ring {
         && (long) LONGS.getAndSet(control, WANTS_ROOM, 0L) != 0;
   }
 
-  /** Asks the writer to stir this slot after its next frame. */
-  void requestAlert(int slot) {
-    LONGS.setVolatile(control, ALERT, slot + 1L);
+  /** Asks the writer for a notification in this slot after its next frame. */
+  void requestNotification(int slot) {
+    LONGS.setVolatile(control, NOTIFY, slot + 1L);
   }
 
-  boolean isAlertPending() {
-    return (long) LONGS.getVolatile(control, ALERT) != 0;
+  boolean isNotificationPending() {
+    return (long) LONGS.getVolatile(control, NOTIFY) != 0;
   }
 
   /** Once this is true, every frame that there will ever be is in the ring. */

@@ -74,7 +74,7 @@ final class RingWriter extends Ring {
       return makeRoom(frameBytes) ? writePayload(headerWords, payload, offset, bytes) : 0;
     }
     FastCopy.copy(payload, offset, frames, start + payloadOffset, bytes);
-    disarm(frameBytes);
+    clearStaleMarker(frameBytes);
     return frameBytes;
   }
 
@@ -119,7 +119,7 @@ final class RingWriter extends Ring {
     }
     full = position + paddingBytes + frameBytes > limit;
     if (!full && paddingBytes > 0) {
-      disarm(paddingBytes);
+      clearStaleMarker(paddingBytes);
       publish(marker(position, 0, 0), paddingBytes);
     }
     return !full;
@@ -130,7 +130,7 @@ final class RingWriter extends Ring {
    * cache miss, which is spared after a whole lap of the smallest frames: every unit then starts
    * with an old marker.
    */
-  private void disarm(int frameBytes) {
+  private void clearStaleMarker(int frameBytes) {
     long nextPosition = position + frameBytes;
     if (nextPosition < cleanFrom
         && marks(frames.get(JAVA_LONG, offsetOf(nextPosition)), nextPosition)) {
@@ -152,13 +152,13 @@ final class RingWriter extends Ring {
    * load, since that would cost more than the frame; the reader makes up for it by looking again
    * later.
    */
-  boolean isReaderAway() {
-    return (long) LONGS.getOpaque(control, ALERT) != 0;
+  boolean wantsNotification() {
+    return (long) LONGS.getOpaque(control, NOTIFY) != 0;
   }
 
   /** Takes the reader's request, and returns its slot or -1. */
-  int takeAlert() {
-    return (int) (long) LONGS.getAndSet(control, ALERT, 0L) - 1;
+  int takeNotification() {
+    return (int) (long) LONGS.getAndSet(control, NOTIFY, 0L) - 1;
   }
 
   /** Asks the reader for a wake-up when it makes room, if a frame is waiting for that. */

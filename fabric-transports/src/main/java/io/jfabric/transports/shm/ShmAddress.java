@@ -4,7 +4,7 @@ import io.jfabric.Address;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A NIC's place: its domain's random name, and its number there. */
+/** A NIC's address: its domain's random name, and its number there. */
 record ShmAddress(String domain, int nic) {
   static final String PROVIDER = "shm";
 

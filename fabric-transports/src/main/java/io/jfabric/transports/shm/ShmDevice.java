@@ -24,17 +24,17 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 
-/** One domain's folder, bell and NICs. */
+/** One domain's folder, doorbell and NICs. */
 public final class ShmDevice implements Device {
   private static final Logger LOG = Loggers.of(ShmDevice.class);
 
   /**
-   * Writers do not fence between a frame and their look at the reader's alert. A processor has made
-   * a store visible long before this is over, so the poll that follows misses nothing.
+   * Writers do not fence between a frame and their look at the reader's notification. A processor
+   * has made a store visible long before this is over, so the poll that follows misses nothing.
    */
-  private static final long ALERT_GRACE_NANOS = 2_000;
+  private static final long NOTIFY_GRACE_NANOS = 2_000;
 
-  private static final int BELL_BACKLOG = 64;
+  private static final int DOORBELL_BACKLOG = 64;
   private static final long NANOS_PER_MILLI = 1_000_000;
 
   final DomainFolder folder;
@@ -45,19 +45,20 @@ public final class ShmDevice implements Device {
   volatile int ticks;
 
   private final Selector selector;
-  private final ServerSocketChannel bell;
+  private final ServerSocketChannel doorbell;
   private final Watchdog watchdog;
   private final MonitorServer monitorServer;
   private final List<ShmNic> nics = new ArrayList<>();
   private final Map<String, PeerDomain> peers = new ConcurrentHashMap<>();
   private volatile boolean closed;
   private boolean ownsSelector;
-  private boolean warnedOfBell;
+  private boolean warnedOfDoorbell;
   private int nicsOpened;
   private int regionsSweptTick;
 
   /**
-   * Opens a device whose bell is registered with the caller's selector, which stays the caller's.
+   * Opens a device whose doorbell is registered with the caller's selector, which stays the
+   * caller's.
    *
    * @throws FabricException if the folder for shared memory cannot be used
    */
@@ -72,7 +73,7 @@ public final class ShmDevice implements Device {
     try {
       acquired = Watchdog.acquire();
       created = DomainFolder.create(base);
-      listening = UnixSockets.listen(created.path.resolve(DomainFolder.BELL), BELL_BACKLOG);
+      listening = UnixSockets.listen(created.path.resolve(DomainFolder.DOORBELL), DOORBELL_BACKLOG);
       listening.register(selector, SelectionKey.OP_ACCEPT);
       monitorServer = acquired.serve(created.livenessSocket(), selector::wakeup);
     } catch (IOException e) {
@@ -87,7 +88,7 @@ public final class ShmDevice implements Device {
     }
     watchdog = acquired;
     folder = created;
-    bell = listening;
+    doorbell = listening;
     watchdog.add(folder.path, this);
   }
 
@@ -213,7 +214,7 @@ public final class ShmDevice implements Device {
       nics.get(i).prepareSleep();
     }
     for (long startNanos = System.nanoTime();
-        System.nanoTime() - startNanos < ALERT_GRACE_NANOS; ) {
+        System.nanoTime() - startNanos < NOTIFY_GRACE_NANOS; ) {
       Thread.onSpinWait();
     }
   }
@@ -225,7 +226,7 @@ public final class ShmDevice implements Device {
           key -> {},
           timeoutNanos == Long.MAX_VALUE ? 0 : Math.ceilDiv(timeoutNanos, NANOS_PER_MILLI));
     } catch (IOException e) {
-      throw new UncheckedIOException("cannot sleep on the bell in " + folder.path, e);
+      throw new UncheckedIOException("cannot sleep on the doorbell in " + folder.path, e);
     }
   }
 
@@ -239,12 +240,12 @@ public final class ShmDevice implements Device {
   /** Done before a sleep and not after it, when a message is waiting. */
   private void silenceBell() {
     try {
-      for (SocketChannel ring = bell.accept(); ring != null; ring = bell.accept()) {
+      for (SocketChannel ring = doorbell.accept(); ring != null; ring = doorbell.accept()) {
         ring.close();
       }
     } catch (IOException e) {
-      if (!warnedOfBell) {
-        warnedOfBell = true;
+      if (!warnedOfDoorbell) {
+        warnedOfDoorbell = true;
         LOG.warn(
             "Waits spin, since the doorbell in {} cannot be reset: {}",
             folder.path,
@@ -266,7 +267,7 @@ public final class ShmDevice implements Device {
     closed = true;
     watchdog.remove(folder.path);
     monitorServer.close();
-    UnixSockets.closeQuietly(bell);
+    UnixSockets.closeQuietly(doorbell);
     if (ownsSelector) {
       UnixSockets.closeQuietly(selector);
     }

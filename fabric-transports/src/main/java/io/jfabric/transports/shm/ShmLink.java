@@ -44,8 +44,8 @@ final class ShmLink implements Link {
   final ShmAddress peer;
   final int slot;
 
-  /** Whether the NIC polls this link, rather than wait for its slot to be stirred. */
-  boolean hot;
+  /** Whether the NIC polls this link, rather than wait for a notification. */
+  boolean active;
 
   /** The reader's position at the last sweep for quiet links. */
   long sweptPosition;
@@ -65,8 +65,8 @@ final class ShmLink implements Link {
   private boolean offerMissed;
 
   /**
-   * A frame that ends a quiet spell, or may answer one of ours, goes up alone: looking for a second
-   * would delay it by a cache miss.
+   * After an idle poll or a send, a poll delivers one frame and returns, which saves the cache miss
+   * of looking for a second.
    */
   private int framesWanted = 1;
 
@@ -86,7 +86,7 @@ final class ShmLink implements Link {
   }
 
   /** Makes a link file at the peer. A failure shows in the next poll. */
-  void dial(
+  void connect(
       DomainFolder ownFolder,
       FileAllocator allocator,
       ShmAddress self,
@@ -139,10 +139,10 @@ final class ShmLink implements Link {
   }
 
   /**
-   * Closes a file that the peer made. It is not accepted, so that a peer whose dial crossed ours
+   * Closes a file that the peer made. It is not accepted, so that a peer whose connect crossed ours
    * still reads what we wrote to our own.
    */
-  void turnAway(LinkFile file) {
+  void reject(LinkFile file) {
     attach(file);
     close();
   }
@@ -175,15 +175,17 @@ final class ShmLink implements Link {
     maxPayloadBytes = Math.min(MAX_PAYLOAD_BYTES, writer.capacityBytes / 4);
   }
 
-  /** Whether a file from the peer would be its half of a crossed dial, and not a new link. */
+  /**
+   * Whether a file from the peer would be its half of a simultaneous connect, and not a new link.
+   */
   boolean awaitsPeer() {
     return files.isEmpty() || (files.size() == 1 && !files.getFirst().isAccepted());
   }
 
-  /** Both sides dialled: from now on, read what the peer writes to its own file. */
+  /** Both sides connected: from now on, read what the peer writes to its own file. */
   void merge(LinkFile file) {
     if (files.isEmpty()) {
-      // Our dial failed, but the peer's file serves both directions.
+      // Our attempt failed, but the peer's file serves both directions.
       ending = null;
       closePeerControl();
       accept(file);
@@ -222,8 +224,8 @@ final class ShmLink implements Link {
   }
 
   private Outcome written(RingWriter ring) {
-    if (ring.isReaderAway()) {
-      alertPeer(ring);
+    if (ring.wantsNotification()) {
+      notifyPeer(ring);
     }
     framesWanted = 1;
     return Outcome.TRANSMITTED;
@@ -236,17 +238,17 @@ final class ShmLink implements Link {
     return Outcome.REFUSED;
   }
 
-  private void alertPeer(RingWriter ring) {
-    int peerSlot = ring.takeAlert();
+  private void notifyPeer(RingWriter ring) {
+    int peerSlot = ring.takeNotification();
     if (peerSlot >= 0 && peerControl != null) {
-      peerControl.stir(peerSlot);
+      peerControl.markReady(peerSlot);
       wakePeer();
     }
   }
 
   private void wakePeer() {
     if (peerControl != null && peerControl.claimWaking()) {
-      peerDomain.ringBell();
+      peerDomain.ringDoorbell();
     }
   }
 
@@ -372,15 +374,15 @@ final class ShmLink implements Link {
     return reader == null ? 0 : reader.position;
   }
 
-  /** Asks the peer to stir this link's slot after its next frame, or when it closes. */
-  void requestAlert() {
-    if (reader != null && !reader.isAlertPending()) {
-      reader.requestAlert(slot);
+  /** Asks the peer for a notification after its next frame, or when it closes. */
+  void requestNotification() {
+    if (reader != null && !reader.isNotificationPending()) {
+      reader.requestNotification(slot);
     }
   }
 
-  boolean isAlertPending() {
-    return reader != null && reader.isAlertPending();
+  boolean isNotificationPending() {
+    return reader != null && reader.isNotificationPending();
   }
 
   void askForRoomIfFull() {
@@ -417,7 +419,7 @@ final class ShmLink implements Link {
     closed = true;
     if (writer != null) {
       writer.close();
-      alertPeer(writer);
+      notifyPeer(writer);
     }
     writer = null;
     reader = null;

@@ -21,16 +21,17 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 
 /**
- * One endpoint's links. A poll reads the control page's signal and the rings of the hot links; a
- * link that has been quiet for a while cools, and costs nothing until its writer stirs it.
+ * One endpoint's links. A poll reads the control page's signal and the rings of the active links; a
+ * link that has been quiet for a while becomes idle, and costs nothing until its writer sends a
+ * notification.
  */
 final class ShmNic implements Nic {
   private static final Logger LOG = Loggers.of(ShmNic.class);
 
-  /** Every so many polls, the hot links are checked for a closed peer and for quiet. */
+  /** Every so many polls, the active links are checked for a closed peer and for quiet. */
   private static final int POLLS_PER_SWEEP = 256;
 
-  /** How many sweeps a link must be quiet for before it asks for an alert. */
+  /** How many sweeps a link must be quiet for before it asks for a notification. */
   private static final int QUIET_SWEEPS = 16;
 
   /** An endpoint's first links get whole rings, the next ones a quarter, and the rest an eighth. */
@@ -50,13 +51,13 @@ final class ShmNic implements Nic {
   private final Map<ShmAddress, ShmLink> byPeer = new HashMap<>();
   private final List<@Nullable ShmLink> bySlot = new ArrayList<>();
   private final BitSet takenSlots = new BitSet();
-  private final List<ShmLink> hot = new ArrayList<>();
+  private final List<ShmLink> active = new ArrayList<>();
   private final List<ShmLink> retired = new ArrayList<>();
 
-  /** The hot link, if there is just one: the usual case, without a list's indirections. */
-  private @Nullable ShmLink onlyHot;
+  /** The active link, if there is just one: the usual case, without a list's indirections. */
+  private @Nullable ShmLink onlyActive;
 
-  private long dials;
+  private long linksInitiated;
   private int pollsToSweep = POLLS_PER_SWEEP;
   private int seenTick;
   private boolean polling;
@@ -86,17 +87,17 @@ final class ShmNic implements Nic {
   public Link connect(Address peerAddress, LinkHandler handler) {
     ShmLink link = newLink(ShmAddress.of(peerAddress));
     link.setHandler(handler);
-    // The peer may have dialled first. One file then does, and what it holds is not missed.
+    // The peer may have connected first. One file then does, and what it holds is not missed.
     LinkFile offered = control.isSignalled() ? takeOffer(link.peer) : null;
     if (offered != null) {
       link.accept(offered);
     } else {
       int links = byPeer.size();
-      link.dial(
+      link.connect(
           device.folder,
           device.allocator,
           self,
-          dials++,
+          linksInitiated++,
           device.ringBytes / (links <= WHOLE_RINGS ? 1 : links <= QUARTER_RINGS ? 4 : 8));
     }
     pollsToSweep = 1;
@@ -112,7 +113,7 @@ final class ShmNic implements Nic {
     ShmLink link = new ShmLink(this, peer, device.retainPeer(peer.domain()), slot);
     bySlot.set(slot, link);
     byPeer.put(peer, link);
-    heat(link);
+    activate(link);
     return link;
   }
 
@@ -120,11 +121,11 @@ final class ShmNic implements Nic {
   public int poll() {
     polling = true;
     int work = control.isSignalled() ? onSignal() : 0;
-    if (onlyHot != null) {
-      work += onlyHot.poll();
+    if (onlyActive != null) {
+      work += onlyActive.poll();
     } else {
-      for (int i = 0; i < hot.size(); i++) {
-        work += hot.get(i).poll();
+      for (int i = 0; i < active.size(); i++) {
+        work += active.get(i).poll();
       }
     }
     if (--pollsToSweep <= 0 || seenTick != device.ticks) {
@@ -136,69 +137,70 @@ final class ShmNic implements Nic {
 
   private int onSignal() {
     long signal = control.takeSignal();
-    if ((signal & ControlPage.STIRRED) != 0) {
+    if ((signal & ControlPage.SLOT_READY) != 0) {
       for (int word = 0;
           word * Long.SIZE < Math.min(bySlot.size(), ControlPage.SLOT_BITS);
           word++) {
-        for (long bits = control.takeStirred(word); bits != 0; bits &= bits - 1) {
-          heatSlots(word * Long.SIZE + Long.numberOfTrailingZeros(bits));
+        for (long bits = control.takeReady(word); bits != 0; bits &= bits - 1) {
+          activateSlots(word * Long.SIZE + Long.numberOfTrailingZeros(bits));
         }
       }
     }
     if ((signal & ControlPage.NEW_LINK) != 0) {
       offers().forEach(this::onOffer);
     }
-    // Counted as work, so that a wait does not fall asleep before it has asked for new alerts.
+    // Counted as work, so that a wait does not fall asleep before it has asked for new
+    // notifications.
     return 1;
   }
 
-  private void heatSlots(int bit) {
+  private void activateSlots(int bit) {
     for (int slot = bit; slot < bySlot.size(); slot += ControlPage.SLOT_BITS) {
       ShmLink link = bySlot.get(slot);
       if (link != null) {
-        heat(link);
+        activate(link);
       }
     }
   }
 
-  private void heat(ShmLink link) {
-    if (!link.hot && bySlot.get(link.slot) == link) {
-      link.hot = true;
+  private void activate(ShmLink link) {
+    if (!link.active && bySlot.get(link.slot) == link) {
+      link.active = true;
       link.quietSweeps = 0;
-      hot.add(link);
-      noteHotLinks();
+      active.add(link);
+      noteActiveLinks();
     }
     if (link.isEnding()) {
       pollsToSweep = 1;
     }
   }
 
-  private void noteHotLinks() {
-    onlyHot = hot.size() == 1 ? hot.getFirst() : null;
+  private void noteActiveLinks() {
+    onlyActive = active.size() == 1 ? active.getFirst() : null;
   }
 
   private void onOffer(LinkFile.Offer offer) {
-    ShmLink known = byPeer.get(offer.dialler());
+    ShmLink known = byPeer.get(offer.initiator());
     if (known != null && !known.awaitsPeer()) {
-      // Its handler may dial again as it goes down.
+      // Its handler may connect again as it goes down.
       known.supersede();
-      known = byPeer.get(offer.dialler());
+      known = byPeer.get(offer.initiator());
     }
     LinkFile file = take(offer);
     if (file != null && known != null) {
       known.merge(file);
-      heat(known);
+      activate(known);
     } else if (file != null) {
-      ShmLink link = newLink(offer.dialler());
+      ShmLink link = newLink(offer.initiator());
       link.accept(file);
       link.setHandler(acceptor.accept(link));
-      heat(link);
+      activate(link);
     }
   }
 
-  private @Nullable LinkFile takeOffer(ShmAddress dialler) {
+  private @Nullable LinkFile takeOffer(ShmAddress initiator) {
     return offers().stream()
-        .filter(offer -> offer.dialler().equals(dialler))
+        .filter(offer -> offer.initiator().equals(initiator))
         .findFirst()
         .map(this::take)
         .orElse(null);
@@ -218,7 +220,7 @@ final class ShmNic implements Nic {
       return LinkFile.take(offer);
     } catch (FabricException e) {
       LOG.warn(
-          "{} refuses a link from {}: {}", address, offer.dialler().toAddress(), e.getMessage());
+          "{} refuses a link from {}: {}", address, offer.initiator().toAddress(), e.getMessage());
     } catch (IOException e) {
       retryOffers(e);
     }
@@ -241,8 +243,8 @@ final class ShmNic implements Nic {
   }
 
   /**
-   * Ends the links that are over and cools the quiet ones; at a watchdog's tick, looks at the cold
-   * too.
+   * Ends the links that are over and stops polling the quiet ones; at a watchdog's tick, checks the
+   * idle ones too.
    */
   private int sweep() {
     pollsToSweep = POLLS_PER_SWEEP;
@@ -251,20 +253,20 @@ final class ShmNic implements Nic {
       seenTick = device.ticks;
       work += onTick();
     }
-    // A failed dial is reported only when no offer from that peer can be waiting.
+    // A failure to connect is reported only when no offer from that peer can be waiting.
     if (control.isSignalled()) {
       work += onSignal();
     }
-    for (int i = 0; i < hot.size(); i++) {
-      work += hot.get(i).checkEnd();
+    for (int i = 0; i < active.size(); i++) {
+      work += active.get(i).checkEnd();
     }
-    for (int i = hot.size() - 1; i >= 0; i--) {
-      ShmLink link = hot.get(i);
-      if (!link.hot || cools(link)) {
-        link.hot = false;
-        hot.set(i, hot.getLast());
-        hot.removeLast();
-        noteHotLinks();
+    for (int i = active.size() - 1; i >= 0; i--) {
+      ShmLink link = active.get(i);
+      if (!link.active || becomesIdle(link)) {
+        link.active = false;
+        active.set(i, active.getLast());
+        active.removeLast();
+        noteActiveLinks();
       }
     }
     unmapRetired();
@@ -282,8 +284,8 @@ final class ShmNic implements Nic {
       if (link != null) {
         link.checkOffer();
       }
-      if (link != null && !link.hot && (link.isEnding() || link.hasFrame())) {
-        heat(link);
+      if (link != null && !link.active && (link.isEnding() || link.hasFrame())) {
+        activate(link);
         work++;
       }
     }
@@ -291,18 +293,18 @@ final class ShmNic implements Nic {
   }
 
   /**
-   * A quiet link first asks for an alert, and cools only a whole sweep later. A frame whose writer
-   * just missed the request has long been seen by then.
+   * A quiet link first asks for a notification, and becomes idle only a whole sweep later. A frame
+   * whose writer just missed the request has long been seen by then.
    */
-  private boolean cools(ShmLink link) {
+  private boolean becomesIdle(ShmLink link) {
     boolean quiet = link.readPosition() == link.sweptPosition;
     link.sweptPosition = link.readPosition();
     link.quietSweeps =
-        quiet && (link.quietSweeps < QUIET_SWEEPS || link.isAlertPending())
+        quiet && (link.quietSweeps < QUIET_SWEEPS || link.isNotificationPending())
             ? link.quietSweeps + 1
             : 0;
     if (link.quietSweeps == QUIET_SWEEPS) {
-      link.requestAlert();
+      link.requestNotification();
     }
     return link.quietSweeps > QUIET_SWEEPS + 1 && !link.hasFrame();
   }
@@ -314,11 +316,11 @@ final class ShmNic implements Nic {
     takenSlots.clear(link.slot);
     retired.add(link);
     if (polling) {
-      link.hot = false;
+      link.active = false;
       pollsToSweep = 1;
     } else {
-      hot.remove(link);
-      noteHotLinks();
+      active.remove(link);
+      noteActiveLinks();
       unmapRetired();
     }
   }
@@ -338,8 +340,8 @@ final class ShmNic implements Nic {
         link.askForRoomIfFull();
       }
     }
-    for (int i = 0; i < hot.size(); i++) {
-      hot.get(i).requestAlert();
+    for (int i = 0; i < active.size(); i++) {
+      active.get(i).requestNotification();
     }
     pollsToSweep = 1;
   }
@@ -351,12 +353,12 @@ final class ShmNic implements Nic {
 
   @Override
   public void close() {
-    // The folder goes first, so that nobody can dial from here on; those who have are turned away.
+    // The folder goes first, so that nobody can connect from here on; those who have are rejected.
     Path gone = folder.resolveSibling(self.nic() + ".gone");
     try {
       Files.move(folder, gone, StandardCopyOption.ATOMIC_MOVE);
       for (LinkFile.Offer offer : LinkFile.offersIn(gone)) {
-        turnAway(offer);
+        reject(offer);
       }
     } catch (IOException e) {
       LOG.debug("Cannot clear {}: {}", folder, e.toString());
@@ -368,14 +370,14 @@ final class ShmNic implements Nic {
     device.forget(this);
   }
 
-  private void turnAway(LinkFile.Offer offer) {
+  private void reject(LinkFile.Offer offer) {
     LinkFile file = take(offer);
     if (file != null) {
-      ShmLink known = byPeer.get(offer.dialler());
+      ShmLink known = byPeer.get(offer.initiator());
       if (known != null) {
         known.close();
       }
-      newLink(offer.dialler()).turnAway(file);
+      newLink(offer.initiator()).reject(file);
     }
   }
 }

@@ -3,12 +3,12 @@
  *
  * <pre>
  * jfabric-DOMAIN/            one private folder per domain, under a random name
- *   life, lock               the two witnesses that its process lives
- *   bell                     a connection to this socket ends the domain's sleep
+ *   life, lock               a socket and a file lock, which end with its process
+ *   bell                     the doorbell: a connection to this socket ends the domain's sleep
  *   maps-regions             the domain has mapped a peer's region
  *   region-KEY               memory from Domain.allocate
  *   NIC/control              tells the NIC which links to look at
- *   NIC/link-DIALLER-NUMBER  two rings; made by the dialler, unlinked once the NIC has mapped it
+ *   NIC/link-PEER-NUMBER     two rings; made by the initiator, unlinked once the NIC has mapped it
  * </pre>
  */
 @NullMarked

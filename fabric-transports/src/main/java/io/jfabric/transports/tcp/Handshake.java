@@ -10,18 +10,18 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The three messages that open a connection. Their sizes are fixed, so a stranger's bytes never
- * decide how much is allocated. Big-endian.
+ * The three messages that open a connection. Their sizes are fixed, so an unauthenticated peer's
+ * bytes never decide how much is allocated. Big-endian.
  *
  * <pre>
  * challenge, from the listener  magic 7 | version 1 | nonce 16
- * hello, from the dialler       magic 7 | version 1 | nonce 16 | purpose 1 | own incarnation 8 |
+ * hello, from the initiator     magic 7 | version 1 | nonce 16 | purpose 1 | own incarnation 8 |
  *                               wanted incarnation 8 | own address 512, padded with spaces | proof 32
  * answer, from the listener     verdict 1 | own incarnation 8 | proof 32
  * </pre>
  *
  * Each proof covers all that came before it, both nonces included, so none can be used twice. The
- * listener proves nothing to a dialler that has not proved itself.
+ * listener proves nothing to an initiator that has not proved itself.
  */
 final class Handshake {
   private static final byte[] MAGIC = "jfabric".getBytes(StandardCharsets.US_ASCII);
@@ -36,14 +36,14 @@ final class Handshake {
 
   enum Purpose {
     FRAMES,
-    /** A second connection that stays idle; see {@link Line}. */
-    SENTINEL
+    /** A second connection that stays idle; see {@link Connection}. */
+    KEEP_ALIVE
   }
 
   enum Verdict {
     WRONG_KEY,
     ACCEPTED,
-    /** The listener has, or may be about to have, a connection with the dialler. Try again. */
+    /** The listener has, or may be about to have, a connection with the initiator. Try again. */
     BUSY,
     /** The wanted incarnation is not the one at this port. */
     GONE,
@@ -91,7 +91,7 @@ final class Handshake {
     return message;
   }
 
-  /** Returns null if the dialler does not know the key. */
+  /** Returns null if the initiator does not know the key. */
   static @Nullable Hello readHello(byte[] message, JobKey key, byte[] challenge)
       throws ProtocolException {
     if (!endsWith(message, key.prove(challenge, body(message)))) {
@@ -105,7 +105,7 @@ final class Handshake {
     fields.get(text);
     try {
       Address address = Address.fromBytes(text);
-      var _ = Place.of(address);
+      var _ = TcpAddress.of(address);
       return new Hello(purpose, incarnation, wantedIncarnation, address);
     } catch (IllegalArgumentException e) {
       throw new ProtocolException("its hello holds no address");
@@ -125,7 +125,7 @@ final class Handshake {
   static Answer readAnswer(byte[] message, JobKey key, byte[] challenge, byte[] hello)
       throws ProtocolException {
     if (!endsWith(message, key.prove(challenge, hello, body(message)))) {
-      return new Answer(Verdict.WRONG_KEY, Place.ANY_INCARNATION);
+      return new Answer(Verdict.WRONG_KEY, TcpAddress.ANY_INCARNATION);
     }
     ByteBuffer fields = ByteBuffer.wrap(message);
     return new Answer(constant(Verdict.values(), fields.get()), fields.getLong());

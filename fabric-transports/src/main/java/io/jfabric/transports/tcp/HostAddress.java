@@ -150,6 +150,6 @@ record HostAddress(String interfaceName, boolean up, boolean pointToPoint, InetA
 
   @Override
   public String toString() {
-    return interfaceName + " " + Place.text(address);
+    return interfaceName + " " + TcpAddress.text(address);
   }
 }

@@ -84,8 +84,8 @@ final class JobKey {
   }
 
   /**
-   * Starts the JDK's cryptography, which reads files and stays broken if it cannot. For the
-   * attendant's thread.
+   * Starts the JDK's cryptography, which reads files and stays broken if it cannot. For the I/O
+   * thread.
    *
    * @throws IOException if too few descriptors are free for that just now
    */
@@ -96,7 +96,7 @@ final class JobKey {
     }
   }
 
-  /** Proof that whoever wrote these parts knows the key. For the attendant's thread. */
+  /** Proof that whoever wrote these parts knows the key. For the I/O thread. */
   byte[] prove(byte[]... parts) {
     if (mac == null) {
       mac = newMac();

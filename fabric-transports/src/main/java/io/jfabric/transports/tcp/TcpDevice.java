@@ -24,13 +24,13 @@ import java.util.function.Function;
 public final class TcpDevice implements Device {
   private final TcpSettings settings;
   private final Selector selector;
-  private final Attendant attendant;
+  private final TcpIoThread ioThread;
   private final BufferPool buffers = new BufferPool();
   private final SegmentViews views = new SegmentViews();
   private final List<TcpNic> nics = new ArrayList<>();
 
   /** What the sleeper found. Only it touches this, and it hands it over in {@link #finishSleep}. */
-  private final List<Wire> foundAsleep = new ArrayList<>();
+  private final List<RecordStream> selectedInSleep = new ArrayList<>();
 
   private final Consumer<SelectionKey> collect = this::collect;
 
@@ -44,7 +44,7 @@ public final class TcpDevice implements Device {
     selector = FileDescriptors.openSelector();
     try {
       settings = TcpSettings.of(hints, Job.current(), HostAddress::all);
-      attendant = Attendant.hire();
+      ioThread = TcpIoThread.acquire();
     } catch (IOException e) {
       Sockets.close(selector);
       throw FileDescriptors.failure("cannot open a domain", e);
@@ -66,11 +66,12 @@ public final class TcpDevice implements Device {
 
   @Override
   public Nic openNic(Nic.Acceptor acceptor, boolean listens) {
-    return openNic(acceptor, listens, place -> Address.parse(TcpProvider.NAME + "://" + place));
+    return openNic(
+        acceptor, listens, tcpAddress -> Address.parse(TcpProvider.NAME + "://" + tcpAddress));
   }
 
-  /** Opens a NIC whose address the caller writes, in the form that {@link Place} reads. */
-  public Nic openNic(Nic.Acceptor acceptor, boolean listens, Function<Place, Address> naming) {
+  /** Opens a NIC whose address the caller writes, in the form that {@link TcpAddress} reads. */
+  public Nic openNic(Nic.Acceptor acceptor, boolean listens, Function<TcpAddress, Address> naming) {
     TcpNic nic = new TcpNic(this, acceptor, listens, naming);
     nics.add(nic);
     return nic;
@@ -78,7 +79,7 @@ public final class TcpDevice implements Device {
 
   @Override
   public void checkAddress(Address address) {
-    var _ = Place.of(address);
+    var _ = TcpAddress.of(address);
   }
 
   @Override
@@ -107,18 +108,18 @@ public final class TcpDevice implements Device {
   }
 
   private void collect(SelectionKey key) {
-    if (key.attachment() instanceof Wire wire) {
-      foundAsleep.add(wire);
+    if (key.attachment() instanceof RecordStream stream) {
+      selectedInSleep.add(stream);
     }
   }
 
   @Override
   public void finishSleep() {
     sleepPrepared = false;
-    for (int i = 0; i < foundAsleep.size(); i++) {
-      foundAsleep.get(i).onSelected();
+    for (int i = 0; i < selectedInSleep.size(); i++) {
+      selectedInSleep.get(i).onSelected();
     }
-    foundAsleep.clear();
+    selectedInSleep.clear();
     if (selectorChanged) {
       applySelectorChanges();
     }
@@ -136,7 +137,7 @@ public final class TcpDevice implements Device {
     return sleepPrepared;
   }
 
-  /** Marks the wires that are ready. A sleeper holds the selector, and will do that instead. */
+  /** Marks the streams that are ready. A sleeper holds the selector, and will do that instead. */
   void selectNow() {
     if (!sleepPrepared) {
       try {
@@ -148,8 +149,8 @@ public final class TcpDevice implements Device {
   }
 
   private static void dispatch(SelectionKey key) {
-    if (key.attachment() instanceof Wire wire) {
-      wire.onSelected();
+    if (key.attachment() instanceof RecordStream stream) {
+      stream.onSelected();
     }
   }
 
@@ -172,8 +173,8 @@ public final class TcpDevice implements Device {
     return settings;
   }
 
-  Attendant attendant() {
-    return attendant;
+  TcpIoThread ioThread() {
+    return ioThread;
   }
 
   BufferPool buffers() {
@@ -193,7 +194,7 @@ public final class TcpDevice implements Device {
     if (selector.isOpen()) {
       Sockets.close(selector);
       buffers.close();
-      attendant.dismiss();
+      ioThread.release();
     }
   }
 }

@@ -10,13 +10,13 @@ import io.jfabric.core.spi.LinkHandler;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/** The core's handle on one peer. It takes nothing until its {@link Wire} is there. */
+/** The core's handle on one peer. It takes nothing until its {@link RecordStream} is there. */
 final class TcpLink implements Link, BulkLane {
   private final TcpNic nic;
   private final Address peer;
   private final long[] shortHeader = new long[2];
   private @Nullable LinkHandler handler;
-  private @Nullable Wire wire;
+  private @Nullable RecordStream stream;
   private boolean ready;
   private boolean closed;
 
@@ -33,18 +33,18 @@ final class TcpLink implements Link, BulkLane {
     return requireNonNull(handler);
   }
 
-  void attach(Wire connected) {
-    wire = connected;
+  void attach(RecordStream connected) {
+    stream = connected;
     ready = true;
   }
 
   /** Null before the link is ready, and after it has ended. */
-  @Nullable Wire wire() {
-    return wire;
+  @Nullable RecordStream stream() {
+    return stream;
   }
 
   boolean isDrained() {
-    return wire == null || wire.isDrained();
+    return stream == null || stream.isDrained();
   }
 
   @Override
@@ -83,9 +83,9 @@ final class TcpLink implements Link, BulkLane {
       long offset,
       int bytes,
       boolean urgent) {
-    return wire == null
+    return stream == null
         ? Outcome.REFUSED
-        : wire.send(header, headerWords, payload, offset, bytes, urgent);
+        : stream.send(header, headerWords, payload, offset, bytes, urgent);
   }
 
   @Override
@@ -113,7 +113,7 @@ final class TcpLink implements Link, BulkLane {
 
   @Override
   public long push(long transferId, MemorySegment source, long offset, long bytes) {
-    return wire == null ? 0 : wire.push(transferId, source, offset, bytes);
+    return stream == null ? 0 : stream.push(transferId, source, offset, bytes);
   }
 
   @Override
@@ -133,8 +133,8 @@ final class TcpLink implements Link, BulkLane {
       return false;
     }
     closed = true;
-    Wire ended = wire;
-    wire = null;
+    RecordStream ended = stream;
+    stream = null;
     nic.remove(this, ended, deliverTheRest);
     return true;
   }

@@ -16,34 +16,36 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One address and its links. What the attendant has to say waits in a queue for the next poll. */
+/** One address and its links. Events from the I/O thread wait in a queue for the next poll. */
 final class TcpNic implements Nic {
   private final TcpDevice device;
   private final Acceptor acceptor;
-  private final Attendant attendant;
+  private final TcpIoThread ioThread;
   private final Poller poller;
-  private final Switchboard switchboard;
+  private final ConnectionManager manager;
   private final Map<Address, TcpLink> links = new HashMap<>();
-  private final Queue<Runnable> news = new ConcurrentLinkedQueue<>();
+  private final Queue<Runnable> events = new ConcurrentLinkedQueue<>();
 
-  /** Lines that are on their way from the attendant. */
-  private final Set<Line> unclaimed = ConcurrentHashMap.newKeySet();
+  /** Connections that are on their way from the I/O thread. */
+  private final Set<Connection> unclaimed = ConcurrentHashMap.newKeySet();
 
-  private volatile boolean hasNews;
+  private volatile boolean hasEvents;
   private boolean closed;
 
-  TcpNic(TcpDevice device, Acceptor acceptor, boolean listens, Function<Place, Address> naming) {
+  TcpNic(
+      TcpDevice device, Acceptor acceptor, boolean listens, Function<TcpAddress, Address> naming) {
     this.device = device;
     this.acceptor = acceptor;
-    attendant = device.attendant();
+    ioThread = device.ioThread();
     poller = new Poller(device);
-    switchboard = new Switchboard(attendant, device.settings(), listens, naming, new Inbox());
-    attendant.post(switchboard::startAccepting);
+    manager =
+        new ConnectionManager(ioThread, device.settings(), listens, naming, new EventForwarder());
+    ioThread.post(manager::startAccepting);
   }
 
   @Override
   public Address address() {
-    return switchboard.address();
+    return manager.address();
   }
 
   @Override
@@ -51,76 +53,76 @@ final class TcpNic implements Nic {
     TcpLink link = new TcpLink(this, peer);
     link.setHandler(handler);
     links.put(peer, link);
-    attendant.post(
-        () -> switchboard.dial(peer, (code, reason) -> tell(() -> link.fail(code, reason))));
+    ioThread.post(
+        () -> manager.connect(peer, (code, reason) -> postEvent(() -> link.fail(code, reason))));
     return link;
   }
 
   @Override
   public int poll() {
-    return hasNews ? takeNews() + poller.poll() : poller.poll();
+    return hasEvents ? takeEvents() + poller.poll() : poller.poll();
   }
 
-  private int takeNews() {
-    hasNews = false;
+  private int takeEvents() {
+    hasEvents = false;
     int taken = 0;
-    for (Runnable item = news.poll(); item != null; item = news.poll()) {
+    for (Runnable item = events.poll(); item != null; item = events.poll()) {
       item.run();
       taken++;
     }
     return taken;
   }
 
-  private void tell(Runnable item) {
-    news.add(item);
-    hasNews = true;
+  private void postEvent(Runnable item) {
+    events.add(item);
+    hasEvents = true;
     device.wake();
   }
 
-  private void claim(Line line) {
-    TcpLink link = links.get(line.peer());
-    Wire former = link == null ? null : link.wire();
+  private void claim(Connection connection) {
+    TcpLink link = links.get(connection.peer());
+    RecordStream former = link == null ? null : link.stream();
     if (former != null) {
       former.lose("it has restarted");
       while (!former.isClosed()) {
         former.receive();
       }
-      // The core may have dialled the peer again on hearing that.
-      link = links.get(line.peer());
+      // The core may have connected to the peer again on hearing that.
+      link = links.get(connection.peer());
     }
-    unclaimed.remove(line);
-    boolean dialled = link != null;
+    unclaimed.remove(connection);
+    boolean outgoing = link != null;
     if (link == null) {
-      link = new TcpLink(this, line.peer());
-      links.put(line.peer(), link);
+      link = new TcpLink(this, connection.peer());
+      links.put(connection.peer(), link);
     }
-    Wire wire = new Wire(link, line, poller, device);
-    link.attach(wire);
-    poller.wake(wire);
+    RecordStream stream = new RecordStream(link, connection, poller, device);
+    link.attach(stream);
+    poller.wake(stream);
     device.applySelectorChanges();
-    if (!dialled) {
+    if (!outgoing) {
       link.setHandler(acceptor.accept(link));
     }
   }
 
-  private void withWire(Line line, Consumer<Wire> action) {
-    TcpLink link = links.get(line.peer());
-    Wire wire = link == null ? null : link.wire();
-    if (wire != null && wire.line() == line) {
-      action.accept(wire);
+  private void withStream(Connection connection, Consumer<RecordStream> action) {
+    TcpLink link = links.get(connection.peer());
+    RecordStream stream = link == null ? null : link.stream();
+    if (stream != null && stream.connection() == connection) {
+      action.accept(stream);
     }
   }
 
-  /** Forgets a link that has ended, and gives its line back to the attendant. */
-  void remove(TcpLink link, @Nullable Wire wire, boolean deliverTheRest) {
+  /** Forgets a link that has ended, and gives its connection back to the I/O thread. */
+  void remove(TcpLink link, @Nullable RecordStream stream, boolean deliverTheRest) {
     Address peer = link.peerAddress();
     links.remove(peer, link);
-    if (wire == null) {
-      attendant.post(() -> switchboard.cancelDial(peer));
+    if (stream == null) {
+      ioThread.post(() -> manager.cancelConnect(peer));
     } else {
-      ByteBuffer unsent = wire.close();
+      ByteBuffer unsent = stream.close();
       device.applySelectorChanges();
-      attendant.post(() -> switchboard.hangUp(wire.line(), deliverTheRest ? unsent : null));
+      ioThread.post(() -> manager.disconnect(stream.connection(), deliverTheRest ? unsent : null));
     }
   }
 
@@ -140,29 +142,29 @@ final class TcpNic implements Nic {
     }
     closed = true;
     List.copyOf(links.values()).forEach(TcpLink::close);
-    attendant.await(
+    ioThread.await(
         () -> {
-          switchboard.close();
-          unclaimed.forEach(line -> switchboard.hangUp(line, null));
+          manager.close();
+          unclaimed.forEach(connection -> manager.disconnect(connection, null));
         });
     device.remove(this);
   }
 
-  private final class Inbox implements Switchboard.Owner {
+  private final class EventForwarder implements ConnectionManager.Owner {
     @Override
-    public void onConnected(Line line) {
-      unclaimed.add(line);
-      tell(() -> claim(line));
+    public void onConnected(Connection connection) {
+      unclaimed.add(connection);
+      postEvent(() -> claim(connection));
     }
 
     @Override
-    public void onReadable(Line line) {
-      tell(() -> withWire(line, Wire::onReadable));
+    public void onReadable(Connection connection) {
+      postEvent(() -> withStream(connection, RecordStream::onReadable));
     }
 
     @Override
-    public void onHostLost(Line line, String reason) {
-      tell(() -> withWire(line, wire -> wire.lose(reason)));
+    public void onHostLost(Connection connection, String reason) {
+      postEvent(() -> withStream(connection, stream -> stream.lose(reason)));
     }
   }
 }

@@ -31,7 +31,7 @@ record TcpSettings(
     long lingerNanos,
     int hostTimeoutSeconds) {
 
-  private static final Pattern ADVERTISED = Pattern.compile(Place.HOST + "(?::(\\d{1,5}))?");
+  private static final Pattern ADVERTISED = Pattern.compile(TcpAddress.HOST + "(?::(\\d{1,5}))?");
 
   private static final int MAX_HOST_CHARS = 255;
 
@@ -49,7 +49,7 @@ record TcpSettings(
       host = InetAddress.getLoopbackAddress();
     }
     String advertised = hints.get(Setting.TCP_ADVERTISE);
-    Place shown =
+    TcpAddress shown =
         advertised.isEmpty() ? reachable(host, hostAddresses) : parseAdvertised(advertised);
     return new TcpSettings(
         new InetSocketAddress(host, hints.get(Setting.TCP_PORT).intValue()),
@@ -65,7 +65,7 @@ record TcpSettings(
     return Math.min(Quantities.toNanos(time), LONGEST_NANOS);
   }
 
-  private static Place reachable(InetAddress host, Supplier<List<HostAddress>> hostAddresses) {
+  private static TcpAddress reachable(InetAddress host, Supplier<List<HostAddress>> hostAddresses) {
     InetAddress shown = host;
     if (host.isAnyLocalAddress()) {
       shown =
@@ -75,26 +75,28 @@ record TcpSettings(
                       one -> host instanceof Inet6Address || one.address() instanceof Inet4Address)
                   .toList());
     }
-    return new Place(Place.text(shown), 0, Place.ANY_INCARNATION);
+    return new TcpAddress(TcpAddress.text(shown), 0, TcpAddress.ANY_INCARNATION);
   }
 
-  private static Place parseAdvertised(String text) {
+  private static TcpAddress parseAdvertised(String text) {
     Matcher parts = ADVERTISED.matcher(text);
     if (parts.matches()) {
       int port = parts.group(2) == null ? 0 : Integer.parseInt(parts.group(2));
-      Place place = new Place(Place.withoutBrackets(parts.group(1)), port, Place.ANY_INCARNATION);
-      boolean validHost = !text.startsWith("[") || place.literal() != null;
-      if (place.host().length() > MAX_HOST_CHARS) {
+      TcpAddress tcpAddress =
+          new TcpAddress(
+              TcpAddress.withoutBrackets(parts.group(1)), port, TcpAddress.ANY_INCARNATION);
+      boolean validHost = !text.startsWith("[") || tcpAddress.literal() != null;
+      if (tcpAddress.host().length() > MAX_HOST_CHARS) {
         throw new IllegalArgumentException(
             Setting.TCP_ADVERTISE
                 + " has a host of "
-                + place.host().length()
+                + tcpAddress.host().length()
                 + " characters, and the limit is "
                 + MAX_HOST_CHARS
                 + ": give HOST or HOST:PORT");
       }
       if (validHost && port <= 65_535) {
-        return place;
+        return tcpAddress;
       }
     }
     throw new IllegalArgumentException(
@@ -105,30 +107,30 @@ record TcpSettings(
   }
 
   /** Where peers find an endpoint that listens on a port, or on none if that is 0. */
-  Place placeOf(int port, long incarnation) {
+  TcpAddress addressOf(int port, long incarnation) {
     if (port == 0) {
-      return new Place(advertisedHost, 0, incarnation);
+      return new TcpAddress(advertisedHost, 0, incarnation);
     }
-    return new Place(
+    return new TcpAddress(
         advertisedHost,
         advertisedPort == 0 ? port : advertisedPort,
-        listenAt.getPort() == 0 ? incarnation : Place.ANY_INCARNATION);
+        listenAt.getPort() == 0 ? incarnation : TcpAddress.ANY_INCARNATION);
   }
 
   /**
-   * Finds a place's host, which blocks if it is a name. The scope in a link-local address names an
-   * interface of its own host, so this host's link is used if it has chosen one.
+   * Finds an address's host, which blocks if it is a name. The scope in a link-local address names
+   * an interface of its own host, so this host's link is used if it has chosen one.
    */
-  InetSocketAddress resolve(Place place) throws UnknownHostException {
+  InetSocketAddress resolve(TcpAddress tcpAddress) throws UnknownHostException {
     InetAddress host;
-    if (place.literal() instanceof Inet6Address peer
+    if (tcpAddress.literal() instanceof Inet6Address peer
         && peer.isLinkLocalAddress()
         && listenAt.getAddress() instanceof Inet6Address own
         && own.isLinkLocalAddress()) {
       host = Inet6Address.getByAddress(null, peer.getAddress(), own.getScopeId());
     } else {
-      host = InetAddress.getByName(place.host());
+      host = InetAddress.getByName(tcpAddress.host());
     }
-    return new InetSocketAddress(host, place.port());
+    return new InetSocketAddress(host, tcpAddress.port());
   }
 }

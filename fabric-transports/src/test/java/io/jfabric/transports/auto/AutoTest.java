@@ -41,8 +41,8 @@ class AutoTest {
 
   @TempDir Path folder;
 
-  private static Hints.Builder keptIn(Path place) {
-    return Hints.builder().set(Setting.SHM_DIRECTORY, place.toString());
+  private static Hints.Builder keptIn(Path tcpAddress) {
+    return Hints.builder().set(Setting.SHM_DIRECTORY, tcpAddress.toString());
   }
 
   private void assertCarriedBy(String transport, Pair pair) {
@@ -94,8 +94,8 @@ class AutoTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"host", "host:7+aa", "host:7+aa+", "host:7+aa+junk"})
-  void malformedAddressIsRefused(String place) {
-    assertThatThrownBy(() -> stations.open().dial(Address.parse("auto://" + place)))
+  void malformedAddressIsRefused(String tcpAddress) {
+    assertThatThrownBy(() -> stations.open().connect(Address.parse("auto://" + tcpAddress)))
         .isInstanceOf(IllegalArgumentException.class)
         .hasMessageContaining("Endpoint.address()");
   }
@@ -104,7 +104,7 @@ class AutoTest {
   void frameToANeighbourNeedsNoPollAndOutlivesItsSender() {
     Station alice = stations.open();
     Station bob = stations.open();
-    assertThat(alice.dial(bob.address()).send(8, true)).isEqualTo(Link.Outcome.TRANSMITTED);
+    assertThat(alice.connect(bob.address()).send(8, true)).isEqualTo(Link.Outcome.TRANSMITTED);
     alice.close();
     bob.sleepUntil(() -> !bob.accepted.isEmpty() && bob.accepted.getFirst().isDown());
     bob.accepted.getFirst().assertReceivedInOrder(1);
@@ -115,7 +115,7 @@ class AutoTest {
     Station closed = stations.open();
     closed.close();
     Station station = stations.open();
-    Contact contact = station.dial(closed.address());
+    Contact contact = station.connect(closed.address());
     station.sleepUntil(contact::isDown);
     assertThat(contact.downCode).isEqualTo(ErrorCode.ECONNREFUSED);
   }
@@ -210,14 +210,14 @@ class AutoTest {
     }
 
     @Test
-    void dialsThatCrossByDifferentTransportsMakeOneLink() throws IOException {
+    void connectsThatCrossByDifferentTransportsMakeOneLink() throws IOException {
       SplittableRandom random = new SplittableRandom(11);
       Set<String> winners = new HashSet<>();
       for (int round = 0; round < 60; round++) {
         Station alice = stations.open(keptIn(folder));
         Station bob = stations.open(keptIn(folder));
         fill();
-        Contact toBob = alice.dial(bob.address());
+        Contact toBob = alice.connect(bob.address());
         for (int step = random.nextInt(12); step > 0; step--) {
           (random.nextBoolean() ? alice : bob).poll();
           LockSupport.parkNanos(random.nextLong(1_000_000));
@@ -239,7 +239,7 @@ class AutoTest {
     }
 
     @Test
-    void linkThatIsDialledAgainMayChangeItsTransport() throws IOException {
+    void linkThatIsConnectedAgainMayChangeItsTransport() throws IOException {
       Station alice = stations.open(keptIn(folder));
       Station bob = stations.open(keptIn(folder));
       Pair pair = stations.connect(alice, bob);
@@ -251,7 +251,7 @@ class AutoTest {
         }
         Pair former = pair;
         stations.send(former.toBob(), 8);
-        alice.hangUp(former.toBob());
+        alice.disconnect(former.toBob());
         pair = stations.connect(alice, bob);
         assertCarriedBy(transport, pair);
         former.toAlice().assertReceivedInOrder(former.toBob().sent);

@@ -24,7 +24,7 @@ class DoorbellTest {
       peer.monitor.check();
       DomainFolder.remove(sleeper.path);
 
-      peer.ringBell();
+      peer.ringDoorbell();
       assertThat(wakes.tryAcquire(1, TimeUnit.MINUTES)).isTrue();
       peer.monitor.close();
       server.close();

@@ -46,13 +46,13 @@ class ShmResourcesTest {
     }
   }
 
-  /** The worst case: every pair dials both ways, so no file is shared. */
+  /** The worst case: every pair connects both ways, so no file is shared. */
   @Test
   void sixteenRanksFitIn64MibibytesOfPrivateFiles() throws Exception {
-    try (ShmEndpoint dialler = new ShmEndpoint(folder)) {
+    try (ShmEndpoint initiator = new ShmEndpoint(folder)) {
       List<ShmEndpoint> others = Stream.generate(() -> new ShmEndpoint(folder)).limit(15).toList();
       for (ShmEndpoint other : others) {
-        dialler.send(dialler.peer(other), 1, 1);
+        initiator.send(initiator.peer(other), 1, 1);
       }
       assertThat(16 * files().stream().mapToLong(file -> file.toFile().length()).sum())
           .isBetween(16L << 20, 64L << 20);
@@ -107,7 +107,7 @@ class ShmResourcesTest {
   }
 
   @Test
-  void endpointsThatDialEachOtherAtOnceLoseNothing() throws Exception {
+  void endpointsThatConnectEachOtherAtOnceLoseNothing() throws Exception {
     try (ExecutorService threads = Executors.newFixedThreadPool(2)) {
       for (int round = 0; round < 100; round++) {
         try (ShmEndpoint left = new ShmEndpoint(folder);
@@ -139,7 +139,7 @@ class ShmResourcesTest {
   }
 
   @Test
-  void aLinkThatHasCooledIsSeenInTheVeryNextPoll() throws Exception {
+  void aLinkThatHasBecomeIdleIsSeenInTheVeryNextPoll() throws Exception {
     try (ShmEndpoint sender = new ShmEndpoint(folder);
         ShmEndpoint receiver = new ShmEndpoint(folder)) {
       for (int messages = 1; messages <= 40; messages++) {
@@ -199,11 +199,11 @@ class ShmResourcesTest {
   }
 
   @Test
-  void aPeerWhoseDialCrossedOursIsHeardBeforeItsCloseIs() throws Exception {
+  void aPeerWhoseConnectCrossedOursIsHeardBeforeItsCloseIs() throws Exception {
     try (ShmEndpoint self = new ShmEndpoint(folder);
         ShmEndpoint other = new ShmEndpoint(folder)) {
       other.send(other.peer(self), 1, 42);
-      // Out of sight while we dial, as if it were still being made.
+      // Out of sight while we connect, as if it were still being made.
       Path offer =
           files().stream()
               .filter(file -> DomainFolder.nameOf(file).startsWith("link-"))

@@ -75,7 +75,7 @@ final class PeerProcess implements AutoCloseable {
     say(station.address());
     Contact contact;
     if (arguments.length > 1) {
-      contact = station.dial(Address.parse(arguments[1]));
+      contact = station.connect(Address.parse(arguments[1]));
       station.sleepUntil(() -> contact.link.isReady() || contact.isDown());
     } else {
       station.sleepUntil(() -> !station.accepted.isEmpty());

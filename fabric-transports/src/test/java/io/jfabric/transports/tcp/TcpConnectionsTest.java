@@ -41,7 +41,7 @@ class TcpConnectionsTest {
   void firstContactNeedsNoPollOfThePeer() {
     Station alice = stations.open();
     Station bob = stations.open();
-    Contact toBob = alice.dial(bob.address());
+    Contact toBob = alice.connect(bob.address());
     alice.sleepUntil(toBob.link::isReady);
     assertThat(toBob.send(8, true)).isEqualTo(Link.Outcome.TRANSMITTED);
     alice.close();
@@ -52,14 +52,14 @@ class TcpConnectionsTest {
   }
 
   @Test
-  void crossingDialsMakeOneLinkThatLosesNothing() {
+  void crossingConnectsMakeOneLinkThatLosesNothing() {
     SplittableRandom random = new SplittableRandom(3);
     for (int round = 0; round < 100; round++) {
       Station alice = stations.open();
       Station bob = stations.open();
-      Contact toBob = alice.dial(bob.address());
+      Contact toBob = alice.connect(bob.address());
       LockSupport.parkNanos(round % 2 * random.nextLong(1_000_000));
-      Contact toAlice = bob.dial(alice.address());
+      Contact toAlice = bob.connect(alice.address());
       for (int i = 0; i < 5; i++) {
         stations.send(toBob, 8);
         stations.send(toAlice, 8);
@@ -74,12 +74,12 @@ class TcpConnectionsTest {
   }
 
   @Test
-  void everyoneDiallingEveryoneAtOnceSettles() {
+  void everyoneConnectingEveryoneAtOnceSettles() {
     List<Station> all = Stream.generate(stations::open).limit(24).toList();
     List<Contact> contacts = new ArrayList<>();
     for (int step = 1; step < all.size(); step++) {
       for (int i = 0; i < all.size(); i++) {
-        contacts.add(all.get(i).dial(all.get((i + step) % all.size()).address()));
+        contacts.add(all.get(i).connect(all.get((i + step) % all.size()).address()));
       }
     }
     contacts.forEach(contact -> stations.send(contact, 8));
@@ -89,7 +89,7 @@ class TcpConnectionsTest {
 
   @Test
   void peerThatListensLateIsRetried() {
-    Contact early = stations.open().dial(service);
+    Contact early = stations.open().connect(service);
     stations.pollFor(Duration.ofMillis(200));
     assertThat(early.isDown()).isFalse();
     assertThat(openService().address()).isEqualTo(service);
@@ -97,10 +97,10 @@ class TcpConnectionsTest {
   }
 
   @Test
-  void dialFailsAtItsDeadlineAndALaterOneWorks() {
+  void connectFailsAtItsDeadlineAndALaterOneWorks() {
     Station client =
         stations.open(Hints.builder().set(Setting.CONNECT_TIMEOUT, Duration.ofMillis(200)));
-    Contact first = client.dial(service);
+    Contact first = client.connect(service);
     client.sleepUntil(first::isDown);
     assertThat(first.downCode).isEqualTo(ErrorCode.ECONNREFUSED);
     assertThat(first.downReason)
@@ -109,22 +109,22 @@ class TcpConnectionsTest {
   }
 
   @Test
-  void refusalIsFinalForAClosedEndpointAndForOneThatOnlyDials() {
+  void refusalIsFinalForAClosedEndpointAndForOneThatOnlyConnects() {
     Hints.Builder patient = Hints.builder().set(Setting.CONNECT_TIMEOUT, Duration.ofDays(1));
     Station closed = stations.open();
     closed.close();
-    Station dialler = stations.open(patient, false);
+    Station initiator = stations.open(patient, false);
     List<Contact> refused =
         List.of(
-            stations.open(patient).dial(closed.address()),
-            dialler.dial(service),
-            stations.open(patient).dial(dialler.address()));
+            stations.open(patient).connect(closed.address()),
+            initiator.connect(service),
+            stations.open(patient).connect(initiator.address()));
     stations.until(() -> refused.stream().allMatch(Contact::isDown));
     assertThat(refused).allMatch(contact -> contact.downCode == ErrorCode.ECONNREFUSED);
   }
 
   @Test
-  void endpointThatOnlyDialsIsAnsweredOnItsLink() {
+  void endpointThatOnlyConnectsIsAnsweredOnItsLink() {
     Station first = stations.open(Hints.builder(), false);
     assertThat(stations.open(Hints.builder(), false).address()).isNotEqualTo(first.address());
     Pair pair = stations.connect(first, stations.open());
@@ -135,7 +135,7 @@ class TcpConnectionsTest {
   @Test
   void nextOwnerOfAPortIsNotTakenForTheLast() {
     Station owner = openService();
-    Contact stale = stations.open().dial(Address.parse(service + "/00000000000000a1"));
+    Contact stale = stations.open().connect(Address.parse(service + "/00000000000000a1"));
     stations.until(stale::isDown);
     assertThat(stale.downCode).isEqualTo(ErrorCode.ECONNREFUSED);
     assertThat(stale.downReason).contains("another endpoint now listens");
@@ -150,7 +150,7 @@ class TcpConnectionsTest {
     former.alice().close();
 
     Station restarted = openService();
-    Contact again = restarted.dial(client.address());
+    Contact again = restarted.connect(client.address());
     restarted.sleepUntil(again.link::isReady);
     again.send(8, true);
     stations.until(() -> client.accepted.size() == 2 && !client.accepted.get(1).received.isEmpty());
@@ -174,11 +174,11 @@ class TcpConnectionsTest {
   }
 
   @Test
-  void linkThatIsClosedAndDialledAgainStartsAfresh() {
+  void linkThatIsClosedAndConnectedAgainStartsAfresh() {
     Pair pair = stations.pair();
     Contact last = pair.toBob();
     for (int i = 0; i < 20; i++) {
-      pair.alice().hangUp(last);
+      pair.alice().disconnect(last);
       last = stations.connect(pair.alice(), pair.bob()).toBob();
     }
     assertThat(pair.bob().accepted).hasSize(21);
@@ -190,11 +190,11 @@ class TcpConnectionsTest {
     openService();
     Station client = stations.open();
     Address named = Address.parse("tcp://localhost:" + port);
-    Contact first = client.dial(named);
+    Contact first = client.connect(named);
     stations.until(first.link::isReady);
     assertThat(first.link.peerAddress()).isEqualTo(named);
 
-    Contact second = client.dial(service);
+    Contact second = client.connect(service);
     stations.until(second::isDown);
     assertThat(second.downReason).contains("same endpoint as " + named);
     assertThat(first.isDown()).isFalse();
@@ -235,7 +235,7 @@ class TcpConnectionsTest {
   void descriptorsAndThreadsReturnWhenPeersLeave() {
     stations.pair();
     stations.closeAll();
-    stations.until(() -> !attendantRuns());
+    stations.until(() -> !ioThreadRuns());
     long atStart = Host.descriptors();
     Station server = stations.open();
     long withServer = Host.descriptors();
@@ -252,12 +252,12 @@ class TcpConnectionsTest {
     Pair stuck = stations.connect(stations.open(), server);
     stuck.toBob().flood();
     stuck.toAlice().flood();
-    stations.open().dial(service);
+    stations.open().connect(service);
     stations.closeAll();
-    stations.until(() -> Host.descriptors() == atStart && !attendantRuns());
+    stations.until(() -> Host.descriptors() == atStart && !ioThreadRuns());
   }
 
-  private static boolean attendantRuns() {
+  private static boolean ioThreadRuns() {
     return Thread.getAllStackTraces().keySet().stream()
         .anyMatch(thread -> thread.getName().startsWith("jfabric-tcp"));
   }

@@ -43,7 +43,7 @@ class TcpGuardsTest {
       new Hello(
           Purpose.FRAMES,
           1,
-          Place.ANY_INCARNATION,
+          TcpAddress.ANY_INCARNATION,
           Address.parse("tcp://127.0.0.1:0/0000000000000001"));
 
   @RegisterExtension final Stations stations = new Stations(new TcpProvider());
@@ -70,7 +70,7 @@ class TcpGuardsTest {
 
   private Socket call() throws IOException {
     Socket socket =
-        new Socket(InetAddress.getLoopbackAddress(), Place.of(job.bob().address()).port());
+        new Socket(InetAddress.getLoopbackAddress(), TcpAddress.of(job.bob().address()).port());
     socket.setSoTimeout(30_000);
     return socket;
   }
@@ -133,8 +133,8 @@ class TcpGuardsTest {
   @ValueSource(strings = {"another job's secret", ""})
   void anotherKeyIsRefusedInBothDirections(String other) {
     Station stranger = stations.open(keyed(other));
-    Contact in = stranger.dial(job.bob().address());
-    Contact out = job.bob().dial(stranger.address());
+    Contact in = stranger.connect(job.bob().address());
+    Contact out = job.bob().connect(stranger.address());
     stations.until(() -> in.isDown() && out.isDown());
     assertThat(List.of(in.downCode, out.downCode)).containsOnly(ErrorCode.EACCES);
     assertThat(in.downReason).contains("FABRIC_AUTH_KEY").doesNotContain("secret");
@@ -201,7 +201,8 @@ class TcpGuardsTest {
   @CsvSource({"220 ready for mail,not a jfabric endpoint", "jfabricA,version 65"})
   void listenerOfAnotherKindIsNamed(String greeting, String reason) throws IOException {
     try (ServerSocket other = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      Contact contact = job.alice().dial(Address.parse("tcp://127.0.0.1:" + other.getLocalPort()));
+      Contact contact =
+          job.alice().connect(Address.parse("tcp://127.0.0.1:" + other.getLocalPort()));
       try (Socket socket = other.accept()) {
         socket.getOutputStream().write(greeting.getBytes(StandardCharsets.US_ASCII));
         stations.until(contact::isDown);
@@ -214,7 +215,8 @@ class TcpGuardsTest {
   @Test
   void listenerThatAcceptsWithoutTheKeyGetsNoFrame() throws IOException {
     try (ServerSocket other = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      Contact contact = job.alice().dial(Address.parse("tcp://127.0.0.1:" + other.getLocalPort()));
+      Contact contact =
+          job.alice().connect(Address.parse("tcp://127.0.0.1:" + other.getLocalPort()));
       try (Socket socket = other.accept()) {
         byte[] challenge = Handshake.challenge();
         socket.getOutputStream().write(challenge);

@@ -71,11 +71,11 @@ class TcpHostsTest {
   @ParameterizedTest
   @CsvSource({"idle,idle", "trickle,trickle", "flood,idle"})
   @Timeout(60)
-  void vanishedHostIsFoundByBothSides(String dialler, String listener) throws Exception {
+  void vanishedHostIsFoundByBothSides(String initiator, String listener) throws Exception {
     PeerProcess server = start(right, SUBNET, listener);
-    PeerProcess client = start(left, SUBNET, dialler, server.address.toString());
+    PeerProcess client = start(left, SUBNET, initiator, server.address.toString());
     assertThat(List.of(client.next(), server.next())).containsOnly("ready");
-    awaitSentinel();
+    awaitKeepAlive();
 
     ip(right, "link set east down");
     for (PeerProcess peer : List.of(client, server)) {
@@ -85,7 +85,7 @@ class TcpHostsTest {
   }
 
   /** Set-up is over once both of the listener's sockets have been seen with keep-alive on. */
-  private void awaitSentinel() throws IOException, InterruptedException {
+  private void awaitKeepAlive() throws IOException, InterruptedException {
     ProcessBuilder list = new ProcessBuilder("ss", "-N", right, "-Htno");
     while (true) {
       try (BufferedReader sockets = list.start().inputReader(StandardCharsets.UTF_8)) {
@@ -119,7 +119,7 @@ class TcpHostsTest {
   }
 
   @Test
-  void hostThatIsNotThereFailsTheDialWithTheAddressAndTheSetting() throws Exception {
+  void hostThatIsNotThereFailsTheConnectWithTheAddressAndTheSetting() throws Exception {
     assertThat(start(left, "west", "idle", "tcp://10.77.0.9:7000").next())
         .contains("10.77.0.9:7000", "FABRIC_TCP_INTERFACE", "FABRIC_CONNECT_TIMEOUT");
   }

@@ -26,7 +26,7 @@ class TcpProcessesTest {
         stations.open(Hints.builder().set(Setting.CONNECT_TIMEOUT, Duration.ofMillis(200)));
     try (PeerProcess peer = new PeerProcess(List.of(), Map.of(), "echo")) {
       peer.signal("STOP");
-      Contact contact = station.dial(peer.address);
+      Contact contact = station.connect(peer.address);
       stations.pollFor(Duration.ofMillis(1200));
       assertThat(contact.isDown()).isFalse();
 

@@ -120,9 +120,9 @@ class TcpSettingsTest {
   void serviceFixesItsPortAndAdvertisesAnotherAddress(long port, String shown, String place) {
     Hints.Builder hints =
         Hints.builder().set(Setting.TCP_PORT, port).set(Setting.TCP_ADVERTISE, shown);
-    assertThat(settings(hints).placeOf(7000, 255))
+    assertThat(settings(hints).addressOf(7000, 255))
         .hasToString(place)
-        .isEqualTo(Place.of(Address.parse("tcp://" + place)));
+        .isEqualTo(TcpAddress.of(Address.parse("tcp://" + place)));
   }
 
   @ParameterizedTest
@@ -146,7 +146,7 @@ class TcpSettingsTest {
         "[10.0.0.1]:80"
       })
   void malformedAddressIsRefused(String place) {
-    assertThatThrownBy(() -> Place.of(Address.parse("tcp://" + place)))
+    assertThatThrownBy(() -> TcpAddress.of(Address.parse("tcp://" + place)))
         .isInstanceOf(IllegalArgumentException.class)
         .hasMessageContainingAll(place, "tcp://HOST:PORT");
   }
@@ -165,13 +165,13 @@ class TcpSettingsTest {
         "10.0.0.1"
       })
   void ipAddressesAreWrittenInTheirShortestForm(String text) {
-    assertThat(Place.text(InetAddress.ofLiteral(text))).isEqualTo(text);
+    assertThat(TcpAddress.text(InetAddress.ofLiteral(text))).isEqualTo(text);
   }
 
   @Test
   void listeningBeyondLoopbackNeedsAKey() {
     TcpSettings keyless = settings(Hints.builder().set(Setting.TCP_INTERFACE, "eth0"));
-    assertThatThrownBy(() -> new Switchboard(null, keyless, true, null, null))
+    assertThatThrownBy(() -> new ConnectionManager(null, keyless, true, null, null))
         .isInstanceOfSatisfying(
             FabricException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.EACCES))
         .hasMessageContainingAll("198.51.100.5", "FABRIC_AUTH_KEY_FILE");

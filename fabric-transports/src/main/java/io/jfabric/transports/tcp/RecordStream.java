@@ -13,10 +13,12 @@ import java.nio.channels.ClosedChannelException;
 import java.nio.channels.SelectionKey;
 import org.jspecify.annotations.Nullable;
 
-/** A line in use by a link: moves its records, and says when they have left and when it ends. */
-final class Wire {
+/**
+ * A connection in use by a link: moves its records, and says when they have left and when it ends.
+ */
+final class RecordStream {
   private final TcpLink link;
-  private final Line line;
+  private final Connection connection;
   private final Poller poller;
   private final Inbound inbound;
   private final Outbound outbound;
@@ -27,30 +29,30 @@ final class Wire {
   private boolean closed;
 
   // The poller's marks.
-  boolean awake;
+  boolean active;
   boolean queued;
   boolean readable;
-  boolean active;
-  long lastActiveNanos;
+  boolean hadInput;
+  long lastInputNanos;
 
   private boolean selectsReads = true;
   private boolean awaitsRoom;
 
-  Wire(TcpLink link, Line line, Poller poller, TcpDevice device) {
+  RecordStream(TcpLink link, Connection connection, Poller poller, TcpDevice device) {
     this.link = link;
-    this.line = line;
+    this.connection = connection;
     this.poller = poller;
-    inbound = new Inbound(line.socket(), device.buffers(), device.views());
-    outbound = new Outbound(line.socket(), device.buffers(), device.views());
+    inbound = new Inbound(connection.socket(), device.buffers(), device.views());
+    outbound = new Outbound(connection.socket(), device.buffers(), device.views());
     try {
-      key = line.socket().register(device.selector(), SelectionKey.OP_READ, this);
+      key = connection.socket().register(device.selector(), SelectionKey.OP_READ, this);
     } catch (ClosedChannelException e) {
-      throw new IllegalStateException("a line was closed before its NIC gave it back", e);
+      throw new IllegalStateException("a connection was closed before its NIC gave it back", e);
     }
   }
 
-  Line line() {
-    return line;
+  Connection connection() {
+    return connection;
   }
 
   Outcome send(
@@ -156,7 +158,7 @@ final class Wire {
       return 0;
     }
     int work = inbound.poll(link.handler());
-    active |= work > 0;
+    hadInput |= work > 0;
     if (inbound.ending() != null || lostBecause != null) {
       endIfDrained(work);
       return work + 1;

@@ -15,10 +15,10 @@ import org.jspecify.annotations.Nullable;
  * the endpoint's incarnation, so that the next owner of the port is never mistaken for it.
  *
  * @param host a name or an IP address, without brackets
- * @param port 0 if the endpoint only dials
+ * @param port 0 if the endpoint only connects
  * @param incarnation {@link #ANY_INCARNATION} for a fixed port
  */
-public record Place(String host, int port, long incarnation) {
+public record TcpAddress(String host, int port, long incarnation) {
   static final long ANY_INCARNATION = 0;
 
   /** A host, with IPv6 and nothing else in brackets. */
@@ -33,18 +33,20 @@ public record Place(String host, int port, long incarnation) {
    *
    * @throws IllegalArgumentException if it is malformed
    */
-  public static Place of(Address address) {
+  public static TcpAddress of(Address address) {
     Matcher parts = FORM.matcher(address.toString());
     if (parts.matches()) {
       String id = parts.group(3);
-      Place place =
-          new Place(
+      TcpAddress tcpAddress =
+          new TcpAddress(
               withoutBrackets(parts.group(1)),
               Integer.parseInt(parts.group(2)),
               id == null ? ANY_INCARNATION : HexFormat.fromHexDigitsToLong(id));
-      boolean validHost = !parts.group(1).startsWith("[") || place.literal() != null;
-      if (validHost && place.port <= 65_535 && (place.port > 0 || !place.isFixed())) {
-        return place;
+      boolean validHost = !parts.group(1).startsWith("[") || tcpAddress.literal() != null;
+      if (validHost
+          && tcpAddress.port <= 65_535
+          && (tcpAddress.port > 0 || !tcpAddress.isFixed())) {
+        return tcpAddress;
       }
     }
     throw new IllegalArgumentException(

@@ -30,19 +30,18 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 
 /**
- * The dialler's side of the handshake, with its retries, on the attendant's thread. The deadline is
- * for reaching the peer's kernel. From then on the dial waits as long as it takes, since a paused
- * JVM is not dead; but at a fixed port, where any program may listen, the greeting has a deadline
- * too.
+ * The initiator's side of the handshake, with its retries, on the I/O thread. The deadline is for
+ * reaching the peer's kernel. From then on it waits as long as it takes, since a paused JVM is not
+ * dead; but at a fixed port, where any program may listen, the greeting has a deadline too.
  */
-final class Dial {
-  private static final Logger LOG = Loggers.of(Dial.class);
+final class Connector {
+  private static final Logger LOG = Loggers.of(Connector.class);
   private static final long FIRST_PAUSE_NANOS = 2_000_000;
   private static final long LONGEST_PAUSE_NANOS = 250_000_000;
   private static final long LEAST_CONNECT_NANOS = 500_000_000;
 
-  /** How often a listener may hang up on a dial that is past its deadline. */
-  private static final int SECOND_CHANCES = 2;
+  /** How often to try again past the deadline, if the listener closes during the handshake. */
+  private static final int LATE_RETRIES = 2;
 
   private enum Stage {
     PAUSED,
@@ -52,12 +51,12 @@ final class Dial {
     OVER
   }
 
-  private final Switchboard switchboard;
-  private final Attendant attendant;
+  private final ConnectionManager manager;
+  private final TcpIoThread ioThread;
   private final TcpSettings settings;
   private final Address peer;
-  private final Place place;
-  private final @Nullable Line guarded;
+  private final TcpAddress tcpAddress;
+  private final @Nullable Connection monitored;
   private final BiConsumer<ErrorCode, String> onFailure;
   private final ByteBuffer challenge = ByteBuffer.allocate(Handshake.CHALLENGE_BYTES);
   private final ByteBuffer answer = ByteBuffer.allocate(Handshake.ANSWER_BYTES);
@@ -65,33 +64,34 @@ final class Dial {
   private byte[] hello = {};
   private Stage stage = Stage.PAUSED;
   private @Nullable SocketChannel socket;
-  private Attendant.@Nullable Timer timer;
+  private TcpIoThread.@Nullable Timer timer;
   private long deadlineNanos;
   private long pauseNanos = FIRST_PAUSE_NANOS;
-  private int secondChances = SECOND_CHANCES;
+  private int lateRetries = LATE_RETRIES;
 
   /**
-   * Prepares a dial.
+   * Prepares to connect.
    *
-   * @param guarded the line that this connection will be the sentinel of, or null for a new line
+   * @param monitored the connection that this one will keep alive, or null for a link's main
+   *     connection
    */
-  Dial(
-      Switchboard switchboard,
+  Connector(
+      ConnectionManager manager,
       Address peer,
-      @Nullable Line guarded,
+      @Nullable Connection monitored,
       BiConsumer<ErrorCode, String> onFailure) {
-    this.switchboard = switchboard;
+    this.manager = manager;
     this.peer = peer;
-    this.guarded = guarded;
+    this.monitored = monitored;
     this.onFailure = onFailure;
-    attendant = switchboard.attendant();
-    settings = switchboard.settings();
-    place = Place.of(peer);
+    ioThread = manager.ioThread();
+    settings = manager.settings();
+    tcpAddress = TcpAddress.of(peer);
   }
 
   void start() {
     restartDeadline();
-    if (place.port() == 0) {
+    if (tcpAddress.port() == 0) {
       fail(ErrorCode.ECONNREFUSED, "it is a connecting endpoint, which does not listen");
     } else {
       attempt();
@@ -102,7 +102,7 @@ final class Dial {
     return stage == Stage.AWAITING_ANSWER;
   }
 
-  /** Has the attendant run a task once the hello that is out has been answered or given up. */
+  /** Has the I/O thread run a task once the hello that is out has been answered or given up. */
   void afterAnswer(Runnable task) {
     waitingForAnswer.add(task);
   }
@@ -114,29 +114,29 @@ final class Dial {
 
   private void restartDeadline() {
     deadlineNanos =
-        attendant.nowNanos()
-            + (guarded == null
+        ioThread.nowNanos()
+            + (monitored == null
                 ? settings.connectTimeoutNanos()
                 : TimeUnit.SECONDS.toNanos(settings.hostTimeoutSeconds()));
   }
 
   private void attempt() {
     stage = Stage.CONNECTING;
-    setTimer(Math.max(LEAST_CONNECT_NANOS, deadlineNanos - attendant.nowNanos()), this::onLate);
-    if (guarded != null) {
-      connect((InetSocketAddress) guarded.socket().socket().getRemoteSocketAddress());
-    } else if (place.literal() != null) {
+    setTimer(Math.max(LEAST_CONNECT_NANOS, deadlineNanos - ioThread.nowNanos()), this::onLate);
+    if (monitored != null) {
+      connect((InetSocketAddress) monitored.socket().socket().getRemoteSocketAddress());
+    } else if (tcpAddress.literal() != null) {
       resolve().run();
     } else {
-      // The name service blocks, and the attendant must not.
-      Scheduler.system().startDaemon("jfabric-tcp-names", () -> attendant.post(resolve()));
+      // The name service blocks, and the I/O thread must not.
+      Scheduler.system().startDaemon("jfabric-tcp-names", () -> ioThread.post(resolve()));
     }
   }
 
-  /** Looks the host up on any thread, and returns what the attendant should do next. */
+  /** Looks the host up on any thread, and returns what the I/O thread should do next. */
   private Runnable resolve() {
     try {
-      InetSocketAddress target = settings.resolve(place);
+      InetSocketAddress target = settings.resolve(tcpAddress);
       return () -> connect(target);
     } catch (UnknownHostException e) {
       return () -> retryOrFail(ErrorCode.EHOSTUNREACH, Sockets.describe(e));
@@ -154,7 +154,7 @@ final class Dial {
       Sockets.prepare(opened);
       Sockets.keepAlive(opened, settings.hostTimeoutSeconds());
       if (!opened.connect(target)) {
-        attendant.watch(opened, SelectionKey.OP_CONNECT, this::advance);
+        ioThread.watch(opened, SelectionKey.OP_CONNECT, this::advance);
       }
       advance();
     } catch (IOException e) {
@@ -177,7 +177,9 @@ final class Dial {
             open, Handshake.readAnswer(answer.array(), settings.key(), challenge.array(), hello));
       }
     } catch (ProtocolException e) {
-      fail(ErrorCode.EPROTO, "dialled " + place.hostAndPort() + ", but " + Sockets.describe(e));
+      fail(
+          ErrorCode.EPROTO,
+          "connected to " + tcpAddress.hostAndPort() + ", but " + Sockets.describe(e));
     } catch (IOException e) {
       onBroken(e);
     }
@@ -192,7 +194,7 @@ final class Dial {
     stage = Stage.AWAITING_CHALLENGE;
     challenge.clear();
     answer.clear();
-    attendant.watch(open, SelectionKey.OP_READ, this::advance);
+    ioThread.watch(open, SelectionKey.OP_READ, this::advance);
     setTimer(Math.max(LEAST_CONNECT_NANOS, settings.connectTimeoutNanos()), this::onSilent);
   }
 
@@ -204,7 +206,7 @@ final class Dial {
       return;
     }
     String silence = "it took the connection but gave no answer" + withinDeadline();
-    if (stage == Stage.AWAITING_CHALLENGE && place.isFixed() && guarded == null) {
+    if (stage == Stage.AWAITING_CHALLENGE && tcpAddress.isFixed() && monitored == null) {
       fail(ErrorCode.ETIMEDOUT, cannotConnect(silence));
     } else {
       LOG.warn(
@@ -223,10 +225,10 @@ final class Dial {
     if (whole) {
       Hello own =
           new Hello(
-              guarded == null ? Purpose.FRAMES : Purpose.SENTINEL,
-              switchboard.incarnation(),
-              guarded == null ? place.incarnation() : guarded.peerIncarnation(),
-              switchboard.address());
+              monitored == null ? Purpose.FRAMES : Purpose.KEEP_ALIVE,
+              manager.incarnation(),
+              monitored == null ? tcpAddress.incarnation() : monitored.peerIncarnation(),
+              manager.address());
       hello = Handshake.write(own, settings.key(), challenge.array());
       Sockets.writeWhole(open, hello);
       stage = Stage.AWAITING_ANSWER;
@@ -237,7 +239,7 @@ final class Dial {
     switch (given.verdict()) {
       case ACCEPTED -> succeed(open, given.incarnation());
       case BUSY ->
-          switchboard
+          manager
               .otherNameOf(given.incarnation(), peer)
               .ifPresentOrElse(
                   name ->
@@ -251,12 +253,12 @@ final class Dial {
       case GONE ->
           fail(
               ErrorCode.ECONNREFUSED,
-              "it has closed, and another endpoint now listens at " + place.hostAndPort());
+              "it has closed, and another endpoint now listens at " + tcpAddress.hostAndPort());
       case OTHER_PROVIDER ->
           fail(
               ErrorCode.EPROTO,
               "the endpoint at "
-                  + place.hostAndPort()
+                  + tcpAddress.hostAndPort()
                   + " is not one of provider "
                   + peer.provider()
                   + "; open the same provider on both sides");
@@ -264,7 +266,7 @@ final class Dial {
           fail(
               ErrorCode.EACCES,
               "the endpoint at "
-                  + place.hostAndPort()
+                  + tcpAddress.hostAndPort()
                   + " has another key; give both sides the same "
                   + Setting.AUTH_KEY_FILE
                   + " or "
@@ -275,13 +277,13 @@ final class Dial {
   private void succeed(SocketChannel open, long peerIncarnation) throws IOException {
     socket = null;
     try {
-      if (guarded != null) {
-        guarded.guardWith(open);
+      if (monitored != null) {
+        monitored.monitorWith(open);
       } else {
         boolean remote = Sockets.leavesThisHost(open);
-        Line line = switchboard.connected(open, peer, peerIncarnation);
+        Connection connection = manager.connected(open, peer, peerIncarnation);
         if (remote) {
-          line.dialSentinel(switchboard);
+          connection.connectKeepAlive(manager);
         }
       }
     } catch (IOException e) {
@@ -304,17 +306,17 @@ final class Dial {
   private void onBroken(IOException failure) {
     String detail = Sockets.describe(failure);
     if (FileDescriptors.areExhausted(failure)) {
-      pauseOrFail(ErrorCode.EIO, "cannot connect to " + place.hostAndPort() + ": " + detail);
+      pauseOrFail(ErrorCode.EIO, "cannot connect to " + tcpAddress.hostAndPort() + ": " + detail);
     } else if (stage != Stage.CONNECTING) {
-      // A listener drops a dialler that keeps it waiting, as this one does if its JVM pauses.
-      if (secondChances-- > 0) {
+      // A listener drops an initiator that keeps it waiting, as this one does if its JVM pauses.
+      if (lateRetries-- > 0) {
         pause();
       } else {
         retryOrFail(ErrorCode.ECONNREFUSED, detail);
       }
     } else if (!(failure instanceof ConnectException)) {
       retryOrFail(socket == null ? ErrorCode.EIO : ErrorCode.EHOSTUNREACH, detail);
-    } else if (place.isFixed() && switchboard.listens() && guarded == null) {
+    } else if (tcpAddress.isFixed() && manager.listens() && monitored == null) {
       retryOrFail(ErrorCode.ECONNREFUSED, detail);
     } else {
       // Any other address was given out by an endpoint that listened, and is never used again.
@@ -330,7 +332,7 @@ final class Dial {
     if (stage == Stage.OVER) {
       return;
     }
-    if (attendant.nowNanos() < deadlineNanos) {
+    if (ioThread.nowNanos() < deadlineNanos) {
       pause();
     } else {
       fail(code, reason);
@@ -353,7 +355,7 @@ final class Dial {
 
   private String cannotConnect(String detail) {
     return "cannot connect to "
-        + place.hostAndPort()
+        + tcpAddress.hostAndPort()
         + ": "
         + detail
         + "; if it is running and that is the wrong address for it, set its "
@@ -368,15 +370,15 @@ final class Dial {
   }
 
   private void setTimer(long delayNanos, Runnable task) {
-    attendant.cancel(timer);
-    timer = attendant.after(delayNanos, task);
+    ioThread.cancel(timer);
+    timer = ioThread.after(delayNanos, task);
   }
 
   private void endAttempt() {
-    attendant.cancel(timer);
+    ioThread.cancel(timer);
     Sockets.close(socket);
     socket = null;
-    waitingForAnswer.forEach(attendant::post);
+    waitingForAnswer.forEach(ioThread::post);
     waitingForAnswer.clear();
   }
 }

@@ -10,52 +10,54 @@ import java.nio.channels.SocketChannel;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A connection whose handshake is over, as the attendant sees it. The attendant rings its {@link
- * Watcher} when a silent line has news, so that polls need not look.
+ * A connection whose handshake is over, as the I/O thread sees it. That thread calls its {@link
+ * Watcher} when an idle connection has input, so that polls need not look.
  *
  * <p>The kernel sends keep-alive probes only on an idle socket, and would retransmit to a vanished
- * host for a quarter of an hour. So a line to another host has a sentinel: a second connection that
- * is always idle. Its probes are answered by the peer's kernel, however long the peer's JVM pauses.
+ * host for a quarter of an hour. So a peer on another host gets a second, keep-alive connection,
+ * which is always idle. Its probes are answered by the peer's kernel, however long the peer's JVM
+ * pauses.
  */
-final class Line {
-  /** The link that uses the line. Called on the attendant's thread. */
+final class Connection {
+  /** The link that uses the connection. Called on the I/O thread. */
   interface Watcher {
-    void onReadable(Line line);
+    void onReadable(Connection connection);
 
-    void onHostLost(Line line, String reason);
+    void onHostLost(Connection connection, String reason);
   }
 
-  private final Attendant attendant;
+  private final TcpIoThread ioThread;
   private final TcpSettings settings;
   private final SocketChannel socket;
   private final Address peer;
   private final long peerIncarnation;
   private final Watcher watcher;
   private final SelectionKey key;
-  private @Nullable SocketChannel sentinel;
-  private @Nullable Dial sentinelDial;
-  private volatile @Nullable Farewell farewell;
+  private @Nullable SocketChannel keepAliveSocket;
+  private @Nullable Connector keepAliveConnector;
+  private volatile @Nullable GracefulClose gracefulClose;
   private boolean hostLost;
   private volatile boolean settled;
 
-  Line(
-      Attendant attendant,
+  Connection(
+      TcpIoThread ioThread,
       TcpSettings settings,
       SocketChannel socket,
       Address peer,
       long peerIncarnation,
       Watcher watcher)
       throws IOException {
-    this.attendant = attendant;
+    this.ioThread = ioThread;
     this.settings = settings;
     this.socket = socket;
     this.peer = peer;
     this.peerIncarnation = peerIncarnation;
     this.watcher = watcher;
-    // Only a backstop: the sentinel should speak first, since it can say what happened.
+    // Only a backstop: the keep-alive connection should fail first, since its error names the
+    // cause.
     Sockets.keepAlive(socket, 2 * settings.hostTimeoutSeconds());
-    key = attendant.watch(socket, 0, this::onReady);
-    attendant.lines().add(this);
+    key = ioThread.watch(socket, 0, this::onReady);
+    ioThread.connections().add(this);
   }
 
   SocketChannel socket() {
@@ -74,57 +76,58 @@ final class Line {
     return settings.lingerNanos();
   }
 
-  /** Whether the end of this process would lose nothing on this line. Any thread may ask. */
+  /** Whether the end of this process would lose nothing on this connection. Any thread may ask. */
   boolean isSettled() {
     return settled;
   }
 
-  /** Whether the attendant is seeing the last bytes off. Any thread may ask. */
+  /** Whether the I/O thread is delivering the last bytes. Any thread may ask. */
   boolean isClosing() {
-    return farewell != null;
+    return gracefulClose != null;
   }
 
-  /** Rings the watcher once, as soon as there is something to read. */
+  /** Calls the watcher once, as soon as there is something to read. */
   void watchOnce() {
-    if (farewell == null && key.isValid()) {
+    if (gracefulClose == null && key.isValid()) {
       key.interestOps(SelectionKey.OP_READ);
     }
   }
 
   private void onReady() {
-    if (farewell == null) {
+    if (gracefulClose == null) {
       key.interestOps(0);
       watcher.onReadable(this);
     } else {
-      continueFarewell(farewell);
+      continueClose(gracefulClose);
     }
   }
 
-  void dialSentinel(Switchboard switchboard) {
-    sentinelDial = new Dial(switchboard, peer, this, this::onSentinelDialFailed);
-    sentinelDial.start();
+  void connectKeepAlive(ConnectionManager manager) {
+    keepAliveConnector = new Connector(manager, peer, this, this::onKeepAliveConnectFailed);
+    keepAliveConnector.start();
   }
 
-  private void onSentinelDialFailed(ErrorCode code, String reason) {
-    // Anything else comes from a live host, and the line itself will show what became of the peer.
+  private void onKeepAliveConnectFailed(ErrorCode code, String reason) {
+    // Anything else comes from a live host, and the main connection will show what became of the
+    // peer.
     if (code == ErrorCode.ETIMEDOUT || code == ErrorCode.EHOSTUNREACH) {
       loseHost("a second connection to it failed");
     }
   }
 
-  void guardWith(SocketChannel idle) throws IOException {
-    if (sentinel != null) {
+  void monitorWith(SocketChannel idle) throws IOException {
+    if (keepAliveSocket != null) {
       idle.close();
       return;
     }
     Sockets.keepAlive(idle, settings.hostTimeoutSeconds());
-    attendant.watch(idle, SelectionKey.OP_READ, () -> onSentinelEnded(idle));
-    sentinel = idle;
+    ioThread.watch(idle, SelectionKey.OP_READ, () -> onKeepAliveEnded(idle));
+    keepAliveSocket = idle;
   }
 
-  private void onSentinelEnded(SocketChannel idle) {
+  private void onKeepAliveEnded(SocketChannel idle) {
     try {
-      // An orderly end is no news: the line itself tells of it, after its last frame.
+      // An orderly end needs no report: the main connection shows it, after its last frame.
       if (idle.read(ByteBuffer.allocate(1)) == 0) {
         return;
       }
@@ -136,7 +139,7 @@ final class Line {
 
   private void loseHost(String detail) {
     hostLost = true;
-    if (farewell != null) {
+    if (gracefulClose != null) {
       close();
     } else {
       watcher.onHostLost(
@@ -151,17 +154,17 @@ final class Line {
     }
   }
 
-  /** Closes the line once the peer has these bytes and all before them. */
+  /** Closes the connection once the peer has these bytes and all before them. */
   void closeAfter(ByteBuffer unsent) {
-    farewell = new Farewell(socket, unsent);
+    gracefulClose = new GracefulClose(socket, unsent);
     if (hostLost) {
       close();
     } else {
-      continueFarewell(farewell);
+      continueClose(gracefulClose);
     }
   }
 
-  private void continueFarewell(Farewell ongoing) {
+  private void continueClose(GracefulClose ongoing) {
     int awaited = ongoing.advance((key.readyOps() & SelectionKey.OP_WRITE) != 0);
     if (awaited == 0) {
       close();
@@ -174,10 +177,10 @@ final class Line {
   void close() {
     settled = true;
     Sockets.close(socket);
-    Sockets.close(sentinel);
-    if (sentinelDial != null) {
-      sentinelDial.cancel();
+    Sockets.close(keepAliveSocket);
+    if (keepAliveConnector != null) {
+      keepAliveConnector.cancel();
     }
-    attendant.lines().remove(this);
+    ioThread.connections().remove(this);
   }
 }

@@ -12,32 +12,31 @@ import java.nio.channels.SocketChannel;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The listener's side of one handshake, on the attendant's thread. */
-final class Caller {
-  private static final long LEAST_PATIENCE_NANOS = 1_000_000_000;
+/** The listener's side of one handshake, on the I/O thread. */
+final class IncomingHandshake {
+  private static final long LEAST_TIMEOUT_NANOS = 1_000_000_000;
 
-  private final Switchboard switchboard;
+  private final ConnectionManager manager;
   private final SocketChannel socket;
   private final byte[] challenge = Handshake.challenge();
   private final ByteBuffer received = ByteBuffer.allocate(Handshake.HELLO_BYTES);
-  private Attendant.@Nullable Timer deadline;
+  private TcpIoThread.@Nullable Timer deadline;
 
-  Caller(Switchboard switchboard, SocketChannel socket) {
-    this.switchboard = switchboard;
+  IncomingHandshake(ConnectionManager manager, SocketChannel socket) {
+    this.manager = manager;
     this.socket = socket;
   }
 
   void challenge() {
-    long patienceNanos =
-        Math.max(LEAST_PATIENCE_NANOS, switchboard.settings().connectTimeoutNanos());
-    // A peer that was merely paused dials again when it finds this connection closed.
-    deadline = switchboard.attendant().after(patienceNanos, this::onLate);
+    long timeoutNanos = Math.max(LEAST_TIMEOUT_NANOS, manager.settings().connectTimeoutNanos());
+    // A peer that was merely paused connects again when it finds this connection closed.
+    deadline = manager.ioThread().after(timeoutNanos, this::onLate);
     try {
       Sockets.prepare(socket);
       Sockets.writeWhole(socket, challenge);
-      switchboard.attendant().watch(socket, SelectionKey.OP_READ, this::onReadable);
+      manager.ioThread().watch(socket, SelectionKey.OP_READ, this::onReadable);
     } catch (IOException e) {
-      hangUp();
+      disconnect();
     }
   }
 
@@ -48,13 +47,13 @@ final class Caller {
         Handshake.checkPreamble(received.array());
       }
       if (whole) {
-        onHello(Handshake.readHello(received.array(), switchboard.settings().key(), challenge));
+        onHello(Handshake.readHello(received.array(), manager.settings().key(), challenge));
       }
     } catch (ProtocolException e) {
       drop(Sockets.describe(e));
     } catch (IOException e) {
-      // Peers do this too, when their dials cross or their endpoints close.
-      hangUp();
+      // Peers do this too, when their connects cross or their endpoints close.
+      disconnect();
     }
   }
 
@@ -68,17 +67,17 @@ final class Caller {
 
   private void onHello(@Nullable Hello hello) throws IOException {
     if (hello == null) {
-      send(new Answer(Verdict.WRONG_KEY, Place.ANY_INCARNATION));
+      send(new Answer(Verdict.WRONG_KEY, TcpAddress.ANY_INCARNATION));
       drop("it does not know this job's key");
     } else {
-      switchboard.attendant().cancel(deadline);
-      switchboard.attendant().watch(socket, 0, () -> {});
+      manager.ioThread().cancel(deadline);
+      manager.ioThread().watch(socket, 0, () -> {});
       answerInTurn(hello);
     }
   }
 
   private void answerInTurn(Hello hello) {
-    Optional<Dial> crossing = switchboard.dialThatYieldsTo(hello);
+    Optional<Connector> crossing = manager.connectorThatYieldsTo(hello);
     try {
       if (crossing.isPresent()) {
         crossing.get().afterAnswer(() -> answerInTurn(hello));
@@ -86,40 +85,40 @@ final class Caller {
         answer(hello);
       }
     } catch (IOException e) {
-      hangUp();
+      disconnect();
     }
   }
 
   private void answer(Hello hello) throws IOException {
-    Answer answer = switchboard.admit(hello, socket);
+    Answer answer = manager.admit(hello, socket);
     send(answer);
     if (answer.verdict() != Verdict.ACCEPTED) {
-      hangUp();
+      disconnect();
       return;
     }
     if (hello.purpose() == Purpose.FRAMES) {
-      switchboard.connected(socket, hello.address(), hello.incarnation());
+      manager.connected(socket, hello.address(), hello.incarnation());
     }
     finish();
   }
 
   private void send(Answer answer) throws IOException {
     Sockets.writeWhole(
-        socket, Handshake.write(answer, switchboard.settings().key(), challenge, received.array()));
+        socket, Handshake.write(answer, manager.settings().key(), challenge, received.array()));
   }
 
   void drop(String reason) {
-    switchboard.reportStranger(socket.socket().getRemoteSocketAddress(), reason);
-    hangUp();
+    manager.logDropped(socket.socket().getRemoteSocketAddress(), reason);
+    disconnect();
   }
 
-  void hangUp() {
+  void disconnect() {
     Sockets.close(socket);
     finish();
   }
 
   private void finish() {
-    switchboard.attendant().cancel(deadline);
-    switchboard.forget(this);
+    manager.ioThread().cancel(deadline);
+    manager.forget(this);
   }
 }

@@ -21,24 +21,24 @@ import org.slf4j.Logger;
  * The one thread of this JVM that looks after sockets while the application does not poll. It runs
  * while a device is open or a closed link still has bytes to deliver. It never calls the core.
  *
- * <p>Any thread may call {@link #hire}, {@link #dismiss}, {@link #post} and {@link #await}; the
- * rest is for the attendant's own thread.
+ * <p>Any thread may call {@link #acquire}, {@link #release}, {@link #post} and {@link #await}; the
+ * rest is for the I/O thread.
  */
-final class Attendant {
-  private static final Logger LOG = Loggers.of(Attendant.class);
+final class TcpIoThread {
+  private static final Logger LOG = Loggers.of(TcpIoThread.class);
 
-  /** Enough for the sockets of a closed device to hear from peers that are awake. */
-  private static final Duration LAST_WORDS = Duration.ofMillis(100);
+  /** Enough for the sockets of a closed device to hear from peers that are running. */
+  private static final Duration CLOSE_WAIT = Duration.ofMillis(100);
 
   private static final Object LOCK = new Object();
-  private static @Nullable Attendant current;
+  private static @Nullable TcpIoThread current;
 
   private final Selector selector;
   private final Thread thread;
   private final Thread exitHook = new Thread(this::delayExit, "jfabric-tcp-exit");
   private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
   private final TreeSet<Timer> timers = new TreeSet<>();
-  private final Set<Line> lines = ConcurrentHashMap.newKeySet();
+  private final Set<Connection> connections = ConcurrentHashMap.newKeySet();
   private final long originNanos = System.nanoTime();
   private long timersMade;
   private int devices;
@@ -53,7 +53,7 @@ final class Attendant {
     }
   }
 
-  private Attendant() throws IOException {
+  private TcpIoThread() throws IOException {
     selector = Selector.open();
     thread =
         Thread.ofPlatform()
@@ -63,20 +63,20 @@ final class Attendant {
             .unstarted(this::run);
   }
 
-  /** Returns the attendant, which stays at least until {@link #dismiss}. */
-  static Attendant hire() throws IOException {
+  /** Returns the I/O thread, which stays at least until {@link #release}. */
+  static TcpIoThread acquire() throws IOException {
     synchronized (LOCK) {
       if (current == null) {
-        Attendant hired = new Attendant();
-        hired.thread.start();
-        current = hired;
+        TcpIoThread started = new TcpIoThread();
+        started.thread.start();
+        current = started;
       }
       current.devices++;
       return current;
     }
   }
 
-  void dismiss() {
+  void release() {
     boolean last;
     synchronized (LOCK) {
       last = --devices == 0;
@@ -88,14 +88,14 @@ final class Attendant {
     if (last) {
       selector.wakeup();
       try {
-        thread.join(LAST_WORDS);
+        thread.join(CLOSE_WAIT);
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
       }
     }
   }
 
-  /** Runs a task on the attendant's thread, after those posted before it. */
+  /** Runs a task on the I/O thread, after those posted before it. */
   void post(Runnable task) {
     tasks.add(task);
     selector.wakeup();
@@ -135,9 +135,9 @@ final class Attendant {
     }
   }
 
-  /** The open connections, which keep the attendant from leaving. */
-  Set<Line> lines() {
-    return lines;
+  /** The open connections, which keep the I/O thread from leaving. */
+  Set<Connection> connections() {
+    return connections;
   }
 
   private void run() {
@@ -159,7 +159,7 @@ final class Attendant {
 
   private boolean retire() {
     synchronized (LOCK) {
-      boolean idle = devices == 0 && lines.isEmpty();
+      boolean idle = devices == 0 && connections.isEmpty();
       if (idle) {
         current = null;
       }
@@ -178,13 +178,13 @@ final class Attendant {
   private void select(long timeoutMillis) {
     try {
       if (timeoutMillis < 0) {
-        selector.selectNow(Attendant::dispatch);
+        selector.selectNow(TcpIoThread::dispatch);
       } else {
-        selector.select(Attendant::dispatch, timeoutMillis);
+        selector.select(TcpIoThread::dispatch, timeoutMillis);
       }
     } catch (IOException e) {
       LOG.error("cannot wait for TCP sockets", e);
-      LockSupport.parkNanos(LAST_WORDS.toNanos());
+      LockSupport.parkNanos(CLOSE_WAIT.toNanos());
     }
   }
 
@@ -214,6 +214,6 @@ final class Attendant {
 
   private void delayExit() {
     exiting = true;
-    Farewell.awaitDelivery(lines);
+    GracefulClose.awaitDelivery(connections);
   }
 }

@@ -18,8 +18,8 @@ import org.slf4j.Logger;
  * reset, and drops what it has not yet delivered. So the socket stays open, and discards its input,
  * until the peer has read to the end and closed too.
  */
-final class Farewell {
-  private static final Logger LOG = Loggers.of(Farewell.class);
+final class GracefulClose {
+  private static final Logger LOG = Loggers.of(GracefulClose.class);
   private static final int CHUNK_BYTES = 16 << 10;
   private static final int READS_PER_TURN = 16;
   private static final long EXIT_CHECK_MILLIS = 10;
@@ -34,7 +34,7 @@ final class Farewell {
   private final ByteBuffer unsent;
   private Stage stage = Stage.WRITING;
 
-  Farewell(SocketChannel socket, ByteBuffer unsent) {
+  GracefulClose(SocketChannel socket, ByteBuffer unsent) {
     this.socket = socket;
     this.unsent = unsent;
   }
@@ -75,48 +75,49 @@ final class Farewell {
    * Holds up the end of the JVM, which closes every socket, until the peers' kernels have what was
    * written or the linger time is over.
    */
-  static void awaitDelivery(Collection<Line> lines) {
-    List<Line> waiting = new ArrayList<>(lines);
+  static void awaitDelivery(Collection<Connection> connections) {
+    List<Connection> waiting = new ArrayList<>(connections);
     if (waiting.isEmpty()) {
       return;
     }
     long startNanos = System.nanoTime();
     try (Selector selector = Selector.open()) {
-      waiting.removeIf(line -> !watchDelivery(line, selector));
+      waiting.removeIf(connection -> !watchDelivery(connection, selector));
       while (!waiting.isEmpty()) {
         selector.select(SelectionKey::cancel, EXIT_CHECK_MILLIS);
         long waitedNanos = System.nanoTime() - startNanos;
-        waiting.removeIf(line -> isDelivered(line, selector) || givesUp(line, waitedNanos));
+        waiting.removeIf(
+            connection -> isDelivered(connection, selector) || givesUp(connection, waitedNanos));
       }
     } catch (IOException e) {
       LOG.warn("cannot wait for the last TCP bytes to leave: {}", Sockets.describe(e));
     }
   }
 
-  private static boolean watchDelivery(Line line, Selector selector) {
-    if (line.isClosing()) {
+  private static boolean watchDelivery(Connection connection, Selector selector) {
+    if (connection.isClosing()) {
       return true;
     }
     try {
-      Sockets.writableMeansDelivered(line.socket());
-      line.socket().register(selector, SelectionKey.OP_WRITE);
+      Sockets.writableMeansDelivered(connection.socket());
+      connection.socket().register(selector, SelectionKey.OP_WRITE);
       return true;
     } catch (IOException | CancelledKeyException e) {
       return false;
     }
   }
 
-  private static boolean isDelivered(Line line, Selector selector) {
-    SelectionKey key = line.socket().keyFor(selector);
-    return line.isClosing() ? line.isSettled() : key == null || !key.isValid();
+  private static boolean isDelivered(Connection connection, Selector selector) {
+    SelectionKey key = connection.socket().keyFor(selector);
+    return connection.isClosing() ? connection.isSettled() : key == null || !key.isValid();
   }
 
-  private static boolean givesUp(Line line, long waitedNanos) {
-    boolean late = waitedNanos >= line.lingerNanos();
+  private static boolean givesUp(Connection connection, long waitedNanos) {
+    boolean late = waitedNanos >= connection.lingerNanos();
     if (late) {
       LOG.warn(
           "exiting although {} has not taken all that was sent to it; raise {} to wait longer",
-          line.peer(),
+          connection.peer(),
           Setting.LINGER);
     }
     return late;

@@ -30,57 +30,56 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 
 /**
- * Sets up one NIC's connections, on the attendant's thread, and sees that there is one for each
- * peer.
+ * Sets up one NIC's connections, on the I/O thread, and sees that there is one for each peer.
  *
  * <p>A side never accepts a peer's hello while its own hello to that peer is unanswered. When two
  * cross, the side with the greater incarnation turns the other's away, and the other side accepts
  * once it has heard so. No frame moves before that is settled.
  */
-final class Switchboard {
+final class ConnectionManager {
   /** The most connections that may wait to prove themselves; one more drops the oldest. */
-  static final int MAX_CALLERS = 1024;
+  static final int MAX_HANDSHAKES = 1024;
 
-  private static final Logger LOG = Loggers.of(Switchboard.class);
+  private static final Logger LOG = Loggers.of(ConnectionManager.class);
   private static final int BACKLOG = 4096;
   private static final int ACCEPTS_PER_TURN = 64;
   private static final long ACCEPT_PAUSE_NANOS = 100_000_000;
 
-  /** The NIC. Called on the attendant's thread. */
-  interface Owner extends Line.Watcher {
-    void onConnected(Line line);
+  /** The NIC. Called on the I/O thread. */
+  interface Owner extends Connection.Watcher {
+    void onConnected(Connection connection);
   }
 
-  private final Attendant attendant;
+  private final TcpIoThread ioThread;
   private final TcpSettings settings;
   private final Owner owner;
   private final @Nullable ServerSocketChannel listener;
   private final long incarnation = Scheduler.system().randomLong() | 1;
   private final Address address;
-  private final Map<Address, Line> lines = new HashMap<>();
-  private final Map<Address, Dial> dials = new HashMap<>();
-  private final LinkedHashSet<Caller> callers = new LinkedHashSet<>();
+  private final Map<Address, Connection> connections = new HashMap<>();
+  private final Map<Address, Connector> connectors = new HashMap<>();
+  private final LinkedHashSet<IncomingHandshake> handshakes = new LinkedHashSet<>();
   private boolean acceptFails;
-  private long strangers;
+  private long droppedConnections;
 
   /** Binds the port, on the calling thread. */
-  Switchboard(
-      Attendant attendant,
+  ConnectionManager(
+      TcpIoThread ioThread,
       TcpSettings settings,
       boolean listens,
-      Function<Place, Address> naming,
+      Function<TcpAddress, Address> naming,
       Owner owner) {
-    this.attendant = attendant;
+    this.ioThread = ioThread;
     this.settings = settings;
     this.owner = owner;
     listener = listens ? bind(settings) : null;
     int port = listener == null ? 0 : listener.socket().getLocalPort();
-    address = naming.apply(settings.placeOf(port, incarnation));
+    address = naming.apply(settings.addressOf(port, incarnation));
   }
 
   private static ServerSocketChannel bind(TcpSettings settings) {
     InetSocketAddress at = settings.listenAt();
-    String where = new Place(Place.text(at.getAddress()), at.getPort(), 0).hostAndPort();
+    String where = new TcpAddress(TcpAddress.text(at.getAddress()), at.getPort(), 0).hostAndPort();
     if (!at.getAddress().isLoopbackAddress() && settings.key().isEmpty()) {
       throw new FabricException(
           ErrorCode.EACCES,
@@ -121,8 +120,8 @@ final class Switchboard {
     return address;
   }
 
-  Attendant attendant() {
-    return attendant;
+  TcpIoThread ioThread() {
+    return ioThread;
   }
 
   TcpSettings settings() {
@@ -144,7 +143,7 @@ final class Switchboard {
   private void watchListener(int operations) {
     if (listener != null) {
       try {
-        attendant.watch(listener, operations, () -> accept(listener));
+        ioThread.watch(listener, operations, () -> accept(listener));
       } catch (ClosedChannelException e) {
         LOG.debug("{} closed while it took no connections", address);
       }
@@ -160,12 +159,14 @@ final class Switchboard {
           return;
         }
         acceptFails = false;
-        if (callers.size() == MAX_CALLERS) {
-          callers.getFirst().drop("more than " + MAX_CALLERS + " connections wait for a hello");
+        if (handshakes.size() == MAX_HANDSHAKES) {
+          handshakes
+              .getFirst()
+              .drop("more than " + MAX_HANDSHAKES + " connections wait for a hello");
         }
-        Caller caller = new Caller(this, socket);
-        callers.add(caller);
-        caller.challenge();
+        IncomingHandshake handshake = new IncomingHandshake(this, socket);
+        handshakes.add(handshake);
+        handshake.challenge();
       }
     } catch (IOException e) {
       if (!acceptFails) {
@@ -173,48 +174,55 @@ final class Switchboard {
       }
       acceptFails = true;
       watchListener(0);
-      attendant.after(ACCEPT_PAUSE_NANOS, this::startAccepting);
+      ioThread.after(ACCEPT_PAUSE_NANOS, this::startAccepting);
     }
   }
 
-  /** The dial whose answer must come before this hello can have one, if there is such a dial. */
-  Optional<Dial> dialThatYieldsTo(Hello hello) {
-    return Optional.ofNullable(dials.get(hello.address()))
-        .filter(dial -> dial.awaitsAnswer() && incarnation < hello.incarnation());
+  /** The connector that must get its answer before this hello can have one, if there is one. */
+  Optional<Connector> connectorThatYieldsTo(Hello hello) {
+    return Optional.ofNullable(connectors.get(hello.address()))
+        .filter(connector -> connector.awaitsAnswer() && incarnation < hello.incarnation());
   }
 
-  /** Decides on a caller that knows the key, and keeps its socket if it is accepted. */
+  /** Decides on an initiator that knows the key, and keeps its socket if it is accepted. */
   Answer admit(Hello hello, SocketChannel socket) throws IOException {
-    if (hello.wantedIncarnation() != Place.ANY_INCARNATION
+    if (hello.wantedIncarnation() != TcpAddress.ANY_INCARNATION
         && hello.wantedIncarnation() != incarnation) {
-      return new Answer(Verdict.GONE, Place.ANY_INCARNATION);
+      return new Answer(Verdict.GONE, TcpAddress.ANY_INCARNATION);
     }
     if (!hello.address().provider().equals(address.provider())) {
       return new Answer(Verdict.OTHER_PROVIDER, incarnation);
     }
-    Line line = lines.get(hello.address());
-    if (line != null && line.peerIncarnation() != hello.incarnation()) {
-      line = null;
+    Connection connection = connections.get(hello.address());
+    if (connection != null && connection.peerIncarnation() != hello.incarnation()) {
+      connection = null;
     }
-    if (hello.purpose() == Purpose.SENTINEL) {
-      if (line != null) {
-        line.guardWith(socket);
+    if (hello.purpose() == Purpose.KEEP_ALIVE) {
+      if (connection != null) {
+        connection.monitorWith(socket);
       }
-      return new Answer(line == null ? Verdict.GONE : Verdict.ACCEPTED, incarnation);
+      return new Answer(connection == null ? Verdict.GONE : Verdict.ACCEPTED, incarnation);
     }
-    Dial dial = dials.get(hello.address());
+    Connector connector = connectors.get(hello.address());
     boolean busy =
-        line != null || hello.incarnation() == incarnation || (dial != null && dial.awaitsAnswer());
+        connection != null
+            || hello.incarnation() == incarnation
+            || (connector != null && connector.awaitsAnswer());
     return new Answer(busy ? Verdict.BUSY : Verdict.ACCEPTED, incarnation);
   }
 
-  /** Hands a connection to the NIC. It replaces any dial to that peer, and a former self's line. */
-  Line connected(SocketChannel socket, Address peer, long peerIncarnation) throws IOException {
-    Line line = new Line(attendant, settings, socket, peer, peerIncarnation, owner);
-    cancelDial(peer);
-    lines.put(peer, line);
-    owner.onConnected(line);
-    return line;
+  /**
+   * Hands a connection to the NIC. It replaces any connector to that peer, and the connection to an
+   * earlier incarnation.
+   */
+  Connection connected(SocketChannel socket, Address peer, long peerIncarnation)
+      throws IOException {
+    Connection connection =
+        new Connection(ioThread, settings, socket, peer, peerIncarnation, owner);
+    cancelConnect(peer);
+    connections.put(peer, connection);
+    owner.onConnected(connection);
+    return connection;
   }
 
   /** The address, other than this one, under which an incarnation is already known here. */
@@ -222,64 +230,69 @@ final class Switchboard {
     if (peerIncarnation == incarnation) {
       return Optional.of(address);
     }
-    return lines.values().stream()
-        .filter(line -> line.peerIncarnation() == peerIncarnation && !line.peer().equals(name))
-        .map(Line::peer)
+    return connections.values().stream()
+        .filter(
+            connection ->
+                connection.peerIncarnation() == peerIncarnation && !connection.peer().equals(name))
+        .map(Connection::peer)
         .findFirst();
   }
 
-  void forget(Caller caller) {
-    callers.remove(caller);
+  void forget(IncomingHandshake handshake) {
+    handshakes.remove(handshake);
   }
 
   /** Logs a dropped connection: loudly at first, then ever more rarely. */
-  void reportStranger(Object from, String reason) {
-    strangers++;
+  void logDropped(Object from, String reason) {
+    droppedConnections++;
     String pattern = "{} dropped a connection from {}: {} ({} so far)";
-    if (Long.bitCount(strangers) == 1) {
-      LOG.warn(pattern, address, from, reason, strangers);
+    if (Long.bitCount(droppedConnections) == 1) {
+      LOG.warn(pattern, address, from, reason, droppedConnections);
     } else {
-      LOG.debug(pattern, address, from, reason, strangers);
+      LOG.debug(pattern, address, from, reason, droppedConnections);
     }
   }
 
-  void dial(Address peer, BiConsumer<ErrorCode, String> onFailure) {
-    // Otherwise the peer was first, and its line is on the way to the NIC.
-    if (!lines.containsKey(peer)) {
-      Dial dial =
-          new Dial(
+  void connect(Address peer, BiConsumer<ErrorCode, String> onFailure) {
+    // Otherwise the peer was first, and its connection is on the way to the NIC.
+    if (!connections.containsKey(peer)) {
+      Connector connector =
+          new Connector(
               this,
               peer,
               null,
               (code, reason) -> {
-                dials.remove(peer);
+                connectors.remove(peer);
                 onFailure.accept(code, reason);
               });
-      dials.put(peer, dial);
-      dial.start();
+      connectors.put(peer, connector);
+      connector.start();
     }
   }
 
-  void cancelDial(Address peer) {
-    Dial dial = dials.remove(peer);
-    if (dial != null) {
-      dial.cancel();
+  void cancelConnect(Address peer) {
+    Connector connector = connectors.remove(peer);
+    if (connector != null) {
+      connector.cancel();
     }
   }
 
-  /** Takes a line back from the NIC, to deliver the rest of its bytes; null if that is hopeless. */
-  void hangUp(Line line, @Nullable ByteBuffer unsent) {
-    lines.remove(line.peer(), line);
+  /**
+   * Takes a connection back from the NIC, to deliver the rest of its bytes; null if that is
+   * hopeless.
+   */
+  void disconnect(Connection connection, @Nullable ByteBuffer unsent) {
+    connections.remove(connection.peer(), connection);
     if (unsent == null) {
-      line.close();
+      connection.close();
     } else {
-      line.closeAfter(unsent);
+      connection.closeAfter(unsent);
     }
   }
 
   void close() {
     Sockets.close(listener);
-    List.copyOf(callers).forEach(Caller::hangUp);
-    List.copyOf(dials.keySet()).forEach(this::cancelDial);
+    List.copyOf(handshakes).forEach(IncomingHandshake::disconnect);
+    List.copyOf(connectors.keySet()).forEach(this::cancelConnect);
   }
 }
