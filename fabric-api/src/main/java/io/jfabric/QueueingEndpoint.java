@@ -121,7 +121,8 @@ public interface QueueingEndpoint {
 
   /**
    * Has a pending operation end in the completion queue after all, for a caller that will not wait
-   * for it. The entry stays pending, as after {@link #begin}, until {@link #complete}.
+   * for it. The entry stays pending, as after {@link #begin}, until {@link #complete}, and can
+   * still {@link #cancel} the operation.
    *
    * @param entry one of this endpoint's
    * @param context the context of the operation's entry in the queue
@@ -143,7 +144,7 @@ public interface QueueingEndpoint {
    * it ({@code MPI_Grequest_complete}).
    *
    * @param entry a pending entry
-   * @throws IllegalStateException if the entry is done, or an operation is to end in it
+   * @throws IllegalStateException if the entry is done, or its operation is pending
    */
   void complete(InPlaceCompletion entry);
 }

@@ -164,11 +164,8 @@ final class CoreQueueingEndpoint implements QueueingEndpoint {
     InPlaceEntry own = (InPlaceEntry) requireNonNull(entry, "entry");
     lock.enter();
     try {
-      PostedOperation operation = posts.operationOf(own);
-      if (operation != null) {
-        operation.reportToQueue(context);
-      }
-      return operation != null;
+      return posts.reportToQueue(own, context);
+
     } finally {
       lock.leave();
     }
@@ -184,11 +181,11 @@ final class CoreQueueingEndpoint implements QueueingEndpoint {
     InPlaceEntry own = (InPlaceEntry) requireNonNull(entry, "entry");
     lock.enter();
     try {
-      if (own.isDone() || own.operationId != 0) {
+      if (own.isDone() || posts.operationOf(own) != null) {
         throw new IllegalStateException(
             "the entry "
-                + (own.isDone() ? "is done already" : "belongs to a posted operation")
-                + "; complete() ends only what begin() has begun");
+                + (own.isDone() ? "is done already" : "has a pending operation")
+                + "; complete() follows begin(), or the queue's entry after reportToQueue()");
       }
       own.set(null, 0, 0, 0, 0, null, null);
       own.finish();

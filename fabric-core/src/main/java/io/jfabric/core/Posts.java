@@ -128,11 +128,26 @@ final class Posts {
         && transmit.has(OperationDescriptor.NO_COMPLETION);
   }
 
-  /** The operation that is to end in an entry, if it is one of this endpoint's. */
+  /** The pending operation that was posted with an entry, if it is one of this endpoint's. */
   @Nullable PostedOperation operationOf(InPlaceEntry entry) {
     PostedOperation operation =
         entry.isReceive ? receives.find(entry.operationId) : transmitter.find(entry.operationId);
-    return operation != null && operation.entry() == entry ? operation : null;
+    return operation != null && operation.wasPostedWith(entry) ? operation : null;
+  }
+
+  /** Returns false unless the entry has an operation that was to end in it. */
+  boolean reportToQueue(InPlaceEntry entry, @Nullable Object context) {
+    PostedOperation operation = operationOf(entry);
+    if (operation == null || operation.entry() == null) {
+      return false;
+    }
+    operation.reportToQueue(context);
+    if (operation instanceof Transmit transmit) {
+      transmitter.onContextChanged(transmit);
+    } else {
+      receives.onContextChanged(operation.id());
+    }
+    return true;
   }
 
   private @Nullable CorePeer source(Peer peer) {

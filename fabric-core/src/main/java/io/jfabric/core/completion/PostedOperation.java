@@ -1,6 +1,5 @@
 package io.jfabric.core.completion;
 
-import static java.util.Objects.requireNonNull;
 
 import io.jfabric.core.collect.Pool;
 import io.jfabric.core.observe.OperationView;
@@ -26,6 +25,9 @@ public abstract class PostedOperation extends Pool.Item implements OperationView
 
   /** The caller's entry, which takes the completion in place of the queue. */
   private @Nullable InPlaceEntry entry;
+
+  /** Whether it ends in the queue after all, and its entry only names it. */
+  private boolean redirected;
 
   protected PostedOperation() {}
 
@@ -53,10 +55,7 @@ public abstract class PostedOperation extends Pool.Item implements OperationView
 
   /** Ends in the completion queue after all. The entry stays pending, as its owner's work. */
   public final void reportToQueue(@Nullable Object queueContext) {
-    InPlaceEntry former = requireNonNull(entry);
-    former.begin(0, false);
-    label = label();
-    entry = null;
+    redirected = true;
     context = queueContext;
     flags = (flags & ~OperationDescriptor.NO_COMPLETION) | OperationDescriptor.COMPLETION;
   }
@@ -69,7 +68,11 @@ public abstract class PostedOperation extends Pool.Item implements OperationView
     InPlaceEntry filled = entry;
     if (filled != null) {
       entry = null;
-      filled.finish();
+      if (redirected) {
+        redirected = false;
+      } else {
+        filled.finish();
+      }
     }
   }
 
@@ -95,8 +98,13 @@ public abstract class PostedOperation extends Pool.Item implements OperationView
     return postNumber;
   }
 
+  /** The entry that it is to end in, if any. */
   public final @Nullable InPlaceEntry entry() {
-    return entry;
+    return redirected ? null : entry;
+  }
+
+  public final boolean wasPostedWith(InPlaceEntry other) {
+    return entry == other;
   }
 
   @Override

@@ -92,6 +92,10 @@ final class PostedReceives {
     }
   }
 
+  void onContextChanged(long id) {
+    cancellable.posted(requireNonNull(pool.find(id)));
+  }
+
   boolean cancel(Object context) {
     Receive oldest = cancellable.oldest(context);
     if (oldest != null) {

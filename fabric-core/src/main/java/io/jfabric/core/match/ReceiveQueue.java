@@ -207,6 +207,10 @@ public final class ReceiveQueue {
     store.drop(message);
   }
 
+  public void onContextChanged(long id) {
+    receives.onContextChanged(id);
+  }
+
   public boolean cancel(Object context) {
     return receives.cancel(context);
   }

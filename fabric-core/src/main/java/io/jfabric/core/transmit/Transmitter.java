@@ -161,6 +161,10 @@ public final class Transmitter implements Transmit.Tracker {
     }
   }
 
+  public void onContextChanged(Transmit operation) {
+    cancellable.posted(operation);
+  }
+
   public boolean cancel(Object context) {
     Transmit oldest = cancellable.oldest(context);
     if (oldest != null) {

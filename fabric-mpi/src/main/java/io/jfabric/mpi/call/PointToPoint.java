@@ -12,7 +12,6 @@ import io.jfabric.mpi.comm.StatusState;
 import io.jfabric.mpi.data.TypeMap;
 import io.jfabric.mpi.data.View;
 import io.jfabric.mpi.engine.Label;
-import io.jfabric.mpi.engine.Traffic;
 import io.jfabric.mpi.engine.Transfer;
 import org.jspecify.annotations.Nullable;
 
@@ -114,36 +113,18 @@ public final class PointToPoint {
       return null;
     }
     View view = c.view(buffer, 0, count, type, false);
-    if (mode == SendMode.STANDARD && inject(c, call, view, count, type, dest, tag)) {
-      return null;
-    }
     if (mode == SendMode.BUFFERED) {
       c.owner.bufferedSends.send(c, call, view, count, type, dest, tag);
       return null;
     }
-    Transfer send = c.engine.transfer();
-    send.payload().bind(view, 0, count, type).load();
-    return send.start(
-        call,
-        mode == SendMode.SYNCHRONOUS ? Transfer.Mode.SYNCHRONOUS_SEND : Transfer.Mode.SEND,
-        c.channel,
-        dest,
-        tag);
-  }
-
-  private static boolean inject(
-      Communicator c, String call, View view, int count, TypeMap type, int dest, int tag) {
-    if (!view.isTransferable() || !type.isSolid(count)) {
-      return false;
+    Transfer.Mode kind =
+        mode == SendMode.SYNCHRONOUS ? Transfer.Mode.SYNCHRONOUS_SEND : Transfer.Mode.SEND;
+    Transfer send = c.engine.transfer().start(call, kind, c.channel, dest, tag, view, count, type);
+    if (send.hasSucceeded()) {
+      send.recycle();
+      return null;
     }
-    return c.channel.tryInject(
-        Traffic.USER,
-        dest,
-        tag,
-        view.segment(),
-        count == 0 ? 0 : type.trueLowerBound(),
-        count * type.size(),
-        c.engine.isObserved() ? new Label(call, Label.Role.DEST, dest, tag, c.channel) : null);
+    return send;
   }
 
   public static StatusState receive(
@@ -180,8 +161,15 @@ public final class PointToPoint {
     View view = receiveView(c, buffer, count, type, source, tag);
     return c.engine
         .transfer()
-        .startReceive(
-            call, c.channel, Traffic.USER, source, tag, view, itemsFor(source, count), type);
+        .start(
+            call,
+            Transfer.Mode.RECEIVE,
+            c.channel,
+            source,
+            tag,
+            view,
+            itemsFor(source, count),
+            type);
   }
 
   private static View receiveView(
@@ -220,7 +208,7 @@ public final class PointToPoint {
     Transfer receive = c.engine.transfer();
     receive.payload().bind(into, 0, itemsFor(source, receiveCount), received);
     Transfer send = null;
-    if (dest != Constants.PROC_NULL && !inject(c, call, view, items, sent, dest, sendTag)) {
+    if (dest != Constants.PROC_NULL) {
       send = c.engine.transfer();
       send.payload().bind(view, 0, items, sent).load().detachFrom(receive.payload());
       send.start(call, Transfer.Mode.SEND, c.channel, dest, sendTag);

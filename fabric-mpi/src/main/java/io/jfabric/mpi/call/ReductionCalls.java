@@ -54,9 +54,7 @@ public final class ReductionCalls {
       int count,
       DatatypeState type,
       OpState op) {
-    if (!on.tryShortAllReduce(sendbuf, recvbuf, count, type, op)) {
-      allReduce(on.collective("MPI_Allreduce"), sendbuf, recvbuf, count, type, op).run();
-    }
+    allReduce(on.collective("MPI_Allreduce"), sendbuf, recvbuf, count, type, op).run();
   }
 
   public static Collective allReduce(

@@ -3,15 +3,14 @@ package io.jfabric.mpi.collective;
 import static java.util.Objects.requireNonNull;
 
 import io.jfabric.Completion;
-import io.jfabric.ErrorCode;
-import io.jfabric.Operation;
+import io.jfabric.InPlaceCompletion;
 import io.jfabric.mpi.data.Combiner;
 import io.jfabric.mpi.data.Payload;
 import io.jfabric.mpi.engine.Channel;
+import io.jfabric.mpi.engine.CompositeTask;
 import io.jfabric.mpi.engine.Engine;
 import io.jfabric.mpi.engine.Failure;
 import io.jfabric.mpi.engine.RankMap;
-import io.jfabric.mpi.engine.Task;
 import io.jfabric.mpi.engine.Traffic;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -22,12 +21,16 @@ import org.jspecify.annotations.Nullable;
  * A collective as one rank's list of steps, which run in order as completions allow. All its
  * messages have one tag, so those between two ranks match in the order of their steps. Reusable.
  */
-public abstract class Schedule extends Task {
+public abstract class Schedule extends CompositeTask {
   private final Payload nothing;
   private Step[] steps = {};
   private int stepCount;
   private int nextStep;
+
+  /** The sends and receives that have yet to be retired, none of which lies before this step. */
   private int inFlight;
+
+  private int oldestStep;
   private boolean stopped;
   private final List<Payload> payloads = new ArrayList<>();
   private final List<Payload> outputs = new ArrayList<>();
@@ -213,98 +216,152 @@ public abstract class Schedule extends Task {
     return step;
   }
 
-  /** Starts running the steps. */
+  /** Runs the steps to their end, on the calling thread. */
+  protected final void run(Channel over, Traffic kind, int messageTag) {
+    address(over, kind, messageTag);
+    while (true) {
+      Step awaited;
+      engine.guard().lock();
+      try {
+        awaited = advance();
+      } finally {
+        engine.guard().unlock();
+      }
+      if (awaited == null) {
+        return;
+      }
+      engine.progress().await(awaited.entry(), label());
+    }
+  }
+
+  /** Starts the steps, which go on during any thread's progress. */
   protected final void start(Channel over, Traffic kind, int messageTag) {
-    channel = over;
-    traffic = kind;
-    tag = messageTag;
+    address(over, kind, messageTag);
     engine.guard().lock();
     try {
-
-      advance();
+      advanceInBackground();
     } finally {
       engine.guard().unlock();
     }
   }
 
-  private void advance() {
-    while (nextStep < stepCount && !stopped) {
-      Step step = steps[nextStep];
-      if (step.kind == Step.Kind.AWAIT && inFlight > 0) {
-        break;
-      }
-      nextStep++;
-      try {
-        run(step);
-      } catch (IllegalStateException | IllegalArgumentException e) {
-        if (!step.hasClosedBuffer()) {
-          throw e;
-        }
-        retire(step);
-        failed(step, Failure.closedBuffer(e));
-      }
-    }
-    if (inFlight == 0) {
-      storeResults();
-      finish();
-    } else if (!stopped && !engine.tags().isSourceInData()) {
-      engine.lostPeers().watch(this);
+  private void address(Channel over, Traffic kind, int messageTag) {
+    channel = over;
+    traffic = kind;
+    tag = messageTag;
+  }
+
+  private void advanceInBackground() {
+    Step awaited = advance();
+    while (awaited != null && !engine.posts().redirect(awaited.entry(), awaited)) {
+      awaited = advance();
     }
   }
 
+  /** The step that {@link #advanceInBackground} waited for is over. */
+  final void completed(Step step, Completion queued) {
+    engine.posts().complete(step.entry());
+    retire(step, queued);
+    advanceInBackground();
+  }
+
+  /** Returns the send or receive that the next step waits for, or null once the task is done. */
+  private @Nullable Step advance() {
+    while (true) {
+      boolean ended = stopped || nextStep == stepCount;
+      if (inFlight > 0 && (ended || steps[nextStep].kind == Step.Kind.AWAIT)) {
+        Step pending = retireFinished();
+        if (pending != null) {
+          engine.lostPeers().watch(this);
+          return pending;
+        }
+      } else if (ended) {
+        storeResults();
+        finish();
+        return null;
+      } else {
+        run(steps[nextStep++]);
+      }
+    }
+  }
+
+  /** Returns the oldest send or receive that is not over, if there is one. */
+  private @Nullable Step retireFinished() {
+    for (; inFlight > 0; oldestStep++) {
+      Step step = steps[oldestStep];
+      if (step.inFlight) {
+        if (!step.entry().isDone()) {
+          return step;
+        }
+        retire(step, step.entry());
+      }
+    }
+    return null;
+  }
+
   @Override
-  protected final void cancelReceivesFromLostPeers() {
-    for (int i = 0; i < nextStep; i++) {
+  protected final boolean watchesPeers() {
+    return inFlight > 0 && !stopped;
+  }
+
+  @Override
+  protected final void cancelIfPeerIsLost() {
+    for (int i = oldestStep; i < nextStep; i++) {
       Step step = steps[i];
-      Failure loss =
-          step.inFlight && step.kind != Step.Kind.SEND ? engine.lostPeers().of(step.process) : null;
-      if (loss != null && engine.withdraw(step)) {
-        retire(step);
+      Failure loss = step.inFlight ? engine.lostPeers().of(step.process) : null;
+      if (loss != null && (!step.entry().isDone() || step.entry().failed())) {
         failed(step, loss);
-        advance();
         return;
       }
     }
   }
 
   private void run(Step step) {
-    switch (step.kind) {
-      case SEND -> startSend(step);
-      case RECEIVE, RECEIVE_AT_MOST -> engine.receive(launched(step));
-      case COPY -> step.copy();
-      case REDUCE -> apply(step);
-      case AWAIT -> {}
-      case ACTION -> act(step);
+    try {
+      switch (step.kind) {
+        case SEND, RECEIVE, RECEIVE_AT_MOST -> post(step);
+        case COPY -> step.copy();
+        case REDUCE -> apply(step);
+        case AWAIT -> {}
+        case ACTION -> act(step);
+      }
+    } catch (IllegalStateException | IllegalArgumentException e) {
+      if (!step.hasClosedBuffer()) {
+        throw e;
+      }
+      failed(step, Failure.closedBuffer(e));
     }
   }
 
-  private void startSend(Step step) {
-    int self = engine.ownProcess();
-    long at = step.from.offset() + step.fromAt;
-    Object label = engine.isObserved() ? name() : null;
-    if (!engine.tryInject(
-        step.process,
-        channel.bitsToSend(traffic, tag),
-        self,
-        step.from.segment(),
-        at,
-        step.bytes,
-        label)) {
-      engine.transmit(launched(step));
+  private void post(Step step) {
+    InPlaceCompletion entry = step.entry().label(label());
+    if (step.kind == Step.Kind.SEND) {
+      engine
+          .posts()
+          .send(
+              step.process,
+              channel.bitsToSend(traffic, tag),
+              engine.ownProcess(),
+              step.from.segment(),
+              step.from.offset() + step.fromAt,
+              step.bytes,
+              entry);
+    } else {
+      engine
+          .posts()
+          .receive(
+              step.process,
+              channel.bitsToReceive(traffic, step.process, tag),
+              tag,
+              step.to.segment(),
+              step.to.offset() + step.toAt,
+              step.bytes,
+              entry);
     }
-  }
-
-  private Step launched(Step step) {
+    if (inFlight++ == 0) {
+      oldestStep = nextStep - 1;
+    }
     step.inFlight = true;
-    inFlight++;
-    return step;
-  }
-
-  private void retire(Step step) {
-    if (step.inFlight) {
-      step.inFlight = false;
-      inFlight--;
-    }
   }
 
   private void apply(Step step) {
@@ -328,32 +385,14 @@ public abstract class Schedule extends Task {
     action.run();
   }
 
-  final void describe(Step step, Operation operation) {
-    if (step.kind == Step.Kind.SEND) {
-      engine.describeSend(
-          operation, step.process, channel.bitsToSend(traffic, tag), engine.ownProcess());
-      operation.buffer(step.from.segment(), step.from.offset() + step.fromAt, step.bytes);
-    } else {
-      engine.describeReceive(
-          operation, step.process, channel.bitsToReceive(traffic, step.process, tag), tag);
-      operation.buffer(step.to.segment(), step.to.offset() + step.toAt, step.bytes);
-    }
-    operation.label(label());
-  }
-
-  final void completed(Step step, Completion entry) {
-    retire(step);
-    if (step.kind == Step.Kind.SEND) {
-      engine.sent(step.process, entry);
-    }
+  private void retire(Step step, Completion entry) {
+    step.inFlight = false;
+    inFlight--;
     if (entry.failed()) {
-      Failure loss =
-          entry.error() == ErrorCode.ECANCELED ? engine.lostPeers().of(step.process) : null;
-      failed(step, loss != null ? loss : Failure.of(entry, step.process));
+      failed(step, Failure.of(entry, step.process));
     } else if (step.kind == Step.Kind.RECEIVE && entry.length() != step.bytes) {
       fail(Failure.ofLength(step.process, entry.length(), step.bytes));
     }
-    advance();
   }
 
   // After a truncation the others still count on this rank; after a loss nothing more can work.
@@ -366,8 +405,8 @@ public abstract class Schedule extends Task {
       fail(failure);
       stopped = true;
       for (int i = 0; i < nextStep; i++) {
-        if (steps[i].inFlight && engine.withdraw(steps[i])) {
-          retire(steps[i]);
+        if (steps[i].inFlight) {
+          engine.posts().cancel(steps[i].entry());
         }
       }
     }

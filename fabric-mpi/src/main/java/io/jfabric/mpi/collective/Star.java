@@ -8,14 +8,14 @@ import io.jfabric.mpi.engine.Engine;
  * That is two hops where a butterfly takes three, and ranks that share a core each need only one
  * turn on it. Operands are grouped as {@link Butterfly} groups them, so results are the same.
  */
-public final class Star {
+final class Star {
   private static final int MAX_RANKS = 8;
   private static final long MAX_BYTES = 256;
 
   private Star() {}
 
   /** Every rank gets the same answer. */
-  public static boolean suits(Engine engine, int ranks, long bytes) {
+  static boolean suits(Engine engine, int ranks, long bytes) {
     boolean takesThreeHops = ranks == 3 || ranks > 4;
     return takesThreeHops && ranks <= MAX_RANKS && bytes <= MAX_BYTES && engine.isOnOneHost();
   }

@@ -1,7 +1,7 @@
 package io.jfabric.mpi.collective;
 
 import io.jfabric.Completion;
-import io.jfabric.Operation;
+import io.jfabric.InPlaceCompletion;
 import io.jfabric.mpi.data.Combiner;
 import io.jfabric.mpi.data.Payload;
 import io.jfabric.mpi.engine.Post;
@@ -23,6 +23,7 @@ final class Step implements Post {
   }
 
   private final Schedule schedule;
+  private @Nullable InPlaceCompletion entry;
 
   Kind kind = Kind.AWAIT;
   int process;
@@ -70,9 +71,12 @@ final class Step implements Post {
         bytes);
   }
 
-  @Override
-  public void describe(Operation operation) {
-    schedule.describe(this, operation);
+  /** Where the step's send or receive ends. */
+  InPlaceCompletion entry() {
+    if (entry == null) {
+      entry = InPlaceCompletion.create();
+    }
+    return entry;
   }
 
   @Override

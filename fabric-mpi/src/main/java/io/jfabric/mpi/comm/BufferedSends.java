@@ -4,6 +4,7 @@ import io.jfabric.mpi.data.TypeMap;
 import io.jfabric.mpi.data.View;
 import io.jfabric.mpi.engine.Engine;
 import io.jfabric.mpi.engine.Transfer;
+import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class BufferedSends {
   /** Room may be due from messages that have been received, of which word is still under way. */
-  private static final int TRIES_FOR_ROOM = 64;
+  private static final Duration WAIT_FOR_ROOM = Duration.ofMillis(2);
 
   /** Open MPI sends this much at once, without looking for an attached buffer. */
   private static final int UNATTACHED_LIMIT_BYTES = 4096;
@@ -36,7 +37,7 @@ public final class BufferedSends {
   }
 
   public byte @Nullable [] detach() {
-    engine.progress().await(() -> heldBytes.get() == 0, "MPI_Buffer_detach");
+    engine.progress().awaitCondition(() -> heldBytes.get() == 0, "MPI_Buffer_detach");
     byte[] buffer = attached;
     attached = null;
     return buffer;
@@ -60,9 +61,12 @@ public final class BufferedSends {
       return;
     }
     long budget = attached == null ? 0 : attached.length;
-    for (int tries = 0; heldBytes.addAndGet(bytes) > budget; tries++) {
+    while (heldBytes.addAndGet(bytes) > budget) {
       long held = heldBytes.addAndGet(-bytes);
-      if (bytes > budget || tries == TRIES_FOR_ROOM) {
+      if (bytes > budget
+          || !engine
+              .progress()
+              .awaitCondition(() -> heldBytes.get() + bytes <= budget, call, WAIT_FOR_ROOM)) {
         throw c.fail(
             ErrorClass.ERR_BUFFER,
             "a buffered send needs "
@@ -73,7 +77,6 @@ public final class BufferedSends {
                 + budget
                 + " attached are free; give MPI.attachBuffer more");
       }
-      engine.progress().pause(tries, call);
     }
   }
 }

@@ -129,27 +129,28 @@ public final class Collective extends Schedule {
 
   /** Runs the collective to its end. */
   public void run() {
-    communicator.complete(launch(), null);
+    runApart(communicator.channel, Traffic.COLLECTIVE, enter());
   }
 
   /** Runs it among some ranks only, and so outside the communicator's order of collectives. */
   public void runApart(Channel channel, Traffic traffic, int tag) {
-    start(channel, traffic, tag);
+    run(channel, traffic, tag);
     communicator.complete(this, null);
   }
 
   public RequestState start() {
-    return RequestState.of(communicator, launch());
+    start(communicator.channel, Traffic.COLLECTIVE, enter());
+    return RequestState.of(communicator, this);
   }
 
-  private Collective launch() {
+  /** Takes its place in the communicator's order of collectives, which is its tag. */
+  private int enter() {
     int sequence = communicator.channel.nextCollectiveTag();
     Checks checks = communicator.owner.checks;
     if (checks != null) {
       checks.entering(communicator, sequence, asCalled());
     }
-    start(communicator.channel, Traffic.COLLECTIVE, sequence);
-    return this;
+    return sequence;
   }
 
   // The two groups of an intercommunicator rightly differ in their roots and amounts.

@@ -21,7 +21,6 @@ public final class Communicator extends ErrorScope {
 
   private Annotations annotations = new Annotations(Keyvals.Kind.COMMUNICATOR, "");
   private @Nullable Topology topology;
-  private @Nullable ShortAllReduce shortAllReduce;
 
   public Communicator(LocalRank owner, Engine engine, Channel channel, ErrorPolicy errhandler) {
     super(owner, engine, errhandler);
@@ -122,19 +121,6 @@ public final class Communicator extends ErrorScope {
   /** An empty collective, to add steps to. */
   public Collective collective(String call) {
     return owner.collectives.take().begin(this, call);
-  }
-
-  /** Runs a blocking allreduce without a schedule, if it is short enough. */
-  public boolean tryShortAllReduce(
-      @Nullable Object sendbuf,
-      @Nullable Object recvbuf,
-      int count,
-      DatatypeState type,
-      OpState op) {
-    if (shortAllReduce == null && !isInter() && size() > 1 && !engine.isObserved()) {
-      shortAllReduce = new ShortAllReduce(this);
-    }
-    return shortAllReduce != null && shortAllReduce.tryRun(sendbuf, recvbuf, count, type, op);
   }
 
   public void free() {

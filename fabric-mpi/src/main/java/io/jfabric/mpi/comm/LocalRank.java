@@ -105,7 +105,7 @@ public final class LocalRank {
       Engine engine = new Engine(job, threadLevel == Constants.THREAD_MULTIPLE, lifecycle.layout);
       rank = new LocalRank(engine, threadLevel, arguments);
       job.abortOnExit("it ended without calling MPI.Finalize()");
-      engine.meet("MPI_Init");
+      engine.progress().meet("MPI_Init");
     } catch (FabricException | IllegalArgumentException e) {
       throw Errors.thrown(
           Errors.make(ErrorClass.ERR_OTHER, "MPI cannot start: " + e.getMessage(), e));
@@ -123,7 +123,7 @@ public final class LocalRank {
     }
     Failure unclaimed = engine.takeUnclaimedFailure();
     try {
-      engine.meet("MPI_Finalize");
+      engine.progress().meet("MPI_Finalize");
       List<String> unreceived = engine.discardUnreceived();
       if (checks != null) {
         checks.reportLeftovers(unreceived);

@@ -52,7 +52,7 @@ public class RequestState {
   }
 
   final boolean isDone() {
-    return task == null || task.getAsBoolean();
+    return task == null || task.isDone();
   }
 
   public final ErrorScope scope() {

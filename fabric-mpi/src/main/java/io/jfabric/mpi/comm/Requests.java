@@ -2,6 +2,7 @@ package io.jfabric.mpi.comm;
 
 import io.jfabric.mpi.engine.Engine;
 import io.jfabric.mpi.engine.Label;
+import io.jfabric.mpi.engine.Task;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -36,10 +37,13 @@ final class Requests {
     if (pending != null && mustWaitForAny(requests)) {
       pending.scope().owner.checkRunning();
       Engine engine = pending.scope().engine;
-      engine
-          .progress()
-          .await(
-              () -> !mustWaitForAny(requests), engine.isObserved() ? label(requests, call) : call);
+      List<Task> tasks = new ArrayList<>(requests.length);
+      for (RequestState request : requests) {
+        if (request.isActive()) {
+          tasks.add(request.task());
+        }
+      }
+      engine.progress().awaitAny(tasks, engine.isObserved() ? label(requests, call) : call);
     }
   }
 

@@ -30,13 +30,18 @@ public final class Payload {
     if (bytes == 0) {
       segment = MemorySegment.NULL;
       offset = 0;
-    } else if (view.isTransferable() && type.isSolid(count)) {
+    } else if (liesInPlace(view, count, type)) {
       segment = view.segment();
       offset = base + type.trueLowerBound();
     } else {
       stage(base, count, type);
     }
     return this;
+  }
+
+  /** Whether the fabric can take the items where they are. */
+  public static boolean liesInPlace(View view, long count, TypeMap type) {
+    return view != View.EMPTY && view.isTransferable() && type.isSolid(count);
   }
 
   /** Stands for temporary bytes that belong to no buffer. */

@@ -197,11 +197,6 @@ public final class TypeMap {
     return solid && (extent == size || count <= 1);
   }
 
-  /** Whether so many items, which fit a buffer, are all of its bytes in order. */
-  public boolean fills(long count, long bufferBytes) {
-    return count * size == bufferBytes && isSolid(count);
-  }
-
   /** Whether every byte of so many items, the first at the base, lies from 0 up to the limit. */
   public boolean fits(long base, long count, long limit) {
     if (count == 0 || size == 0) {

@@ -1,11 +1,10 @@
 package io.jfabric.mpi.engine;
 
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
 
 /** What messages need of a communicator. */
 public final class Channel {
-  private final Engine engine;
+  private final TagFormat tags;
+  private final int ownProcess;
   private final int context;
   private final RankMap local;
   private final RankMap remote;
@@ -16,11 +15,16 @@ public final class Channel {
 
   /** For an intracommunicator the two groups are one object. */
   public Channel(Engine engine, int context, RankMap local, RankMap remote) {
-    this.engine = engine;
+    this(engine.tags(), engine.ownProcess(), context, local, remote);
+  }
+
+  Channel(TagFormat tags, int ownProcess, int context, RankMap local, RankMap remote) {
+    this.tags = tags;
+    this.ownProcess = ownProcess;
     this.context = context;
     this.local = local;
     this.remote = remote;
-    rank = local.rankOf(engine.ownProcess());
+    rank = local.rankOf(ownProcess);
   }
 
   public int context() {
@@ -50,36 +54,17 @@ public final class Channel {
 
   /** The tag bits of a message from this rank. */
   public long bitsToSend(Traffic traffic, int tag) {
-    return engine.tags().bits(context, traffic, ownSource(traffic), tag);
+    return tags.bits(context, traffic, ownSource(traffic), tag);
   }
 
   /** The tag bits of a receive. The source is numbered as its kind of traffic numbers it. */
   public long bitsToReceive(Traffic traffic, int source, int tag) {
-    return engine.tags().bits(context, traffic, source, tag);
+    return tags.bits(context, traffic, source, tag);
   }
 
   /** What a receiver takes for this rank. */
   int ownSource(Traffic traffic) {
-    return traffic == Traffic.USER ? rank : engine.ownProcess();
-  }
-
-  /** {@link Engine#tryInject} to a remote rank. */
-  public boolean tryInject(
-      Traffic traffic,
-      int destination,
-      int tag,
-      MemorySegment segment,
-      long offset,
-      long bytes,
-      @Nullable Object label) {
-    return engine.tryInject(
-        remote.process(destination),
-        bitsToSend(traffic, tag),
-        ownSource(traffic),
-        segment,
-        offset,
-        bytes,
-        label);
+    return traffic == Traffic.USER ? rank : ownProcess;
   }
 
   /** The tag of the next collective. Members agree on it, since they call in one order. */

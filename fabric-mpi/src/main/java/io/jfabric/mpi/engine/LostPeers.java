@@ -10,9 +10,15 @@ import org.jspecify.annotations.Nullable;
  * guard.
  */
 public final class LostPeers {
+  private static final int LEAST_PRUNED_SIZE = 256;
+
   private final ProcessTable processes;
   private final List<Failure> causes = new ArrayList<>(0);
+
+  /** Tasks stay here between their uses, which spares each use a store. */
   private final List<Task> watchers = new ArrayList<>(0);
+
+  private int pruneAtSize = LEAST_PRUNED_SIZE;
 
   LostPeers(ProcessTable processes) {
     this.processes = processes;
@@ -22,7 +28,9 @@ public final class LostPeers {
     processes.of(loss.lostProcess()).loss = loss;
     causes.add(loss);
     for (Task task : List.copyOf(watchers)) {
-      task.cancelReceivesFromLostPeers();
+      if (task.watchesPeers()) {
+        task.cancelIfPeerIsLost();
+      }
     }
   }
 
@@ -47,23 +55,23 @@ public final class LostPeers {
     return null;
   }
 
-  /** Tells a task of the losses so far, and of later ones until it is done. */
+  /** Tells a task of the losses so far, and of later ones while it {@link Task#watchesPeers}. */
   public void watch(Task task) {
-    if (task.watcherIndex < 0) {
-      task.watcherIndex = watchers.size();
-      watchers.add(task);
+    if (!task.listed) {
+      list(task);
     }
-    if (!causes.isEmpty()) {
-      task.cancelReceivesFromLostPeers();
+    if (!causes.isEmpty() && task.watchesPeers()) {
+      task.cancelIfPeerIsLost();
     }
   }
 
-  void unwatch(Task task) {
-    Task last = watchers.removeLast();
-    if (last != task) {
-      last.watcherIndex = task.watcherIndex;
-      watchers.set(last.watcherIndex, last);
+  private void list(Task task) {
+    if (watchers.size() >= pruneAtSize) {
+      watchers.forEach(each -> each.listed = each.watchesPeers());
+      watchers.removeIf(each -> !each.listed);
+      pruneAtSize = Math.max(LEAST_PRUNED_SIZE, 2 * watchers.size());
     }
-    task.watcherIndex = -1;
+    task.listed = true;
+    watchers.add(task);
   }
 }

@@ -25,8 +25,8 @@ final class ProcessTable {
     private final int process;
     final Peer peer;
 
-    /** Whether a send has got through, so that later ones leave without further progress. */
-    boolean reached;
+    /** Whether sends to it have returned before they were known to have arrived. */
+    boolean sentTo;
 
     /** Why the link to the process is lost for good, if it is. */
     @Nullable Failure loss;
@@ -47,15 +47,24 @@ final class ProcessTable {
 
   private final Map<Address, Integer> numbersByAddress = new HashMap<>(0);
 
-  ProcessTable(Job job, AddressVector addresses, Address own) {
+  ProcessTable(Job job, AddressVector addresses) {
     this.job = job;
     this.addresses = addresses;
+  }
+
+  void publish(Address own) {
     job.put(ADDRESS_KEY, own.toString());
   }
 
   Entry of(int process) {
     Entry known = table[placeOf(process)];
     return known != null ? known : fetch(process);
+  }
+
+  Peer destination(int process) {
+    Entry receiver = of(process);
+    receiver.sentTo = true;
+    return receiver.peer;
   }
 
   /** Why a process is lost, or null if it is not. */

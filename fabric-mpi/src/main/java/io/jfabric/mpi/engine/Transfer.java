@@ -3,13 +3,19 @@ package io.jfabric.mpi.engine;
 import io.jfabric.Completion;
 import io.jfabric.CompletionLevel;
 import io.jfabric.ErrorCode;
+import io.jfabric.InPlaceCompletion;
 import io.jfabric.Operation;
+import io.jfabric.mpi.data.Guard;
 import io.jfabric.mpi.data.Payload;
 import io.jfabric.mpi.data.TypeMap;
 import io.jfabric.mpi.data.View;
+import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/** A point-to-point send, receive or probe. Take one from {@link Engine#transfer()}. */
+/**
+ * A point-to-point send, receive or probe. Take one from {@link Engine#transfer()}. It completes in
+ * place, and the thread that asks for its outcome reads the entry.
+ */
 public final class Transfer extends Task implements Post {
   /** The peer of a transfer that does nothing. */
   public static final int NOBODY = -2;
@@ -28,7 +34,10 @@ public final class Transfer extends Task implements Post {
     }
   }
 
+  private final InPlaceCompletion entry = InPlaceCompletion.create();
   private final Payload payload;
+  private final Guard guard;
+  private final Posts posts;
   private Mode mode = Mode.SEND;
   private String call = "";
   private Channel channel;
@@ -38,24 +47,31 @@ public final class Transfer extends Task implements Post {
   private int matchedSource;
   private int matchedTag;
   private long matchedBytes;
+
+  /** Whether the completion has been read into this transfer's fields. */
+  private boolean settled;
+
   private boolean cancelled;
   private boolean cancelAsked;
   private boolean undelivered;
   private boolean patient;
+  private boolean watched;
   private @Nullable Runnable whenSent;
 
   Transfer(Engine engine) {
     super(engine);
     payload = new Payload(engine.scratch());
+    guard = engine.guard();
+    posts = engine.posts();
     channel = engine.world();
   }
 
-  /** To be bound before the start. */
+  /** To be bound before {@link #start}. */
   public Payload payload() {
     return payload;
   }
 
-  /** Has the action run, under the guard, when the send that is about to start is over. */
+  /** Has the action run, under the guard, when a send that will be abandoned is over. */
   public void whenSent(Runnable action) {
     whenSent = action;
   }
@@ -69,40 +85,40 @@ public final class Transfer extends Task implements Post {
   public Transfer start(
       String call, Mode mode, Channel channel, Traffic traffic, int peer, int tag) {
     prepare(call, mode, channel, traffic, peer, tag);
-    if (peer == NOBODY) {
-      matchedSource = NOBODY;
-      finish();
-    } else if (mode.sends()) {
-      engine.transmit(this);
-    } else {
-
-      engine.receive(this);
-      watchSource();
-    }
-    return this;
+    return post(payload.segment(), payload.offset(), payload.bytes());
   }
 
-  /** Starts a receive of so many items, with no payload bound yet. */
-  public Transfer startReceive(
+  /** Starts a send or a receive of the first items of a buffer, with no payload bound yet. */
+  public Transfer start(
       String call,
+      Mode mode,
       Channel channel,
-      Traffic traffic,
-      int source,
+      int peer,
       int tag,
       View view,
       long count,
       TypeMap type) {
-    // The short path: a message that may fill the whole buffer needs no payload or description.
-    if (source != NOBODY && view.isTransferable() && type.fills(count, view.byteSize())) {
-      prepare(call, Mode.RECEIVE, channel, traffic, source, tag);
-      int from = sourceProcess();
-      if (engine.tryReceive(this, from, bitsToReceive(from), tag, view.segment())) {
-        watchSource();
-        return this;
-      }
+    prepare(call, mode, channel, Traffic.USER, peer, tag);
+    if (Payload.liesInPlace(view, count, type)) {
+      return post(view.segment(), type.trueLowerBound(), count * type.size());
     }
     payload.bind(view, 0, count, type);
-    return start(call, Mode.RECEIVE, channel, traffic, source, tag);
+    if (mode.sends()) {
+      payload.load();
+    }
+    return post(payload.segment(), payload.offset(), payload.bytes());
+  }
+
+  /** Starts a probe, which if patient stays posted until there is a message. */
+  public Transfer startProbe(
+      String call, Mode mode, boolean patient, Channel channel, int source, int tag) {
+    this.patient = patient;
+    return start(call, mode, channel, source, tag);
+  }
+
+  /** Receives the message that this claiming probe found. */
+  public Transfer startClaimed(String call) {
+    return start(call, Mode.CLAIMED_RECEIVE, channel, matchedSource(), matchedTag());
   }
 
   @SuppressWarnings("ReferenceEquality") // Equal names that differ in identity only cost a store.
@@ -120,36 +136,191 @@ public final class Transfer extends Task implements Post {
     }
     this.peer = peer;
     this.tag = tag;
-    matchedSource = matchedTag = TagLayout.ANY;
+    matchedSource = peer == NOBODY ? NOBODY : TagLayout.ANY;
+    matchedTag = TagLayout.ANY;
     matchedBytes = 0;
+    settled = peer == NOBODY;
     cancelled = cancelAsked = false;
     rearm();
+    entry.label(label());
+  }
+
+  private Transfer post(MemorySegment segment, long offset, long bytes) {
+    if (peer == NOBODY) {
+      return this;
+    }
+    int process = peerProcess();
+    guard.lock();
+    try {
+      if (mode == Mode.SEND) {
+        posts.send(
+            process,
+            channel.bitsToSend(traffic, tag),
+            channel.ownSource(traffic),
+            segment,
+            offset,
+            bytes,
+            entry);
+      } else if (mode == Mode.RECEIVE) {
+        posts.receive(process, bitsToReceive(process), tag, segment, offset, bytes, entry);
+        watchSource();
+      } else {
+        postDescribed(process, segment, offset, bytes);
+      }
+    } finally {
+      guard.unlock();
+    }
+    return this;
+  }
+
+  private void postDescribed(int process, MemorySegment segment, long offset, long bytes) {
+    if (mode == Mode.SYNCHRONOUS_SEND) {
+      posts
+          .operation()
+          .send(posts.peer(process))
+          .tag(channel.bitsToSend(traffic, tag))
+          .data(channel.ownSource(traffic))
+          .level(CompletionLevel.MATCH)
+          .buffer(segment, offset, bytes);
+      posts.post(entry);
+      return;
+    }
+    Operation operation = posts.describeReceive(process, bitsToReceive(process), tag).context(this);
+    if (mode != Mode.PROBE) {
+      operation.claim();
+    }
+    if (mode == Mode.CLAIMED_RECEIVE) {
+      operation.buffer(segment, offset, bytes);
+    } else if (patient) {
+      operation.peek().untilMatched();
+    } else {
+      operation.peek();
+    }
+    posts.post(entry);
+    watchSource();
+  }
+
+  private int peerProcess() {
+    return peer == TagLayout.ANY ? peer : channel.remote().process(peer);
+  }
+
+  private long bitsToReceive(int sourceProcess) {
+    return channel.bitsToReceive(traffic, traffic == Traffic.USER ? peer : sourceProcess, tag);
   }
 
   private void watchSource() {
-    if (engine.directs(peer) || mode == Mode.CLAIMED_RECEIVE) {
-      return;
-    }
-    engine.guard().lock();
-    try {
-      if (!getAsBoolean()) {
-        engine.lostPeers().watch(this);
-      }
-    } finally {
-      engine.guard().unlock();
+    if (!posts.directs(peer)) {
+      watched = true;
+      engine.lostPeers().watch(this);
     }
   }
 
   @Override
-  protected void cancelReceivesFromLostPeers() {
-    if (!getAsBoolean() && lostSource() != null && engine.withdraw(this)) {
-      failIfSourceIsLost();
-      end();
+  protected boolean watchesPeers() {
+    return watched && !entry.isDone();
+  }
+
+  @Override
+  protected void cancelIfPeerIsLost() {
+    if (lostSource() != null) {
+      posts.cancel(entry);
     }
   }
 
   private @Nullable Failure lostSource() {
     return engine.lostPeers().of(channel.remote(), peer);
+  }
+
+  /** Asks to cancel. The transfer still ends once, cancelled or not. */
+  public void cancel() {
+    guard.lock();
+    try {
+      if (!isDone() && mode != Mode.CLAIMED_RECEIVE) {
+        cancelAsked = true;
+        posts.cancel(entry);
+      }
+    } finally {
+      guard.unlock();
+    }
+  }
+
+  @Override
+  public boolean isDone() {
+    return entry.isDone();
+  }
+
+  /** Whether it has succeeded already, and so needs only to be recycled if it is a send. */
+  public boolean hasSucceeded() {
+    return entry.isDone() && failure() == null;
+  }
+
+  @Override
+  InPlaceCompletion entry() {
+    return entry;
+  }
+
+  @Override
+  public void abandon() {
+    guard.lock();
+    try {
+      setAbandoned();
+      if (entry.isDone() || !posts.redirect(entry, this)) {
+        recycle();
+      }
+    } finally {
+      guard.unlock();
+    }
+  }
+
+  /** The end of a transfer that has been abandoned. */
+  @Override
+  public void completed(Completion queued) {
+    read(queued);
+    posts.complete(entry);
+    recycle();
+  }
+
+  private void settle() {
+    if (!settled && entry.isDone()) {
+      read(entry);
+    }
+  }
+
+  private void read(Completion completion) {
+    settled = true;
+    if (completion.failed()) {
+      readFailure(completion);
+    } else if (!mode.sends()) {
+      readMatch(completion);
+    }
+  }
+
+  private void readFailure(Completion completion) {
+    guard.lock();
+    try {
+      ErrorCode error = completion.error();
+      if (error == ErrorCode.ECANCELED && cancelAsked) {
+        cancelled = true;
+      } else if (error == ErrorCode.ETRUNC) {
+        readMatch(completion);
+        fail(
+            Failure.of(
+                completion,
+                traffic == Traffic.USER ? channel.remote().process(matchedSource) : matchedSource));
+      } else if (error == ErrorCode.ENOMSG) {
+        failIfSourceIsLost();
+      } else {
+        if (error == ErrorCode.ECANCELED && completion.peerAddress() == null && !mode.sends()) {
+          failIfSourceIsLost();
+        }
+        fail(
+            peer == TagLayout.ANY
+                ? engine.failureOf(completion)
+                : Failure.of(completion, peerProcess()));
+      }
+    } finally {
+      guard.unlock();
+    }
   }
 
   private void failIfSourceIsLost() {
@@ -159,104 +330,17 @@ public final class Transfer extends Task implements Post {
     }
   }
 
-  private int sourceProcess() {
-    return peer == TagLayout.ANY ? peer : channel.remote().process(peer);
-  }
-
-  private long bitsToReceive(int sourceProcess) {
-    return channel.bitsToReceive(traffic, traffic == Traffic.USER ? peer : sourceProcess, tag);
-  }
-
-  /** Starts a probe, which if patient stays posted until there is a message. */
-  public Transfer startProbe(
-      String call, Mode mode, boolean patient, Channel channel, int source, int tag) {
-    this.patient = patient;
-    return start(call, mode, channel, source, tag);
-  }
-
-  /** Receives the message that this claiming probe found. */
-  public Transfer startClaimed(String call) {
-    return start(call, Mode.CLAIMED_RECEIVE, channel, matchedSource, matchedTag);
+  private void readMatch(Completion completion) {
+    matchedSource = engine.tags().sourceOf(completion);
+    matchedTag = engine.tags().tagOf(completion);
+    matchedBytes = completion.length();
+    undelivered = payload.isStaged() && !payload.tryStore(matchedBytes);
   }
 
   @Override
-  public void describe(Operation operation) {
-    if (mode.sends()) {
-      engine.describeSend(
-          operation,
-          channel.remote().process(peer),
-          channel.bitsToSend(traffic, tag),
-          channel.ownSource(traffic));
-      if (mode == Mode.SYNCHRONOUS_SEND) {
-        operation.level(CompletionLevel.MATCH);
-      }
-    } else {
-      int from = sourceProcess();
-      engine.describeReceive(operation, from, bitsToReceive(from), tag);
-      if (mode != Mode.RECEIVE) {
-        describeProbing(operation);
-      }
-    }
-    if (mode != Mode.PROBE && mode != Mode.CLAIMING_PROBE) {
-      operation.buffer(payload.segment(), payload.offset(), payload.bytes());
-    }
-    operation.label(label());
-  }
-
-  private void describeProbing(Operation operation) {
-    if (mode != Mode.CLAIMED_RECEIVE) {
-      operation.peek();
-      if (patient) {
-        operation.untilMatched();
-      }
-    }
-    if (mode != Mode.PROBE) {
-      operation.claim();
-    }
-  }
-
-  @Override
-  public void completed(Completion entry) {
-    if (mode.sends()) {
-      engine.sent(channel.remote().process(peer), entry);
-    }
-    if (entry.failed()) {
-      failed(entry);
-    } else if (!mode.sends()) {
-      matched(entry);
-    }
-    end();
-  }
-
-  private void failed(Completion entry) {
-    ErrorCode error = entry.error();
-    if (error == ErrorCode.ECANCELED && cancelAsked) {
-      cancelled = true;
-    } else if (error == ErrorCode.ETRUNC) {
-      if (!mode.sends()) {
-        matched(entry);
-        fail(
-            Failure.of(
-                entry,
-                traffic == Traffic.USER ? channel.remote().process(matchedSource) : matchedSource));
-      }
-    } else if (error == ErrorCode.ENOMSG) {
-      failIfSourceIsLost();
-    } else {
-      if (error == ErrorCode.ECANCELED && entry.peerAddress() == null && !mode.sends()) {
-        failIfSourceIsLost();
-      }
-      fail(peer == TagLayout.ANY ? engine.failureOf(entry) : Failure.of(entry, sourceProcess()));
-    }
-  }
-
-  private void matched(Completion entry) {
-    matchedSource = engine.tags().sourceOf(entry);
-    matchedTag = engine.tags().tagOf(entry);
-    matchedBytes = entry.length();
-    if (payload.isStaged()) {
-      undelivered = !payload.tryStore(matchedBytes);
-    }
+  public @Nullable Failure failure() {
+    settle();
+    return super.failure();
   }
 
   @Override
@@ -265,58 +349,42 @@ public final class Transfer extends Task implements Post {
     return !undelivered;
   }
 
-  private void end() {
+  @Override
+  public void recycle() {
+    settle();
+    reportIfAbandoned();
     if (whenSent != null) {
       whenSent.run();
       whenSent = null;
     }
-    finish();
-  }
-
-  /** Asks to cancel. The transfer still ends once, cancelled or not. */
-  public void cancel() {
-    engine.guard().lock();
-    try {
-      if (!getAsBoolean() && mode != Mode.CLAIMED_RECEIVE) {
-        cancelAsked = true;
-        if (engine.withdraw(this)) {
-          cancelled = true;
-          end();
-        }
-      }
-    } finally {
-      engine.guard().unlock();
-    }
-    engine.progress().wake();
-  }
-
-  @Override
-  public void recycle() {
-    reportIfAbandoned();
     storeResults();
-    undelivered = false;
+    undelivered = watched = false;
     payload.release();
     engine.recycle(this);
   }
 
   /** Whether a finished probe has a message to tell of. */
   public boolean found() {
-    return matchedSource != TagLayout.ANY;
+    return matchedSource() != TagLayout.ANY;
   }
 
   public int matchedSource() {
+    settle();
     return matchedSource;
   }
 
   public int matchedTag() {
+    settle();
     return matchedTag;
   }
 
   public long matchedBytes() {
+    settle();
     return matchedBytes;
   }
 
   public boolean isCancelled() {
+    settle();
     return cancelled;
   }
 

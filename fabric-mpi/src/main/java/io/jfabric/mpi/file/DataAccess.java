@@ -105,7 +105,7 @@ final class DataAccess {
   /** Waits for the collective accesses that are under way. */
   void awaitCollectives() {
     for (FileTask task = collectives.poll(); task != null; task = collectives.poll()) {
-      engine.progress().await(task::isOver, task.name());
+      engine.progress().awaitCondition(task::isOver, task.name());
     }
   }
 

@@ -115,7 +115,7 @@ final class FileTask extends Schedule {
 
   /** Runs the steps as a collective, and recycles the task. */
   void runCollective() throws FileException {
-    startCollective().await();
+    run(channel, Traffic.COLLECTIVE, channel.nextCollectiveTag());
     Failure failure = failure();
     recycle();
     if (failure != null) {
@@ -125,7 +125,7 @@ final class FileTask extends Schedule {
 
   /** Whether the task is done, even if it has been recycled since. */
   boolean isOver() {
-    return getAsBoolean() || recycled;
+    return isDone() || recycled;
   }
 
   @Override

@@ -155,7 +155,7 @@ public final class Epochs {
     require(exposure != null, "waitFor and test must follow post");
     List<Transfer> notices = requireNonNull(exposure);
     window.engine.progress().poll("MPI_Win_test");
-    if (!waits && !notices.stream().allMatch(Transfer::getAsBoolean)) {
+    if (!waits && !notices.stream().allMatch(Transfer::isDone)) {
       return false;
     }
     exposure = null;

@@ -51,7 +51,7 @@ public final class Locks {
       targets
           .engine
           .progress()
-          .await(() -> !accumulating.contains(target), targets.label(call, target));
+          .awaitCondition(() -> !accumulating.contains(target), targets.label(call, target));
     }
     try {
       return succeeds(

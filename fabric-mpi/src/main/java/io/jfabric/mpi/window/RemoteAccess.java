@@ -7,16 +7,16 @@ import io.jfabric.Operation;
 import io.jfabric.Peer;
 import io.jfabric.mpi.data.Payload;
 import io.jfabric.mpi.data.TypeMap;
+import io.jfabric.mpi.engine.CompositeTask;
 import io.jfabric.mpi.engine.Failure;
 import io.jfabric.mpi.engine.Label;
 import io.jfabric.mpi.engine.Post;
-import io.jfabric.mpi.engine.Task;
 
 /**
  * One access to a window: a read, write or atomic for each run of the target's layout. Starting one
  * waits while too much is under way. Reusable.
  */
-public final class RemoteAccess extends Task {
+public final class RemoteAccess extends CompositeTask {
   /**
    * An emulated atomic takes a round trip for so many bytes, but separate atomics are pipelined.
    */
@@ -33,9 +33,8 @@ public final class RemoteAccess extends Task {
     long packedAt;
     long length;
 
-    @Override
-    public void describe(Operation operation) {
-      Peer peer = engine.peer(targets.channel.local().process(target));
+    void describe(Operation operation) {
+      Peer peer = engine.posts().peer(targets.channel.local().process(target));
       switch (verb) {
         case READ ->
             operation
@@ -189,7 +188,8 @@ public final class RemoteAccess extends Task {
     try {
       unfinishedRuns++;
       targets.load.countOperation(target, 1);
-      engine.transmit(run);
+      run.describe(engine.posts().operation());
+      engine.posts().post(run);
     } finally {
       engine.guard().unlock();
     }
@@ -202,7 +202,7 @@ public final class RemoteAccess extends Task {
     } finally {
       engine.guard().unlock();
     }
-    if (getAsBoolean()) {
+    if (isDone()) {
       engine.progress().wake();
     }
   }

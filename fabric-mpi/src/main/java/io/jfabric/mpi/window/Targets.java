@@ -116,13 +116,13 @@ public final class Targets {
   /** Waits until this rank's accesses to a target have taken effect. */
   public void flush(String call, int target) {
     if (!load.isIdle(target)) {
-      engine.progress().await(() -> load.isIdle(target), label(call, target));
+      engine.progress().awaitCondition(() -> load.isIdle(target), label(call, target));
     }
   }
 
   /** Waits until all this rank's accesses have taken effect. */
   public void flushAll(String call) {
-    engine.progress().await(load::isIdle, new Label(call, Label.Role.NONE, 0, 0, channel));
+    engine.progress().awaitCondition(load::isIdle, new Label(call, Label.Role.NONE, 0, 0, channel));
   }
 
   /** The first failure of an access since the last call, if there was one. */
@@ -140,13 +140,13 @@ public final class Targets {
 
   void awaitRoomForOperation(String call, int target) {
     if (!load.hasRoomForOperation(target)) {
-      engine.progress().await(() -> load.hasRoomForOperation(target), label(call, target));
+      engine.progress().awaitCondition(() -> load.hasRoomForOperation(target), label(call, target));
     }
   }
 
   void awaitRoomForStaging(String call, int target) {
     if (!load.hasRoomForStaging(target)) {
-      engine.progress().await(() -> load.hasRoomForStaging(target), label(call, target));
+      engine.progress().awaitCondition(() -> load.hasRoomForStaging(target), label(call, target));
     }
   }
 
