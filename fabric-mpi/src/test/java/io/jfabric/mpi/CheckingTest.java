@@ -11,17 +11,20 @@ import io.jfabric.sim.Simulation;
 import io.jfabric.sim.SimulationException;
 import io.jfabric.sim.observe.Instruments;
 import io.jfabric.sim.tools.Tooling;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import mpi.File;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
 import mpi.Request;
 import mpi.Win;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What a checking tool is told. */
 class CheckingTest {
@@ -272,5 +275,49 @@ class CheckingTest {
         .satisfiesExactly(
             finding -> assertThat(finding).contains("MPI.attachBuffer"),
             finding -> assertThat(finding).contains("holds BYTE but the datatype is made of INT"));
+  }
+
+  @Test
+  void aFileLeftOpenIsAWarningAndFinalizeClosesIt(@TempDir Path folder) throws Exception {
+    watch(1, (world, _) -> new File(world, folder.resolve("data").toString(), FileStories.SCRATCH));
+    assertThat(findings)
+        .singleElement()
+        .asString()
+        .startsWith("warning: ")
+        .contains("never closed");
+    assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
+  void collectivesOnAFileAreComparedToo(@TempDir Path folder) throws Exception {
+    watch(
+        2,
+        (world, rank) -> {
+          File file = new File(world, folder.resolve("data").toString(), FileStories.SCRATCH);
+          if (rank == 0) {
+            file.writeAll(ints(1), 1, MPI.INT);
+          } else {
+            file.writeAtAll(4, ints(1), 1, MPI.INT);
+          }
+          file.close();
+        });
+    assertThat(findings)
+        .singleElement()
+        .asString()
+        .contains("MPI_File_write_all", "MPI_File_write_at_all");
+  }
+
+  @Test
+  void filesWorkWithoutBufferedSends(@TempDir Path folder) throws Exception {
+    hostile = true;
+    String name = folder.resolve("data").toString();
+    watch(
+        3,
+        (world, _) -> {
+          FileStories.everyFormOfAccess(world, name);
+          FileStories.sharedPointer(world, name);
+          FileStories.atomicMode(world, name);
+        });
+    assertThat(findings).isEmpty();
   }
 }
