@@ -15,11 +15,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A small blocking allreduce has a path of its own, which must not show. */
-class ShortAllReduceTest {
+/** How a small allreduce is called, and where its ranks run, must not show in its result. */
+class SmallAllReduceTest {
   @ParameterizedTest
   @ValueSource(ints = {2, 3, 6, 7, 8})
-  void roundsAsTheScheduleDoesEvenIfOnlySomeRanksTakeIt(int ranks) throws InterruptedException {
+  void roundsAlikeBlockingOrNotAndStagedOrNot(int ranks) throws InterruptedException {
     Ranks.run(
         ranks,
         (world, rank) -> {
@@ -32,7 +32,7 @@ class ShortAllReduceTest {
             world.allReduce(own, apart, count, MPI.DOUBLE, MPI.SUM);
             assertThat(apart).startsWith(scheduled).endsWith(0);
 
-            // A confined segment needs the schedule.
+            // A confined segment is staged.
             try (Arena arena = rank % 2 == 0 ? Arena.ofConfined() : Arena.ofShared()) {
               MemorySegment inPlace = arena.allocateFrom(ValueLayout.JAVA_DOUBLE, own);
               world.allReduce(inPlace, count, MPI.DOUBLE, MPI.SUM);
