@@ -22,6 +22,9 @@ import io.jfabric.mpi.comm.LocalRank;
 import io.jfabric.mpi.comm.MpiError;
 import io.jfabric.mpi.comm.Spacing;
 import io.jfabric.mpi.comm.Topology;
+import io.jfabric.mpi.object.ObjectItems;
+import io.jfabric.mpi.object.ObjectMessages;
+import java.lang.reflect.Array;
 import java.nio.Buffer;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -413,6 +416,44 @@ public class Comm implements Freeable, Cloneable {
   public final Prequest recvInit(
       @Nullable Buffer buf, int count, Datatype type, int source, int tag) throws MPIException {
     return recvInit((Object) buf, count, type, source, tag);
+  }
+
+  /**
+   * Sends a copy of an object, by Java's serialization. The bindings have no such call.
+   *
+   * @param object a serializable object, or null; any other fails with {@link MPI#ERR_TYPE}
+   * @param dest the rank that is to call {@link #recvObject}
+   * @param tag what the receive matches
+   */
+  public final void sendObject(@Nullable Object object, int dest, int tag) throws MPIException {
+    iSendObject(object, dest, tag).waitFor();
+  }
+
+  /** Starts {@link #sendObject}. The object may be changed as soon as this returns. */
+  public final Request iSendObject(@Nullable Object object, int dest, int tag) throws MPIException {
+    return new Request(
+        ObjectMessages.send(
+            state(),
+            "sendObject",
+            SendMode.STANDARD,
+            ObjectItems.of(new @Nullable Object[] {object}),
+            dest,
+            tag));
+  }
+
+  /**
+   * Receives the object of a {@link #sendObject}, of any size. To learn the source or the tag of a
+   * wildcard, {@link #probe} first.
+   *
+   * @param type the object's class or a superclass; any other fails with {@link MPI#ERR_TYPE}
+   * @param source the sender's rank, or {@link MPI#ANY_SOURCE}
+   * @param tag the message's tag, or {@link MPI#ANY_TAG}
+   * @return the copy; null if that was sent, or from {@link MPI#PROC_NULL}
+   */
+  public final <T> @Nullable T recvObject(Class<T> type, int source, int tag) throws MPIException {
+    @Nullable Object[] place = (Object[]) Array.newInstance(type, 1);
+    ObjectMessages.receive(state(), "recvObject", ObjectItems.of(place), source, tag).waitFor();
+    return type.cast(place[0]);
   }
 
   /** Sends and receives at once ({@code MPI_Sendrecv}). */

@@ -9,9 +9,12 @@ import io.jfabric.mpi.call.ReductionCalls;
 import io.jfabric.mpi.comm.Communicator;
 import io.jfabric.mpi.comm.Groups;
 import io.jfabric.mpi.engine.RankMap;
+import io.jfabric.mpi.object.ObjectCollectives;
+import io.jfabric.mpi.object.ObjectItems;
 import io.jfabric.mpi.topology.CartesianTopology;
 import io.jfabric.mpi.topology.DistributedTopology;
 import io.jfabric.mpi.topology.GraphTopology;
+import java.lang.reflect.Array;
 import java.nio.Buffer;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -123,6 +126,23 @@ public class Intracomm extends Comm {
   public final GraphComm createDistGraphAdjacent(
       int[] sources, int[] destinations, Info info, boolean reorder) throws MPIException {
     return new GraphComm(DistributedTopology.adjacent(state(), sources, null, destinations, null));
+  }
+
+  /**
+   * Gives every rank a copy of the root's object, by Java's serialization. The bindings have no
+   * such call.
+   *
+   * @param object at the root, a serializable object or null; ignored elsewhere
+   * @param type the object's class or a superclass
+   * @param root the rank that has the object
+   * @return the object itself at the root, and a copy elsewhere
+   */
+  public final <T> @Nullable T bcastObject(@Nullable T object, Class<T> type, int root)
+      throws MPIException {
+    @Nullable Object[] place = (Object[]) Array.newInstance(type, 1);
+    place[0] = object;
+    ObjectCollectives.broadcast(state(), "bcastObject", () -> ObjectItems.of(place), root);
+    return type.cast(place[0]);
   }
 
   /** Combines the items of the ranks up to this one ({@code MPI_Scan}). */

@@ -259,14 +259,14 @@ public final class PointToPoint {
     return null;
   }
 
-  private static void checkDestination(Communicator c, int dest, int tag) {
+  public static void checkDestination(Communicator c, int dest, int tag) {
     if (dest != Constants.PROC_NULL) {
       c.checkRank(dest, c.remote.size(), ErrorClass.ERR_RANK);
     }
     c.checkTag(tag);
   }
 
-  private static void checkSource(Communicator c, int source, int tag) {
+  public static void checkSource(Communicator c, int source, int tag) {
     if (source != Constants.PROC_NULL && source != Constants.ANY_SOURCE) {
       c.checkRank(source, c.remote.size(), ErrorClass.ERR_RANK);
     }

@@ -49,8 +49,13 @@ public final class BufferedSends {
     reserve(c, call, bytes);
     Transfer send = engine.transfer();
     send.payload().bind(view, 0, count, type).load().detach();
-    send.whenSent(() -> heldBytes.addAndGet(-bytes));
-    send.start(call, Transfer.Mode.SEND, c.channel, dest, tag).abandon();
+
+    send.start(call, Transfer.Mode.SEND, c.channel, dest, tag)
+        .whenDone(
+            sent -> {
+              heldBytes.addAndGet(-bytes);
+              sent.reportIfAbandoned();
+            });
     engine.progress().poll();
   }
 

@@ -116,6 +116,7 @@ public final class Errors {
     return switch (failure.kind()) {
       case TRUNCATED -> ErrorClass.ERR_TRUNCATE;
       case BUFFER -> ErrorClass.ERR_BUFFER;
+      case TYPE -> ErrorClass.ERR_TYPE;
       case PEER_LOST -> ErrorClass.ERR_PROC_ABORTED;
       case OPERATOR -> ErrorClass.ERR_OP;
       case EXHAUSTED -> ErrorClass.ERR_INTERN;

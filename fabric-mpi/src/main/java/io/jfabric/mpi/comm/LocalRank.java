@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** All that the calling rank has between {@code Init} and {@code Finalize}. */
@@ -35,6 +36,11 @@ public final class LocalRank {
   public final Communicator world;
   public final Communicator self;
   public final @Nullable Checks checks;
+
+  /** Carries serialized objects. Its ranks are the numbers of the processes. */
+  public final Channel objectBodies;
+
+  private final AtomicInteger objectTags = new AtomicInteger();
   private final Map<DatatypeState, Annotations> predefinedTypes = new ConcurrentHashMap<>(0);
   private final List<Runnable> closers = new CopyOnWriteArrayList<>();
   private boolean finalized;
@@ -59,6 +65,10 @@ public final class LocalRank {
     engine
         .unclaimed()
         .setHandler(failure -> Errors.scopeOf(this).abortIfFatal(Errors.make(failure)));
+    objectBodies =
+        new Channel(
+            engine, ContextIds.OBJECT_BODIES, engine.world().local(), engine.world().local());
+    objectBodies.setName("the objects of a message");
     world.setName("MPI_COMM_WORLD");
     self.setName("MPI_COMM_SELF");
     collectives = new Pool<>(engine.guard(), IDLE_COLLECTIVE_LIMIT, () -> new Collective(world));
@@ -143,6 +153,11 @@ public final class LocalRank {
     if (unclaimed != null) {
       throw Errors.thrown(Errors.make(unclaimed));
     }
+  }
+
+  /** A tag in {@link #objectBodies} that none of this rank's pending sends has. */
+  public int nextObjectTag() {
+    return objectTags.getAndIncrement() & Integer.MAX_VALUE;
   }
 
   /** What is to be closed at the end, unless it has left the list by then. */

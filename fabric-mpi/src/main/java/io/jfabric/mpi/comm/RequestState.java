@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.jfabric.mpi.engine.Failure;
 import io.jfabric.mpi.engine.Label;
+import io.jfabric.mpi.engine.Matching;
 import io.jfabric.mpi.engine.Task;
-import io.jfabric.mpi.engine.Transfer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -130,7 +130,7 @@ public class RequestState {
           ErrorClass.ERR_REQUEST, "the request is null, so there is nothing to cancel");
     }
     scope.owner.checkRunning();
-    if (task instanceof Transfer transfer) {
+    if (task instanceof Matching transfer) {
       transfer.cancel();
     } else if (task != null) {
       throw scope.fail(ErrorClass.ERR_REQUEST, task + " cannot be cancelled; wait for it");

@@ -1,7 +1,7 @@
 package io.jfabric.mpi.comm;
 
+import io.jfabric.mpi.engine.Matching;
 import io.jfabric.mpi.engine.Task;
-import io.jfabric.mpi.engine.Transfer;
 import org.jspecify.annotations.Nullable;
 
 /** What a receive or probe found, or how another request ended. Not thread-safe. */
@@ -17,7 +17,7 @@ public final class StatusState {
   public StatusState() {}
 
   public void describe(Task task, @Nullable MpiError failure) {
-    if (task instanceof Transfer transfer) {
+    if (task instanceof Matching transfer) {
       source = transfer.matchedSource();
       tag = transfer.matchedTag();
       bytes = transfer.matchedBytes();

@@ -12,13 +12,16 @@ public final class ContextIds {
   public static final int WORLD = 0;
   public static final int SELF = 1;
 
+  /** The serialized objects of messages on all communicators. */
+  public static final int OBJECT_BODIES = 2;
+
   /** Agreements that run at the same time take their ids out of order. */
   private static final int REMEMBERED_LIMIT = 4096;
 
   private final NavigableSet<Integer> highest = new TreeSet<>();
 
   /** This id and all below it count as used. */
-  private int floor = SELF;
+  private int floor = OBJECT_BODIES;
 
   ContextIds() {}
 

@@ -14,6 +14,7 @@ public record Failure(Kind kind, String message, @Nullable Throwable cause, int 
   public enum Kind {
     TRUNCATED,
     BUFFER,
+    TYPE,
     PEER_LOST,
     OPERATOR,
     EXHAUSTED,

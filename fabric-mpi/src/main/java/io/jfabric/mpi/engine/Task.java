@@ -63,7 +63,7 @@ public abstract class Task {
   }
 
   /** Passes on the failure of a task that is being recycled with nobody to ask for it. */
-  protected final void reportIfAbandoned() {
+  public final void reportIfAbandoned() {
     if (abandoned) {
       Failure cause = failure() == null && !storeResults() ? Failure.unreachableBuffer() : failure;
       if (cause != null) {

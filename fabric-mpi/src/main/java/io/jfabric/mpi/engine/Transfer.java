@@ -10,13 +10,14 @@ import io.jfabric.mpi.data.Payload;
 import io.jfabric.mpi.data.TypeMap;
 import io.jfabric.mpi.data.View;
 import java.lang.foreign.MemorySegment;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A point-to-point send, receive or probe. Take one from {@link Engine#transfer()}. It completes in
  * place, and the thread that asks for its outcome reads the entry.
  */
-public final class Transfer extends Task implements Post {
+public final class Transfer extends Task implements Post, Matching {
   /** The peer of a transfer that does nothing. */
   public static final int NOBODY = -2;
 
@@ -56,7 +57,7 @@ public final class Transfer extends Task implements Post {
   private boolean undelivered;
   private boolean patient;
   private boolean watched;
-  private @Nullable Runnable whenSent;
+  private @Nullable Consumer<Transfer> whenDone;
 
   Transfer(Engine engine) {
     super(engine);
@@ -71,9 +72,13 @@ public final class Transfer extends Task implements Post {
     return payload;
   }
 
-  /** Has the action run, under the guard, when a send that will be abandoned is over. */
-  public void whenSent(Runnable action) {
-    whenSent = action;
+  /**
+   * Abandons a transfer that has started, and has an action run under the guard when it is over. A
+   * failure is then the action's to pass on.
+   */
+  public void whenDone(Consumer<Transfer> action) {
+    whenDone = action;
+    abandon();
   }
 
   /** Starts the transfer, which must be new, or a probe that is done. */
@@ -231,7 +236,7 @@ public final class Transfer extends Task implements Post {
     return engine.lostPeers().of(channel.remote(), peer);
   }
 
-  /** Asks to cancel. The transfer still ends once, cancelled or not. */
+  @Override
   public void cancel() {
     guard.lock();
     try {
@@ -352,10 +357,12 @@ public final class Transfer extends Task implements Post {
   @Override
   public void recycle() {
     settle();
-    reportIfAbandoned();
-    if (whenSent != null) {
-      whenSent.run();
-      whenSent = null;
+    Consumer<Transfer> action = whenDone;
+    if (action == null) {
+      reportIfAbandoned();
+    } else {
+      whenDone = null;
+      action.accept(this);
     }
     storeResults();
     undelivered = watched = false;
@@ -368,21 +375,25 @@ public final class Transfer extends Task implements Post {
     return matchedSource() != TagLayout.ANY;
   }
 
+  @Override
   public int matchedSource() {
     settle();
     return matchedSource;
   }
 
+  @Override
   public int matchedTag() {
     settle();
     return matchedTag;
   }
 
+  @Override
   public long matchedBytes() {
     settle();
     return matchedBytes;
   }
 
+  @Override
   public boolean isCancelled() {
     settle();
     return cancelled;

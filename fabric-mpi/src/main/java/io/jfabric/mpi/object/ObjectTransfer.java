@@ -1,0 +1,183 @@
+package io.jfabric.mpi.object;
+
+import static java.util.Objects.requireNonNull;
+
+import io.jfabric.mpi.comm.Communicator;
+import io.jfabric.mpi.comm.Constants;
+import io.jfabric.mpi.data.TypeMap;
+import io.jfabric.mpi.data.View;
+import io.jfabric.mpi.engine.CompositeTask;
+import io.jfabric.mpi.engine.Failure;
+import io.jfabric.mpi.engine.Label;
+import io.jfabric.mpi.engine.Matching;
+import io.jfabric.mpi.engine.Transfer;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A send or receive of objects, whose size the receiver cannot know. It takes two messages. The
+ * first has the program's envelope, and so keeps its place among all other messages:
+ *
+ * <pre>
+ * 0: magic (4) | 4: the body's tag (4) | 8: the body's words (4) | 12: one zero byte for each object
+ * </pre>
+ *
+ * Its length gives a probe the number of objects. The body follows in a context of its own.
+ */
+final class ObjectTransfer extends CompositeTask implements Matching {
+  static final int HEADER_BYTES = 12;
+
+  private static final int MAGIC = 0x4F424A31;
+  private static final int TAG_OFFSET = 4;
+  private static final int WORDS_OFFSET = 8;
+
+  private final Communicator on;
+  private final Label label;
+  private final ByteBuffer header;
+
+  private @Nullable Transfer awaitedHeader;
+  private @Nullable ObjectItems destination;
+  private @Nullable Serialized arrived;
+  private int pendingParts = 1;
+  private int source = Constants.ANY_SOURCE;
+  private int tag = Constants.ANY_TAG;
+  private long bytes;
+  private boolean cancelled;
+
+  private ObjectTransfer(Communicator on, Label label, int objects) {
+    super(on.engine);
+    this.on = on;
+    this.label = label;
+    header = ByteBuffer.allocate(HEADER_BYTES + objects).order(ByteOrder.LITTLE_ENDIAN);
+  }
+
+  static ObjectTransfer send(Communicator on, Label label, Transfer.Mode mode, ObjectItems items) {
+    Serialized body = Serialized.of(on, items.load());
+    ObjectTransfer send = new ObjectTransfer(on, label, items.size());
+    int bodyTag = on.owner.nextObjectTag();
+    send.header.putInt(0, MAGIC).putInt(TAG_OFFSET, bodyTag).putInt(WORDS_OFFSET, body.length);
+    send.pendingParts = 2;
+    send.startHeader(mode).whenDone(send::partEnded);
+    send.startBody(Transfer.Mode.SEND, label.peer(), bodyTag, body).whenDone(send::partEnded);
+    return send;
+  }
+
+  static ObjectTransfer receive(Communicator on, Label label, ObjectItems items) {
+    ObjectTransfer receive = new ObjectTransfer(on, label, items.size());
+    receive.destination = items;
+    Transfer header = receive.startHeader(Transfer.Mode.RECEIVE);
+    receive.awaitedHeader = header;
+    header.whenDone(receive::headerEnded);
+    return receive;
+  }
+
+  private Transfer startHeader(Transfer.Mode mode) {
+    return bound(MemorySegment.ofBuffer(header))
+        .start(label.call(), mode, on.channel, label.peer(), label.tag());
+  }
+
+  private Transfer startBody(Transfer.Mode mode, int peer, int bodyTag, Serialized body) {
+    return bound(body.segment())
+        .start(
+            label.call(), mode, on.owner.objectBodies, on.channel.remote().process(peer), bodyTag);
+  }
+
+  private Transfer bound(MemorySegment data) {
+    Transfer transfer = engine.transfer();
+    transfer.payload().bind(requireNonNull(View.of(data)), 0, data.byteSize(), TypeMap.BYTE);
+    return transfer;
+  }
+
+  private void headerEnded(Transfer part) {
+    awaitedHeader = null;
+    source = part.matchedSource();
+    tag = part.matchedTag();
+    bytes = part.matchedBytes();
+    cancelled = part.isCancelled();
+    if (!part.found() || source == Constants.PROC_NULL) {
+      partEnded(part);
+    } else if (bytes < HEADER_BYTES || header.getInt(0) != MAGIC) {
+      fail(
+          new Failure(
+              Failure.Kind.TYPE,
+              "the message from rank "
+                  + source
+                  + " with tag "
+                  + tag
+                  + " holds no objects; receive it with the datatype that sent it"));
+      finish();
+    } else {
+      // The body tells of a truncation too, and in objects.
+      arrived = Serialized.ofLength(header.getInt(WORDS_OFFSET));
+      startBody(Transfer.Mode.RECEIVE, source, header.getInt(TAG_OFFSET), arrived)
+          .whenDone(this::partEnded);
+    }
+  }
+
+  private void partEnded(Transfer part) {
+    Failure failure = part.failure();
+    if (failure != null) {
+      fail(failure);
+    }
+    if (--pendingParts == 0) {
+      finish();
+    }
+  }
+
+  /** Deserializes on the thread that completes the request, since that runs the program's code. */
+  @Override
+  protected boolean storeResults() {
+    Serialized body = arrived;
+    arrived = null;
+    @Nullable Object[] objects = body == null ? null : body.read(on.owner, this::fail);
+    Failure failure = objects == null ? null : requireNonNull(destination).store(objects);
+    if (failure != null) {
+      fail(failure);
+    }
+    return true;
+  }
+
+  @Override
+  public void cancel() {
+    engine.guard().lock();
+    try {
+      if (awaitedHeader != null) {
+        awaitedHeader.cancel();
+      }
+    } finally {
+      engine.guard().unlock();
+    }
+  }
+
+  @Override
+  public void recycle() {
+    reportIfAbandoned();
+  }
+
+  @Override
+  public int matchedSource() {
+    return source;
+  }
+
+  @Override
+  public int matchedTag() {
+    return tag;
+  }
+
+  @Override
+  public long matchedBytes() {
+    return bytes;
+  }
+
+  @Override
+  public boolean isCancelled() {
+    return cancelled;
+  }
+
+  @Override
+  public Label name() {
+    return label;
+  }
+}
