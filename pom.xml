@@ -23,6 +23,7 @@
     <module>fabric-gni-sim</module>
     <module>fabric-transports</module>
     <module>fabric-launch</module>
+    <module>fabric-mpi-engine</module>
     <module>fabric-mpi</module>
     <module>fabric-testkit</module>
     <module>fabric-test-support</module>
@@ -70,6 +71,11 @@
       <dependency>
         <groupId>io.jfabric</groupId>
         <artifactId>fabric-launch</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.jfabric</groupId>
+        <artifactId>fabric-mpi-engine</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -18,18 +18,12 @@
       <artifactId>fabric-api</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.jfabric</groupId>
+      <artifactId>fabric-mpi-engine</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.jfabric</groupId>
-      <artifactId>fabric-launch</artifactId>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.jfabric</groupId>
-      <artifactId>fabric-transports</artifactId>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>io.jfabric</groupId>

@@ -20,6 +20,7 @@ module io.jfabric.api {
       io.jfabric.transports,
       io.jfabric.launch,
       io.jfabric.mpi,
+      io.jfabric.mpi.engine,
       io.jfabric.testkit;
 
   uses org.slf4j.spi.SLF4JServiceProvider;

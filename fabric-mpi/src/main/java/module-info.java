@@ -2,11 +2,10 @@
 module io.jfabric.mpi {
   requires static transitive org.jspecify;
   requires io.jfabric.api;
+  requires io.jfabric.mpi.engine;
   requires org.slf4j;
 
   exports mpi;
-
-  uses io.jfabric.mpi.comm.Binding;
 
   provides io.jfabric.mpi.comm.Binding with
       io.jfabric.mpi.openmpi.OpenMpiBinding;

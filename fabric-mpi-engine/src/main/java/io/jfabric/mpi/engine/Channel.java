@@ -1,6 +1,5 @@
 package io.jfabric.mpi.engine;
 
-
 /** What messages need of a communicator. */
 public final class Channel {
   private final TagFormat tags;
