@@ -6,6 +6,7 @@ module io.jfabric.transports {
 
   provides io.jfabric.FabricProvider with
       io.jfabric.transports.auto.AutoProvider,
+      io.jfabric.transports.local.LocalProvider,
       io.jfabric.transports.shm.ShmProvider,
       io.jfabric.transports.tcp.TcpProvider;
 }

@@ -116,6 +116,7 @@ final class Providers {
                 FabricProvider.class,
                 "io.jfabric.sim.run.GniSimProvider",
                 "io.jfabric.transports.auto.AutoProvider",
+                "io.jfabric.transports.local.LocalProvider",
                 "io.jfabric.transports.shm.ShmProvider",
                 "io.jfabric.transports.tcp.TcpProvider"));
   }

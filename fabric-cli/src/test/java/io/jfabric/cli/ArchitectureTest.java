@@ -99,6 +99,7 @@ class ArchitectureTest {
     "sim.engine, sim.network sim.nic sim.run",
     "sim.network, sim.nic sim.run",
     "sim.nic, sim.run",
+    "transports.local, transports.shm transports.tcp transports.auto",
     "transports.shm, transports.tcp transports.auto",
     "transports.tcp, transports.shm transports.auto"
   })

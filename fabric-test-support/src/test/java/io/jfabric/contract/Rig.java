@@ -61,7 +61,7 @@ public final class Rig implements AutoCloseable {
 
   /** By name, so that one which drops out fails its tests rather than skipping them. */
   public static Stream<String> providers() {
-    return Stream.of("auto", "gni-sim", "shm", "tcp");
+    return Stream.of("auto", "gni-sim", "local", "shm", "tcp");
   }
 
   /** Closes the object with the rig, before whatever was opened earlier. */

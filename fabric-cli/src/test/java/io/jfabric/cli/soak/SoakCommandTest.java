@@ -16,6 +16,7 @@ class SoakCommandTest {
         "shm --seeds 20",
         "tcp --seeds 20",
         "auto --seeds 10",
+        "local --seeds 20",
         "shm --seed 100 --seeds 10 --endpoints 3 --threads 3",
         "tcp --seed 100 --seeds 10 --endpoints 3 --threads 3"
       })

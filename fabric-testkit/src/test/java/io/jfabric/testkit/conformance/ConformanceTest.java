@@ -23,7 +23,7 @@ class ConformanceTest {
   Stream<DynamicTest> everyScenarioPassesOnEveryProvider() {
     List<String> providers =
         Fabric.query(Hints.builder().build()).matches().stream().map(ProviderInfo::name).toList();
-    assertThat(providers).contains("auto", "gni-sim", "shm", "tcp");
+    assertThat(providers).contains("auto", "gni-sim", "local", "shm", "tcp");
     ExecutorService runners = Executors.newFixedThreadPool(RUNS_AT_ONCE);
     List<DynamicTest> tests = new ArrayList<>();
     for (String provider : providers) {

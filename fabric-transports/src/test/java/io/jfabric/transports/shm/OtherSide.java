@@ -8,6 +8,7 @@ import io.jfabric.MemoryRegion;
 import io.jfabric.Operation;
 import io.jfabric.Peer;
 import java.lang.foreign.Arena;
+import io.jfabric.transports.ring.Ring;
 import java.lang.foreign.MemorySegment;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;

@@ -1,4 +1,4 @@
-package io.jfabric.transports.shm;
+package io.jfabric.transports.ring;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;

@@ -1,4 +1,4 @@
-package io.jfabric.transports.shm;
+package io.jfabric.transports.ring;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
@@ -7,7 +7,7 @@ import io.jfabric.core.spi.LinkHandler;
 import java.lang.foreign.MemorySegment;
 
 /** The reading end of a {@link Ring}. */
-final class RingReader extends Ring {
+public final class RingReader extends Ring {
   /** Room is returned in steps of this part of the ring, to keep that line from bouncing. */
   private static final int RETURNS_PER_LAP = 8;
 
@@ -16,19 +16,19 @@ final class RingReader extends Ring {
   /** The stream position at which room is next returned. */
   private long returnPosition;
 
-  RingReader(MemorySegment control, MemorySegment frames) {
+  public RingReader(MemorySegment control, MemorySegment frames) {
     super(control, frames);
     returnPosition = capacityBytes / RETURNS_PER_LAP;
   }
 
   /** The marker of the next frame, or 0 if there is none yet. */
-  long nextMarker() {
+  public long nextMarker() {
     long word = (long) LONGS.getAcquire(frames, (long) offsetOf(position));
     return marks(word, position) ? word : 0;
   }
 
   /** Hands over the frame that a marker stands for. Returns false if the marker is impossible. */
-  boolean deliver(long marker, LinkHandler handler) {
+  public boolean deliver(long marker, LinkHandler handler) {
     int start = offsetOf(position);
     int headerWords = headerWordsOf(marker);
     int bytes = payloadBytesOf(marker);
@@ -62,7 +62,7 @@ final class RingReader extends Ring {
    * writer's cache. A core fetches ahead the lines that it lacks, but gets the right to write to
    * shared ones one by one, so this doubles the speed of a stream between distant cores.
    */
-  void takeLines(int payloadBytes) {
+  public void takeLines(int payloadBytes) {
     int end = (offsetOf(position - 1) + 1) & -LINE_BYTES;
     int lines = payloadBytes / LINE_BYTES - 1;
     for (int line = end - lines * LINE_BYTES; line < end; line += LINE_BYTES) {
@@ -70,29 +70,29 @@ final class RingReader extends Ring {
     }
   }
 
-  boolean owesRoom() {
+  public boolean owesRoom() {
     return position >= returnPosition;
   }
 
   /** Returns the room of the frames delivered, and whether the writer wants to be woken for it. */
-  boolean publishConsumed() {
+  public boolean publishConsumed() {
     returnPosition = position + capacityBytes / RETURNS_PER_LAP;
-    LONGS.setRelease(control, CONSUMED, position);
-    return (long) LONGS.getOpaque(control, WANTS_ROOM) != 0
+    LONGS.setVolatile(control, CONSUMED, position);
+    return (long) LONGS.getVolatile(control, WANTS_ROOM) != 0
         && (long) LONGS.getAndSet(control, WANTS_ROOM, 0L) != 0;
   }
 
   /** Asks the writer for a notification in this slot after its next frame. */
-  void requestNotification(int slot) {
+  public void requestNotification(int slot) {
     LONGS.setVolatile(control, NOTIFY, slot + 1L);
   }
 
-  boolean isNotificationPending() {
+  public boolean isNotificationPending() {
     return (long) LONGS.getVolatile(control, NOTIFY) != 0;
   }
 
   /** Once this is true, every frame that there will ever be is in the ring. */
-  boolean isWriterClosed() {
+  public boolean isWriterClosed() {
     return (long) LONGS.getVolatile(control, CLOSED) != 0;
   }
 }

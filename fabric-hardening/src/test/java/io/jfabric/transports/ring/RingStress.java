@@ -1,4 +1,4 @@
-package io.jfabric.transports.shm;
+package io.jfabric.transports.ring;
 
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 

@@ -1,4 +1,4 @@
-package io.jfabric.transports.shm;
+package io.jfabric.transports.ring;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
@@ -7,7 +7,7 @@ import io.jfabric.internal.FastCopy;
 import java.lang.foreign.MemorySegment;
 
 /** The writing end of a {@link Ring}. */
-final class RingWriter extends Ring {
+public final class RingWriter extends Ring {
   /** Few enough that a poll which claims them is soon back at its own ring. */
   private static final int LINES_PER_CLAIM = 8;
 
@@ -31,13 +31,14 @@ final class RingWriter extends Ring {
   /** The stream position when there was last nothing else to do. */
   private long idlePosition;
 
-  RingWriter(MemorySegment control, MemorySegment frames) {
+  public RingWriter(MemorySegment control, MemorySegment frames) {
     super(control, frames);
     limit = capacityBytes;
   }
 
   /** Writes a whole frame or, if it does not fit or the payload's arena is closed, nothing. */
-  boolean tryWrite(long[] header, int headerWords, MemorySegment payload, long offset, int bytes) {
+  public boolean tryWrite(
+      long[] header, int headerWords, MemorySegment payload, long offset, int bytes) {
     int frameBytes = writePayload(headerWords, payload, offset, bytes);
     if (frameBytes == 0) {
       return false;
@@ -49,7 +50,8 @@ final class RingWriter extends Ring {
   }
 
   /** The same for a header of two words. */
-  boolean tryWrite(long firstWord, long secondWord, MemorySegment payload, long offset, int bytes) {
+  public boolean tryWrite(
+      long firstWord, long secondWord, MemorySegment payload, long offset, int bytes) {
     int frameBytes = writePayload(COMMON_HEADER_WORDS, payload, offset, bytes);
     if (frameBytes == 0) {
       return false;
@@ -81,7 +83,7 @@ final class RingWriter extends Ring {
   /**
    * Whether anything was written since the last {@link #claimSome}, or lines are yet to be claimed.
    */
-  boolean mayClaim() {
+  public boolean mayClaim() {
     return position != idlePosition || claimFrom < claimTo;
   }
 
@@ -90,7 +92,7 @@ final class RingWriter extends Ring {
    * nothing else to do, for as many bytes as were written since the last such time, that takes a
    * sixth off the next long frame or burst of short ones.
    */
-  void claimSome() {
+  public void claimSome() {
     if (position != idlePosition) {
       long burstBytes = position - idlePosition;
       idlePosition = position;
@@ -114,7 +116,7 @@ final class RingWriter extends Ring {
     int bytesToEnd = capacityBytes - offsetOf(position);
     int paddingBytes = frameBytes > bytesToEnd ? bytesToEnd : 0;
     if (position + paddingBytes + frameBytes > limit) {
-      // Pairs with the release in RingReader.publishConsumed.
+      // Pairs with the write in RingReader.publishConsumed.
       limit = Math.min((long) LONGS.getAcquire(control, CONSUMED), position) + capacityBytes;
     }
     full = position + paddingBytes + frameBytes > limit;
@@ -149,27 +151,27 @@ final class RingWriter extends Ring {
 
   /**
    * Whether the reader wants to be told of new frames. There is no fence between a frame and this
-   * load, since that would cost more than the frame; the reader makes up for it by looking again
-   * later.
+   * load, since that would cost more than the frame. So the caller adds one, or the reader looks
+   * again later.
    */
-  boolean wantsNotification() {
+  public boolean wantsNotification() {
     return (long) LONGS.getOpaque(control, NOTIFY) != 0;
   }
 
   /** Takes the reader's request, and returns its slot or -1. */
-  int takeNotification() {
+  public int takeNotification() {
     return (int) (long) LONGS.getAndSet(control, NOTIFY, 0L) - 1;
   }
 
   /** Asks the reader for a wake-up when it makes room, if a frame is waiting for that. */
-  void askForRoomIfFull() {
+  public void askForRoomIfFull() {
     if (full) {
       LONGS.setVolatile(control, WANTS_ROOM, 1L);
     }
   }
 
   /** Pairs with {@link RingReader#isWriterClosed}. */
-  void close() {
+  public void close() {
     LONGS.setVolatile(control, CLOSED, 1L);
   }
 }

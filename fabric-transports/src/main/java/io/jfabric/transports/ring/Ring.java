@@ -1,4 +1,4 @@
-package io.jfabric.transports.shm;
+package io.jfabric.transports.ring;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
@@ -18,8 +18,8 @@ import java.lang.invoke.VarHandle;
  * <p>A frame's marker is its own flag, so a small frame moves a single cache line. The stamp comes
  * from the frame's position in the endless stream, so the reader never has to clear anything.
  */
-abstract class Ring {
-  static final long CONTROL_BYTES = 512;
+public abstract class Ring {
+  public static final long CONTROL_BYTES = 512;
   static final int LINE_BYTES = 64;
 
   /** Frames start at multiples of this, so that two of the smallest share a line. */
@@ -41,10 +41,10 @@ abstract class Ring {
 
   final MemorySegment control;
   final MemorySegment frames;
-  final int capacityBytes;
+  public final int capacityBytes;
 
   /** Where the next frame starts in the endless stream. */
-  long position;
+  public long position;
 
   Ring(MemorySegment control, MemorySegment frames) {
     this.control = control;
@@ -71,7 +71,7 @@ abstract class Ring {
     return (int) marker >>> WORDS_SHIFT;
   }
 
-  static int payloadBytesOf(long marker) {
+  public static int payloadBytesOf(long marker) {
     return (int) marker & ((1 << WORDS_SHIFT) - 1);
   }
 
