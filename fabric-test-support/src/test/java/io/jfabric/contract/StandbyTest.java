@@ -56,7 +56,7 @@ class StandbyTest {
       MemorySegment values = Bytes.zeros(8 * count);
       for (int i = 0; i < count; i++) {
         alice.send(bob, 1, Bytes.longs(i), null);
-        LockSupport.parkNanos(random.nextInt(2) * random.nextInt(50_000));
+        LockSupport.parkNanos(random.nextInt(2) * random.nextLong(50_000));
         bob.post(Operation.create().receive(Peer.ANY).tag(1).buffer(values, 8L * i, 8));
       }
       bob.done(count, "the receives");
