@@ -37,6 +37,12 @@ final class Station implements AutoCloseable {
   /** What each link may hold of unexpected messages beyond the endpoint's cap. */
   private static final long ALLOWANCE_BYTES = 16 << 10;
 
+  /** A link may also overdraw by what one eager message costs beyond this. */
+  private static final long COVERED_COST_BYTES = 8 << 10;
+
+  private static final int MESSAGE_OVERHEAD_BYTES = 320;
+  private static final int MAX_EAGER_BYTES = 64 << 10;
+
   private static final int MAX_NAP_STEPS = 24;
   private static final int MAX_LINES = 6;
   private static final Set<ErrorCode> LOSSES =
@@ -74,7 +80,7 @@ final class Station implements AutoCloseable {
   private List<Station> stations = List.of();
   private @Nullable Round round;
   private int awaitedNotices;
-  private int sendersInRound;
+  private long allowancesBytes;
   private int idleSteps;
   private int napSteps;
   private boolean settled;
@@ -148,9 +154,9 @@ final class Station implements AutoCloseable {
   /** Learns what the others have planned for this station. */
   void begin() {
     List<Transmit> messages = new ArrayList<>();
-    sendersInRound = 0;
+    allowancesBytes = 0;
     for (Station other : stations) {
-      sendersInRound += other.planner.plannedFor(this).isEmpty() ? 0 : 1;
+      allowancesBytes += allowanceBytes(other.planner.plannedFor(this));
       for (Transmit transmit : other.planner.plannedFor(this)) {
         if (transmit.verb == Verb.SEND) {
           messages.add(transmit);
@@ -162,6 +168,17 @@ final class Station implements AutoCloseable {
     }
     messages.sort(Comparator.comparingInt(message -> message.index));
     receiver.begin(requireNonNull(round), messages);
+  }
+
+  private long allowanceBytes(List<Transmit> transmits) {
+    long costBytes = 0;
+    for (Transmit send : transmits) {
+      if (send.verb == Verb.SEND && send.bytes <= Math.min(setup.eagerBytes, MAX_EAGER_BYTES)) {
+        long roundedBytes = 2L * Integer.highestOneBit(Math.max(1, send.bytes - 1));
+        costBytes = Math.max(costBytes, MESSAGE_OVERHEAD_BYTES + roundedBytes);
+      }
+    }
+    return transmits.isEmpty() ? 0 : ALLOWANCE_BYTES + Math.max(0, costBytes - COVERED_COST_BYTES);
   }
 
   /** Posts and polls once. Returns whether any operation began or ended. */
@@ -285,8 +302,7 @@ final class Station implements AutoCloseable {
   private void checkUnexpectedMemory() {
     long bytes = endpoint.statistics().unexpectedBytes();
     // A link that a fault ends and a later post makes again has a second allowance.
-    if (bytes > setup.unexpectedBytes + ALLOWANCE_BYTES * sendersInRound
-        && requireNonNull(round).victim < 0) {
+    if (bytes > setup.unexpectedBytes + allowancesBytes && requireNonNull(round).victim < 0) {
       throw new Violation(this + ": unexpected messages take " + bytes + " bytes, past the cap");
     }
   }
