@@ -2,6 +2,7 @@ package io.jfabric.hardening;
 
 import com.code_intelligence.jazzer.api.BugDetectors;
 import io.jfabric.launch.pmi.PmiRequestsTarget;
+import io.jfabric.launch.pmix.PmixRepliesTarget;
 import io.jfabric.launch.rank.PmiRepliesTarget;
 import io.jfabric.transports.tcp.TcpHandshakeTarget;
 import io.jfabric.transports.tcp.TcpSettingsTarget;
@@ -29,6 +30,7 @@ public final class Fuzz {
               Map.entry("launch-variables", () -> TextTargets::launchVariables),
               Map.entry("machine-files", MachineFileTarget::new),
               Map.entry("reservations", ReservationsTarget::new),
+              Map.entry("pmix-replies", PmixRepliesTarget::new),
               Map.entry("pmi-replies", PmiRepliesTarget::new),
               Map.entry("pmi-requests", PmiRequestsTarget::new)));
 

@@ -24,6 +24,11 @@ public final class ExecPlan {
     launch.checkJoinable(programAndArguments);
   }
 
+  /** The variables to set for the rank. */
+  public Map<String, String> environment() {
+    return launch.openMpiVariables();
+  }
+
   /**
    * The command without the program's arguments. The rank deletes what was compiled for it.
    *

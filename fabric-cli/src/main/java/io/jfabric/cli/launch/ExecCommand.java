@@ -5,6 +5,7 @@ import io.jfabric.launch.Program;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +17,7 @@ import picocli.CommandLine.Option;
  * {@code fabric exec}. This JVM only prepares the rank's command, and prints it for the script to
  * run, so that a rank costs one JVM and not two. Each word follows a NUL byte.
  */
-@Command(name = "exec", description = "Runs one rank, under 'srun --mpi=pmi2' or 'mpiexec.hydra'.")
+@Command(name = "exec", description = "Runs one rank, under srun, mpirun or mpiexec.hydra.")
 public final class ExecCommand implements Callable<Integer> {
   @Option(names = "--provider", paramLabel = "P", description = "auto (the default), shm or tcp.")
   private @Nullable String provider;
@@ -38,7 +39,9 @@ public final class ExecCommand implements Callable<Integer> {
     List<String> jvmOptions = options.jvmOptions(provider);
     Program program = options.resolve();
     try {
-      List<String> words = rank.words(program, jvmOptions, input);
+      List<String> words = new ArrayList<>();
+      rank.environment().forEach((name, value) -> words.add(name + "=" + value));
+      words.addAll(rank.words(program, jvmOptions, input));
       // The script adds the arguments itself, so it needs only their number.
       String plan = "\0" + options.arguments().size() + "\0" + String.join("\0", words);
       System.out.write(plan.getBytes(Charset.forName(System.getProperty("native.encoding"))));

@@ -3,9 +3,10 @@ package io.jfabric.cli.launch;
 import static io.jfabric.cli.launch.Shell.FABRIC;
 import static io.jfabric.cli.launch.Shell.NEIGHBOURS;
 import static io.jfabric.cli.launch.Shell.RANKS;
-import static io.jfabric.cli.launch.Shell.SCRIPTS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -13,19 +14,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Real Hydra and real Slurm. */
 class ClusterTest extends ShellFixture {
-  @Test
-  void twoHostsUseSharedMemoryWithinAndTcpBetween() throws Exception {
-    Shell.needs("mpiexec.hydra");
-    Shell.needsNamespaces();
-    var result =
-        shell.run(
-            "unshare",
-            "--net",
-            "--mount",
-            SCRIPTS.resolve("on-two-hosts").toString(),
-            FABRIC,
-            "exec",
-            NEIGHBOURS);
+  @ParameterizedTest
+  @ValueSource(strings = {"hydra", "mpirun", "pmix"})
+  void twoHostsUseSharedMemoryWithinAndTcpBetween(String launcher) throws Exception {
+    var result = onTwoHosts(launcher, 4, FABRIC, "exec", NEIGHBOURS);
     assertThat(result.succeeded().lines())
         .containsExactlyInAnyOrder(
             "rank 0 reaches 1 by shm, 2 by tcp, 3 by tcp",
@@ -33,6 +25,15 @@ class ClusterTest extends ShellFixture {
             "rank 2 reaches 0 by tcp, 1 by tcp, 3 by shm",
             "rank 3 reaches 0 by tcp, 1 by tcp, 2 by shm");
     assertThat(shell.leftovers()).isEmpty();
+  }
+
+  /** A value that has to be fetched from another node comes in another dialect first. */
+  @ParameterizedTest
+  @ValueSource(strings = {"mpirun", "pmix"})
+  void pmixFetchesValuesFromAnotherHost(String launcher) throws Exception {
+    var result = onTwoHosts(launcher, 2, Shell.JAVA, "-cp", Shell.CLASS_PATH, RANKS, "exchange");
+    assertThat(result.succeeded().lines())
+        .containsExactlyInAnyOrder("rank 0 of 2 near [0]", "rank 1 of 2 near [1]");
   }
 
   @Test
@@ -124,6 +125,44 @@ class ClusterTest extends ShellFixture {
     assertThat(shell.leftovers()).isEmpty();
     assertThat(shell.fabric("exec", "--help").succeeded().out()).startsWith("Usage: fabric exec");
     assertThat(shell.fabric("exec", "Absent.java").exitCode()).isEqualTo(2);
+  }
+
+  private Shell.Result onTwoHosts(String launcher, int ranks, String... program) throws Exception {
+    String each = Integer.toString(ranks / 2);
+    List<String> command = new ArrayList<>();
+    switch (launcher) {
+      case "hydra" ->
+          command.addAll(
+              List.of(
+                  "mpiexec.hydra",
+                  "-launcher-exec",
+                  "/run/bin/ssh",
+                  "-hosts",
+                  "east,west",
+                  "-ppn",
+                  each));
+      case "mpirun" -> {
+        command.addAll(
+            List.of(Shell.MPIRUN, "--bind-to", "none", "--host", "east:" + each + ",west:" + each));
+        shell.environment.keySet().stream()
+            .filter(name -> name.matches("(FABRIC|JAVA)_.*"))
+            .forEach(name -> command.addAll(List.of("-x", name)));
+      }
+      default ->
+          command.addAll(
+              List.of(
+                  "srun",
+                  "--mpi=" + launcher,
+                  "--overcommit",
+                  "-N",
+                  "2",
+                  "--ntasks-per-node",
+                  each));
+    }
+    Shell.needs(command.getFirst());
+    command.addAll(List.of("-n", Integer.toString(ranks)));
+    String[] words = Shell.concat(command, program);
+    return shell.runOnTwoHosts(words[0].equals("srun") ? shell.inSlurm(words) : words);
   }
 
   private Shell.Result hydra(String start, String task) throws Exception {

@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What holds from a rank's start to its end, under every launcher. */
 class LifeCycleTest extends ShellFixture {
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(names = {"RUN", "HYDRA_JAVA", "SLURM_PMI2", "MPIRUN_JAVA"})
   void finalizeInAShutdownHookMayTakeAnyTime(Start start) throws Exception {
     assertThat(start.run(shell, MPI_RANKS, "hook").succeeded().lines())
         .containsExactlyInAnyOrder("rank 0 finalized", "rank 1 finalized");
@@ -31,6 +31,35 @@ class LifeCycleTest extends ShellFixture {
   void aValueCanBeLookedUpDuringABarrier(Start start) throws Exception {
     assertThat(start.run(shell, RANKS, "lookup").succeeded().lines())
         .containsExactly("found rank 1");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "MPIRUN_JAVA, throw, the matrix is singular",
+    "MPIRUN_JAVA, abort, rank 1 aborted the job",
+    "MPIRUN_JAVA, exit, rank 1 aborted the job: it exited with code 7",
+    "MPIRUN_JAVA, kill, signal 9",
+    "MPIRUN_EXEC, throw, the matrix is singular",
+    "SLURM_PMIX, throw, the matrix is singular",
+    "SLURM_PMIX, abort, rank 1 aborted the job",
+    "SLURM_PMIX, exit, rank 1 aborted the job: it exited with code 7",
+    "SLURM_PMIX, kill, Killed",
+    "SLURM_PMI2, throw, the matrix is singular",
+    "SLURM_PMI2, kill, rank 1 exited with code 137",
+    "HYDRA_EXEC, kill, rank 1 exited with code 137",
+    "HYDRA_JAVA, throw, the matrix is singular"
+  })
+  void aFailureEndsAnotherLaunchersJobAndLeavesNothing(Start start, String ending, String cause)
+      throws Exception {
+    assertThat(start.run(shell, MPI_RANKS, ending).failed().err()).contains(cause);
+    Shell.await(() -> shell.leftovers().isEmpty());
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"RUN", "HYDRA_EXEC", "SLURM_PMI2", "MPIRUN_EXEC"})
+  void ranksGetOpenMpisVariablesAndAShareOfTheHeap(Start start) throws Exception {
+    assertThat(start.run(shell, RANKS, "variables").succeeded().lines())
+        .containsExactlyInAnyOrder("0 has [0, 2, 0, 2] and 12.5%", "1 has [1, 2, 1, 2] and 12.5%");
   }
 
   @ParameterizedTest

@@ -1,14 +1,17 @@
 package io.jfabric.cli.launch;
 
+import com.sun.management.HotSpotDiagnosticMXBean;
 import io.jfabric.Domain;
 import io.jfabric.Fabric;
 import io.jfabric.Job;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 
 /** The program that the launch tests run. Its first argument says what to do. */
 final class Ranks {
@@ -20,6 +23,7 @@ final class Ranks {
       case "exchange" -> exchange(job);
       case "describe" -> describe(job, List.of(args).subList(1, args.length));
       case "lookup" -> lookUpInBarrier(job);
+      case "variables" -> showVariables(job);
       case "chatter" -> chatter(job);
       default -> holdEndpoint(job, args[0]);
     }
@@ -77,6 +81,19 @@ final class Ranks {
     System.out.println("found " + value);
     check(marker.toFile().mkdir());
     return 1;
+  }
+
+  private static void showVariables(Job job) {
+    List<String> values =
+        Stream.of("RANK", "SIZE", "LOCAL_RANK", "LOCAL_SIZE")
+            .map(name -> System.getenv("OMPI_COMM_WORLD_" + name))
+            .toList();
+    double heapPercent =
+        Double.parseDouble(
+            ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
+                .getVMOption("MaxRAMPercentage")
+                .getValue());
+    System.out.println(job.rank() + " has " + values + " and " + heapPercent + "%");
   }
 
   private static String value(int rank, int round) {

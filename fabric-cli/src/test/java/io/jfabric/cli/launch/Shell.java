@@ -31,6 +31,9 @@ final class Shell implements AutoCloseable {
   static final String RANKS = Ranks.class.getName();
   static final String MPI_RANKS = MpiRanks.class.getName();
 
+  /** Debian's is Open MPI 4. The variable MPIRUN names another. */
+  static final String MPIRUN = System.getenv().getOrDefault("MPIRUN", "mpirun.openmpi");
+
   private static final String PATH = System.getenv("PATH") + ":/usr/sbin:/sbin";
   private static final long PATIENCE_SECONDS = 150;
 
@@ -76,6 +79,8 @@ final class Shell implements AutoCloseable {
     this.folder = folder;
     scratch = Files.createDirectory(folder.resolve("tmp"));
     environment.put("PATH", PATH);
+    environment.put("OMPI_ALLOW_RUN_AS_ROOT", "1");
+    environment.put("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1");
     environment.put("FABRIC_CLI_CLASS_PATH", CLASS_PATH);
     environment.put("FABRIC_JAVA_HOME", System.getProperty("java.home"));
     environment.put("FABRIC_SHM_DIRECTORY", scratch.toString());
@@ -88,7 +93,7 @@ final class Shell implements AutoCloseable {
     for (String program : programs) {
       require(
           Stream.of(PATH.split(":"))
-              .anyMatch(directory -> Files.isExecutable(Path.of(directory, program))),
+              .anyMatch(directory -> Files.isExecutable(Path.of(directory).resolve(program))),
           program + " is not installed; .ci/run installs it");
     }
   }
@@ -118,12 +123,28 @@ final class Shell implements AutoCloseable {
 
   /** Runs a command beside a one-node Slurm cluster of its own. */
   Result runInSlurm(String... command) throws Exception {
-    needs("slurmctld", "slurmd", "srun", "munged");
     needsNamespaces();
+    return run(concat(List.of("unshare", "--net", "--uts"), inSlurm(command)));
+  }
+
+  /** Runs a command on the host east, beside the host west. */
+  Result runOnTwoHosts(String... command) throws Exception {
+    needsNamespaces();
+    needs("ssh", "sshd");
+    String script = SCRIPTS.resolve("on-two-hosts").toString();
+    return run(
+        concat(
+            List.of("unshare", "--net", "--mount-proc", "--pid", "--kill-child", script), command));
+  }
+
+  String[] inSlurm(String... command) throws IOException {
+    needs("slurmctld", "slurmd", "srun", "munged");
     String state = Files.createTempDirectory(folder, "slurm").toString();
-    Stream<String> cluster =
-        Stream.of("unshare", "--net", "--uts", SCRIPTS.resolve("in-slurm").toString(), state);
-    return run(Stream.concat(cluster, Stream.of(command)).toArray(String[]::new));
+    return concat(List.of(SCRIPTS.resolve("in-slurm").toString(), state), command);
+  }
+
+  static String[] concat(List<String> first, String... rest) {
+    return Stream.concat(first.stream(), Stream.of(rest)).toArray(String[]::new);
   }
 
   Running start(String input, String... command) throws IOException {

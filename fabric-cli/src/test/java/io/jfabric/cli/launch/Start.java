@@ -3,6 +3,7 @@ package io.jfabric.cli.launch;
 import static io.jfabric.cli.launch.Shell.CLASS_PATH;
 import static io.jfabric.cli.launch.Shell.FABRIC;
 import static io.jfabric.cli.launch.Shell.JAVA;
+import static io.jfabric.cli.launch.Shell.MPIRUN;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -12,7 +13,10 @@ enum Start {
   RUN,
   HYDRA_EXEC,
   HYDRA_JAVA,
-  SLURM_PMI2;
+  SLURM_PMI2,
+  SLURM_PMIX,
+  MPIRUN_JAVA,
+  MPIRUN_EXEC;
 
   Shell.Result run(Shell shell, String... program) throws Exception {
     List<String> command =
@@ -24,6 +28,11 @@ enum Start {
                   List.of("mpiexec.hydra", "-pmi-port", "-n", "2", JAVA, "-cp", CLASS_PATH);
               case SLURM_PMI2 ->
                   List.of("srun", "--mpi=pmi2", "--overcommit", "-n", "2", FABRIC, "exec");
+              case SLURM_PMIX ->
+                  List.of("srun", "--mpi=pmix", "--overcommit", "-n", "2", JAVA, "-cp", CLASS_PATH);
+              case MPIRUN_JAVA ->
+                  List.of(MPIRUN, "--oversubscribe", "-n", "2", JAVA, "-cp", CLASS_PATH);
+              case MPIRUN_EXEC -> List.of(MPIRUN, "--oversubscribe", "-n", "2", FABRIC, "exec");
             });
     if (this != RUN) {
       Shell.needs(command.getFirst());

@@ -4,10 +4,11 @@ import io.jfabric.ErrorCode;
 import io.jfabric.FabricException;
 import io.jfabric.internal.Text;
 import io.jfabric.launch.pmi.PmiListener;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the variables that launchers set say about this process. */
@@ -15,8 +16,27 @@ public final class LaunchEnvironment {
   /** The Unix socket of our own launcher, which stands where Hydra has {@code PMI_PORT}. */
   static final String SOCKET = PmiListener.SOCKET_VARIABLE;
 
+  /** Where a PMIx server listens for clients of the dialect {@code v21}. */
+  static final String PMIX_SERVER = "PMIX_SERVER_URI21";
+
+  /** Those of Hydra or Slurm's PMI-1, Open MPI, MVAPICH, Flux, IBM's two launchers, and srun. */
+  private static final List<String> SIZES =
+      List.of(
+          "PMI_SIZE",
+          "OMPI_COMM_WORLD_SIZE",
+          "MV2_COMM_WORLD_SIZE",
+          "FLUX_JOB_SIZE",
+          "JSM_NAMESPACE_SIZE",
+          "MP_PROCS",
+          "SLURM_STEP_NUM_TASKS");
+
+  /** Ranks that may come without a size; the last two are from Cray's launchers. */
+  private static final List<String> RANKS =
+      List.of(
+          "PMI_RANK", "PMI_ID", "PMIX_RANK", "OMPI_COMM_WORLD_RANK", "PALS_RANKID", "ALPS_APP_PE");
+
   private static final String OVERRIDE = "FABRIC_LAUNCHER";
-  private static final Pattern TASKS_ON_NODES = Pattern.compile("(\\d{1,9})(?:\\(x(\\d{1,9})\\))?");
+  private static final String TASKS_ON_NODES = "(\\d{1,9})(?:\\(x(\\d{1,9})\\))?";
 
   private final Map<String, String> variables;
 
@@ -24,7 +44,8 @@ public final class LaunchEnvironment {
     NONE,
     SOCKET,
     PORT,
-    STANDARD_INPUT
+    STANDARD_INPUT,
+    PMIX
   }
 
   public LaunchEnvironment(Map<String, String> variables) {
@@ -33,7 +54,7 @@ public final class LaunchEnvironment {
 
   /** Whether a variable would make a child take itself for a rank of its parent's job. */
   public static boolean isLaunchVariable(String name) {
-    return name.startsWith("PMI_") || name.equals(OVERRIDE);
+    return name.startsWith("PMI_") || name.startsWith("PMIX_") || name.equals(OVERRIDE);
   }
 
   /** What Open MPI tells its ranks, which many programs and scripts read. */
@@ -65,8 +86,13 @@ public final class LaunchEnvironment {
     } else if (variables.containsKey("PMI_PORT") && variables.containsKey("PMI_ID")) {
       return Form.PORT;
     }
-    int tasks = firstNumber(0, "PMI_SIZE", "OMPI_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS");
-    if (tasks > 1 || (tasks == 0 && variables.containsKey("PMIX_RANK"))) {
+    int tasks = size();
+    if (tasks == 1 && rank() == 0) {
+      return Form.NONE;
+    } else if (variables.containsKey(PMIX_SERVER)
+        && (isUnderMpirun() || !variables.containsKey("PMI_FD"))) {
+      return Form.PMIX;
+    } else if (tasks > 1 || firstPresent(RANKS) != null) {
       throw cannotJoin(tasks, program);
     }
     return Form.NONE;
@@ -74,18 +100,44 @@ public final class LaunchEnvironment {
 
   /** The rank, if it is known before joining. Hydra's ids in the port form are ranks. */
   public int rank() {
-    return firstNumber(0, "PMI_RANK", "PMI_ID");
+    return firstNumber(0, isUnderMpirun() ? List.of("PMIX_RANK") : RANKS);
+  }
+
+  /** Open MPI's variables for the rank that this process is, as far as its launcher tells. */
+  public Map<String, String> openMpiVariables() {
+    if (form("PROGRAM") == Form.NONE) {
+      // Independent tasks may tell themselves apart by what their launcher has set.
+      return variables.containsKey("OMPI_COMM_WORLD_RANK")
+          ? Map.of()
+          : openMpiVariables(0, 1, 0, 1);
+    }
+    int localRank =
+        firstNumber(
+            0,
+            List.of(
+                "MPI_LOCALRANKID",
+                "OMPI_COMM_WORLD_LOCAL_RANK",
+                "PALS_LOCAL_RANKID",
+                "SLURM_LOCALID"));
+    Map<String, String> known =
+        new HashMap<>(openMpiVariables(rank(), size(), localRank, ranksOnHost()));
+    known.remove("OMPI_COMM_WORLD_SIZE", "0");
+    return known;
   }
 
   /** How many ranks the launcher starts on this host. */
   public int ranksOnHost() {
-    int hydra = firstNumber(0, "MPI_LOCALNRANKS");
-    if (hydra > 0) {
-      return hydra;
+    // Before Slurm's, since the other launchers also run inside its allocations.
+    int told =
+        firstNumber(0, List.of("MPI_LOCALNRANKS", "OMPI_COMM_WORLD_LOCAL_SIZE", "PALS_LOCAL_SIZE"));
+    if (told > 0) {
+      return told;
     }
     // Slurm writes 4(x2),3 for two nodes of four tasks and one of three.
-    Matcher nodes = TASKS_ON_NODES.matcher(variables.getOrDefault("SLURM_STEP_TASKS_PER_NODE", ""));
-    long nodesBefore = firstNumber(0, "SLURM_NODEID");
+    Matcher nodes =
+        Pattern.compile(TASKS_ON_NODES)
+            .matcher(variables.getOrDefault("SLURM_STEP_TASKS_PER_NODE", ""));
+    long nodesBefore = firstNumber(0, List.of("SLURM_NODEID"));
     while (nodes.find()) {
       nodesBefore -= nodes.group(2) == null ? 1 : Integer.parseInt(nodes.group(2));
       if (nodesBefore < 0) {
@@ -97,7 +149,7 @@ public final class LaunchEnvironment {
 
   /** The CPUs that the job's ranks on this host have between them, if the launcher says. */
   public int cpusOnHost(int otherwise) {
-    return firstNumber(otherwise, "SLURM_CPUS_ON_NODE");
+    return firstNumber(otherwise, List.of("SLURM_CPUS_ON_NODE"));
   }
 
   @Nullable String find(String name) {
@@ -122,26 +174,56 @@ public final class LaunchEnvironment {
     return Integer.parseInt(value);
   }
 
-  private int firstNumber(int otherwise, String... names) {
-    return Stream.of(names)
-        .filter(variables::containsKey)
-        .findFirst()
-        .map(this::number)
-        .orElse(otherwise);
+  /** Its daemons may have been started by srun, whose variables then say nothing about us. */
+  private boolean isUnderMpirun() {
+    return variables.containsKey("OMPI_COMMAND")
+        && variables.containsKey("PMIX_RANK")
+        && !variables.containsKey("MPI_LOCALNRANKS");
+  }
+
+  /** 0 if the launcher does not tell. */
+  private int size() {
+    return firstNumber(0, isUnderMpirun() ? List.of("OMPI_COMM_WORLD_SIZE") : SIZES);
+  }
+
+  private int firstNumber(int otherwise, List<String> names) {
+    String name = firstPresent(names);
+    return name == null ? otherwise : number(name);
+  }
+
+  private @Nullable String firstPresent(List<String> names) {
+    for (String name : names) {
+      if (variables.containsKey(name)) {
+        return name;
+      }
+    }
+    return null;
   }
 
   private FabricException cannotJoin(int tasks, String program) {
     String why;
     if (variables.containsKey("PMI_FD")) {
       why = "Java cannot take over the descriptor PMI_FD by itself";
-    } else if (variables.containsKey("PMIX_RANK")
-        || variables.containsKey("OMPI_COMM_WORLD_SIZE")) {
-      why = "its launcher speaks PMIx, not PMI-1";
+    } else if (variables.containsKey("PMIX_RANK")) {
+      why = "its launcher names no PMIx server in " + PMIX_SERVER;
     } else {
-      why = "its launcher offers no PMI-1";
+      why =
+          "the launcher that set "
+              + firstPresent(tasks > 1 ? SIZES : RANKS)
+              + " offers neither PMIx nor PMI-1";
     }
-    boolean slurm =
-        variables.containsKey("SLURM_JOB_ID") && !variables.containsKey("MPI_LOCALNRANKS");
+    String rest = " -n " + (tasks > 1 ? tasks : "RANKS") + " ./fabric exec " + program;
+    String command;
+    if (variables.containsKey("SLURM_JOB_ID") && !variables.containsKey("MPI_LOCALNRANKS")) {
+      command = "srun --mpi=pmi2" + rest + ", or --mpi=pmix";
+    } else if (variables.containsKey("PMI_FD")) {
+      command = "mpiexec.hydra" + rest + ", or give mpiexec.hydra the option -pmi-port";
+    } else {
+      command =
+          "mpiexec.hydra"
+              + rest
+              + ", or Open MPI's mpirun, or this launcher's option for PMIx, or ./fabric run --hostfile FILE";
+    }
     return new FabricException(
         ErrorCode.EINVAL,
         "this process is one of "
@@ -149,11 +231,7 @@ public final class LaunchEnvironment {
             + " tasks but cannot join the others, because "
             + why
             + ". Start them with: "
-            + (slurm ? "srun --mpi=pmi2" : "mpiexec.hydra")
-            + " -n "
-            + (tasks > 1 ? tasks : "RANKS")
-            + " ./fabric exec "
-            + program
+            + command
             + " (or set "
             + OVERRIDE
             + "=none to run each as a job of its own)");

@@ -8,6 +8,7 @@ import io.jfabric.JobProvider;
 import io.jfabric.Setting;
 import io.jfabric.internal.Text;
 import io.jfabric.launch.pmi.Pmi;
+import io.jfabric.launch.pmix.Pmix;
 import io.jfabric.launch.rank.LaunchedJob;
 import io.jfabric.launch.rank.LauncherConnection;
 import io.jfabric.launch.rank.ScriptSupervisor;
@@ -17,6 +18,7 @@ import java.net.SocketAddress;
 import java.net.StandardSocketOptions;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.SocketChannel;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 /** Joins the job of the launcher that started this process, if one did. */
 public final class LaunchedJobProvider implements JobProvider {
   private static final int CONNECT_TIMEOUT_MILLIS = 60_000;
+  private static final String HOST_AND_PORT = "(.+):(\\d{1,5})";
+  private static final String PMIX_URI = ".*;tcp[46]://" + HOST_AND_PORT;
 
   public LaunchedJobProvider() {}
 
@@ -44,7 +48,20 @@ public final class LaunchedJobProvider implements JobProvider {
       case PORT -> {
         int id = launch.number("PMI_ID");
         yield new LaunchedJob(
-            Pmi.introduced(connection(dial(launch.text("PMI_PORT")), id), id), null);
+            Pmi.introduced(connection(dial(launch, "PMI_PORT", HOST_AND_PORT), id), id), null);
+      }
+      case PMIX -> {
+        String modes = launch.text("PMIX_SECURITY_MODE");
+        if (!List.of(modes.split(",", -1)).contains("native")) {
+          throw new IOException(
+              "PMIX_SECURITY_MODE is \""
+                  + Text.shown(modes)
+                  + "\", and only native is supported: start the launcher with PMIX_MCA_psec=native");
+        }
+        int rank = launch.number("PMIX_RANK");
+        SocketChannel socket = dial(launch, LaunchEnvironment.PMIX_SERVER, PMIX_URI);
+        yield new LaunchedJob(
+            new Pmix(connection(socket, rank), launch.text("PMIX_NAMESPACE"), rank), null);
       }
       case STANDARD_INPUT -> {
         if (!(System.inheritedChannel() instanceof SocketChannel socket)) {
@@ -64,10 +81,13 @@ public final class LaunchedJobProvider implements JobProvider {
     return new LauncherConnection(socket, rank, Hints.builder().build().get(Setting.STALL_WARNING));
   }
 
-  private static SocketChannel dial(String hostAndPort) throws IOException {
-    Matcher parts = Pattern.compile("(.+):(\\d{1,5})").matcher(hostAndPort);
+  private static SocketChannel dial(LaunchEnvironment launch, String variable, String form)
+      throws IOException {
+    String value = launch.text(variable);
+    Matcher parts = Pattern.compile(form).matcher(value);
     if (!parts.matches() || Integer.parseInt(parts.group(2)) > 0xFFFF) {
-      throw new IOException("PMI_PORT is \"" + Text.shown(hostAndPort) + "\", not HOST:PORT");
+      throw new IOException(
+          variable + " is \"" + Text.shown(value) + "\", which names no TCP host and port");
     }
     SocketAddress address = new InetSocketAddress(parts.group(1), Integer.parseInt(parts.group(2)));
     SocketChannel socket = SocketChannel.open();
@@ -79,7 +99,7 @@ public final class LaunchedJobProvider implements JobProvider {
       return socket;
     } catch (IOException e) {
       socket.close();
-      throw new IOException("PMI_PORT is " + hostAndPort + ", but connecting there gave " + e, e);
+      throw new IOException(variable + " is " + value + ", but connecting there gave " + e, e);
     }
   }
 

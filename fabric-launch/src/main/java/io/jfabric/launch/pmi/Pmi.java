@@ -67,7 +67,7 @@ public final class Pmi implements ProcessManager {
       }
 
       @Override
-      public boolean keepsOutput() {
+      public boolean isOwnLauncher() {
         return true;
       }
     };

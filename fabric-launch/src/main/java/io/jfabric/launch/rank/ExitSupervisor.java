@@ -13,8 +13,8 @@ public interface ExitSupervisor {
   /** The JVM has begun to shut down. */
   default void exiting() {}
 
-  /** Whether the launcher passes on all the output of a job that it kills. */
-  default boolean keepsOutput() {
+  /** Our own launcher passes on all the output of a job that it kills, and removes its files. */
+  default boolean isOwnLauncher() {
     return false;
   }
 }

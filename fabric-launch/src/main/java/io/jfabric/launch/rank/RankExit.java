@@ -3,6 +3,7 @@ package io.jfabric.launch.rank;
 import io.jfabric.ErrorCode;
 import io.jfabric.FabricException;
 import io.jfabric.internal.Exits;
+import io.jfabric.internal.TemporaryFolders;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
@@ -54,6 +55,9 @@ final class RankExit {
       // The rank joins from a shutdown hook, so its program is doing so on purpose.
       announceExit();
     }
+    if (!underOwnLauncher()) {
+      TemporaryFolders.watch(new FolderReaper());
+    }
     for (Thread thread : candidatesForMain()) {
       if (thread.getName().equals("main")) {
         abortIfThrows(thread);
@@ -90,13 +94,17 @@ final class RankExit {
     if (failing.compareAndSet(false, true)) {
       System.out.flush();
       System.err.println("rank " + manager.rank() + " aborted the job: " + reason);
-      if (supervisor == null || !supervisor.keepsOutput()) {
+      if (!underOwnLauncher()) {
         LockSupport.parkNanos(OUTPUT_GRACE_NANOS);
       }
       manager.connection().expectClose();
       manager.abort(Exits.failureStatus(code), reason);
     }
     Exits.fail(code);
+  }
+
+  private boolean underOwnLauncher() {
+    return supervisor != null && supervisor.isOwnLauncher();
   }
 
   private static Iterable<Thread> candidatesForMain() {

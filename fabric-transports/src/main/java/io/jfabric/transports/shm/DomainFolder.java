@@ -5,6 +5,7 @@ import io.jfabric.FabricException;
 import io.jfabric.Hints;
 import io.jfabric.Setting;
 import io.jfabric.core.spi.Scheduler;
+import io.jfabric.internal.TemporaryFolders;
 import io.jfabric.log.Loggers;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -64,6 +65,7 @@ final class DomainFolder implements AutoCloseable {
     this.domain = domain;
     this.path = pathOf(base, domain);
     this.handles = handles;
+    TemporaryFolders.made(path.toAbsolutePath());
   }
 
   static Path baseOf(Hints hints) {
@@ -231,5 +233,6 @@ final class DomainFolder implements AutoCloseable {
   public void close() {
     remove(path);
     handles.close();
+    TemporaryFolders.removed(path.toAbsolutePath());
   }
 }
