@@ -1,5 +1,6 @@
 package io.jfabric;
 
+import io.jfabric.internal.HostName;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -33,7 +34,7 @@ public interface Job {
 
   /** The name of this rank's host, for people to read; in a simulation, its node's. */
   default String hostName() {
-    return Jobs.hostName();
+    return HostName.ofThisHost();
   }
 
   /**

@@ -1,9 +1,5 @@
 package io.jfabric;
 
-import java.io.IOException;
-import java.net.InetAddress;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 
@@ -29,17 +25,5 @@ final class Jobs {
       }
     }
     return ALONE;
-  }
-
-  /** Asks Linux first, since {@link InetAddress} waits for a name service. */
-  static String hostName() {
-    Path kernel = Path.of("/proc/sys/kernel/hostname");
-    try {
-      return Files.isReadable(kernel)
-          ? Files.readString(kernel).strip()
-          : InetAddress.getLocalHost().getHostName();
-    } catch (IOException _) {
-      return "localhost";
-    }
   }
 }

@@ -2,6 +2,7 @@ package io.jfabric.launch;
 
 import io.jfabric.FabricException;
 import io.jfabric.launch.cores.Cores;
+import io.jfabric.launch.host.RankCommand;
 import io.jfabric.launch.join.LaunchEnvironment;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -53,7 +54,11 @@ public final class ExecPlan {
         Math.min(
             launch.cpusOnHost(Cores.countOnHost()) / ranks,
             Runtime.getRuntime().availableProcessors());
-    return RankMain.command(program, jvmOptions, List.of())
+    RankCommand command = RankMain.command(program, jvmOptions, List.of());
+    return program
+        .compiledJar()
+        .map(command::ledBy)
+        .orElse(command)
         .words(ranks, cpus, System.getenv(), properties);
   }
 }

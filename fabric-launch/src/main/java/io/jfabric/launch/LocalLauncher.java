@@ -1,20 +1,29 @@
 package io.jfabric.launch;
 
 import io.jfabric.Setting;
+import io.jfabric.launch.host.Host;
 import io.jfabric.launch.host.HostPlan;
 import io.jfabric.launch.host.LocalHost;
 import io.jfabric.launch.host.OutputSink;
 import io.jfabric.launch.host.RankCommand;
 import io.jfabric.launch.host.Streams;
+import io.jfabric.launch.join.LaunchEnvironment;
+import io.jfabric.launch.pmi.Failure;
+import io.jfabric.launch.remote.RemoteHost;
+import io.jfabric.launch.remote.RemoteShell;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** Runs a program as a job of processes on this host. Not thread-safe. */
+/** Runs a program as a job of processes, on this host or on those of a list. Not thread-safe. */
 public final class LocalLauncher {
   /** Each rank is a JVM, so more than this is a slip of the finger. */
   public static final int MAX_RANKS = 4096;
@@ -23,6 +32,9 @@ public final class LocalLauncher {
   private final int ranks;
   private final List<String> jvmOptions = new ArrayList<>();
   private List<String> arguments = List.of();
+  private final Map<String, String> environment = new HashMap<>();
+  private @Nullable HostList hosts;
+  private List<String> remoteShell = RemoteShell.SSH;
   private int coresPerRank = 1;
   private boolean prefixed;
   private ProcessBuilder.Redirect input = ProcessBuilder.Redirect.DISCARD;
@@ -36,11 +48,34 @@ public final class LocalLauncher {
 
   /** The ranks get this JVM's class path after the program's own. Running closes the program. */
   public static LocalLauncher of(Program program, int ranks) {
+    return new LocalLauncher(program, checkedSize(ranks));
+  }
+
+  /** Throws {@link IllegalArgumentException} unless a job can have this many ranks. */
+  public static int checkedSize(int ranks) {
     if (ranks < 1 || ranks > MAX_RANKS) {
       throw new IllegalArgumentException(
           "cannot run " + ranks + " ranks: give a number from 1 to " + MAX_RANKS);
     }
-    return new LocalLauncher(program, ranks);
+    return ranks;
+  }
+
+  /** Spreads the ranks over these hosts. */
+  public LocalLauncher hosts(HostList list) {
+    hosts = list;
+    return this;
+  }
+
+  /** The program that reaches other hosts in place of ssh. It is given a host and a command. */
+  public LocalLauncher remoteShell(String shell) {
+    remoteShell = List.of(shell);
+    return this;
+  }
+
+  /** Adds variables for every rank, on any host. */
+  public LocalLauncher environment(Map<String, String> variables) {
+    environment.putAll(variables);
+    return this;
   }
 
   /** The arguments of every rank's main method. */
@@ -97,13 +132,54 @@ public final class LocalLauncher {
    * @return 0, or 1 once the first cause of failure has been written to the error output
    */
   public int run() throws IOException, InterruptedException {
-    List<Integer> all = IntStream.range(0, ranks).boxed().toList();
+    return launch().isEmpty() ? 0 : 1;
+  }
+
+  /** As {@link #run}, but returns the cause of a failure. */
+  public Optional<Failure> launch() throws IOException, InterruptedException {
+    Map<String, List<Integer>> placement =
+        hosts == null
+            ? Map.of(HostList.THIS_HOST, IntStream.range(0, ranks).boxed().toList())
+            : hosts.place(ranks);
     RankCommand command = RankMain.command(program, jvmOptions, arguments);
-    HostPlan plan = new HostPlan(command, all, ranks, coresPerRank, prefixed, Map.of());
+    Streams streams = new Streams(input, out, err);
+    Map<String, String> variables = variables();
     try (ProcessJob job = new ProcessJob(ranks, err)) {
-      List<Path> temporary = program.compiledJar().stream().toList();
-      job.add(new LocalHost(plan, temporary, new Streams(input, out, err), job.events()), all);
-      return job.run().isEmpty() ? 0 : 1;
+      for (var share : placement.entrySet()) {
+        HostPlan plan =
+            new HostPlan(command, share.getValue(), ranks, coresPerRank, prefixed, variables);
+        String name = share.getKey();
+        job.add(
+            name.equals(HostList.THIS_HOST)
+                ? local(plan, streams, job)
+                : remote(name, plan, streams, job),
+            plan.ranks());
+      }
+      return job.run();
     }
+  }
+
+  private Host local(HostPlan plan, Streams streams, ProcessJob job) throws IOException {
+    Optional<Path> jar = program.compiledJar();
+    HostPlan whole = jar.isPresent() ? plan.with(plan.command().ledBy(jar.get())) : plan;
+    return new LocalHost(whole, jar.stream().toList(), streams, job.events());
+  }
+
+  private Host remote(String name, HostPlan plan, Streams streams, ProcessJob job)
+      throws IOException {
+    Optional<Path> jar = program.compiledJar();
+    byte[] compiled = jar.isPresent() ? Files.readAllBytes(jar.get()) : new byte[0];
+    RemoteShell shell = new RemoteShell(remoteShell, ClassPaths.library(List.of()));
+    return new RemoteHost(name, shell, plan, compiled, streams, job.events(), job::fail);
+  }
+
+  private Map<String, String> variables() {
+    Map<String, String> variables = new HashMap<>(System.getenv());
+    variables
+        .keySet()
+        .removeIf(
+            name -> !RankCommand.configuresRanks(name) || LaunchEnvironment.isLaunchVariable(name));
+    variables.putAll(environment);
+    return variables;
   }
 }

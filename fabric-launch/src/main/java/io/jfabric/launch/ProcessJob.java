@@ -38,6 +38,11 @@ final class ProcessJob implements AutoCloseable {
     return server;
   }
 
+  /** Fails the job for a reason that is no rank's. */
+  void fail(String summary) {
+    outcome.failed(new Failure(Failure.NO_RANK, 1, summary, null));
+  }
+
   void add(Host host, List<Integer> ranks) {
     hosts.add(host);
     ranks.forEach(rank -> hostsByRank.put(rank, host));
@@ -50,9 +55,7 @@ final class ProcessJob implements AutoCloseable {
     }
     end(!outcome.await());
     // Output that could not be written fails even a job whose ranks have all ended well.
-    for (Host host : hosts) {
-      host.awaitOutput();
-    }
+    awaitOutput();
     Optional<Failure> cause = outcome.firstCause();
     if (!shuttingDown) {
       cause.ifPresent(this::report);
@@ -86,17 +89,29 @@ final class ProcessJob implements AutoCloseable {
 
   private void interrupted() {
     shuttingDown = true;
-    outcome.failed(new Failure(Failure.NO_RANK, 1, "the launcher was interrupted", null));
+    fail("the launcher was interrupted");
     end(true);
     // On a thread of its own, since the output may be blocked.
-    Thread notice =
-        Thread.ofPlatform()
-            .daemon()
-            .start(() -> err.say("fabric: the launcher was interrupted, and has ended the job"));
+    Thread notice = Thread.ofPlatform().daemon().start(this::reportInterrupt);
     try {
       var _ = notice.join(LAST_WORD_PATIENCE);
     } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
+    }
+  }
+
+  private void reportInterrupt() {
+    err.say("fabric: the launcher was interrupted, and has ended the job");
+    try {
+      awaitOutput();
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void awaitOutput() throws InterruptedException {
+    for (Host host : hosts) {
+      host.awaitOutput();
     }
   }
 

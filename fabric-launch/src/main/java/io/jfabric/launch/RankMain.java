@@ -29,12 +29,14 @@ final class RankMain {
 
   private RankMain() {}
 
+  /** Without what was compiled for the program, of which each host has a copy. */
   static RankCommand command(Program program, List<String> jvmOptions, List<String> arguments)
       throws IOException {
     List<String> words = new ArrayList<>(List.of(RankMain.class.getName(), program.mainClass()));
     words.addAll(arguments);
-    return new RankCommand(
-        List.copyOf(jvmOptions), RankCommand.joined(program.wholeClassPath()), words);
+    List<Path> classPath = new ArrayList<>(program.wholeClassPath());
+    program.compiledJar().ifPresent(classPath::remove);
+    return new RankCommand(List.copyOf(jvmOptions), RankCommand.joined(classPath), words);
   }
 
   /** Takes the main class, then its arguments. */

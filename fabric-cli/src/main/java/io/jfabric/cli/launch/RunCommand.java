@@ -13,7 +13,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code fabric run}. */
-@Command(name = "run", description = "Runs a program's ranks as processes on this host.")
+@Command(name = "run", description = "Runs a program's ranks on this host, or on a list of hosts.")
 public final class RunCommand implements Callable<Integer> {
   @Option(
       names = {"-n", "-np", "--ranks"},
@@ -41,6 +41,8 @@ public final class RunCommand implements Callable<Integer> {
       description = "Rank 0's standard input, instead of this command's.")
   private @Nullable File input;
 
+  @Mixin private HostOptions hosts = new HostOptions();
+
   @Mixin private ProgramOptions options = new ProgramOptions();
 
   public RunCommand() {}
@@ -52,7 +54,9 @@ public final class RunCommand implements Callable<Integer> {
     }
     List<String> jvmOptions = options.jvmOptions(provider);
     try (Program program = options.resolve()) {
-      return LocalLauncher.of(program, ranks)
+      LocalLauncher launcher = LocalLauncher.of(program, ranks);
+      hosts.applyTo(launcher);
+      return launcher
           .arguments(options.arguments())
           .jvmOptions(jvmOptions)
           .coresPerRank(coresPerRank)

@@ -24,6 +24,8 @@ final class Ranks {
       case "describe" -> describe(job, List.of(args).subList(1, args.length));
       case "lookup" -> lookUpInBarrier(job);
       case "variables" -> showVariables(job);
+      case "echo" -> System.in.transferTo(System.out);
+      case "getenv" -> System.out.println(job.hostName() + " has " + System.getenv(args[1]));
       case "chatter" -> chatter(job);
       default -> holdEndpoint(job, args[0]);
     }

@@ -18,4 +18,8 @@ public record HostPlan(
     int size,
     int coresPerRank,
     boolean prefixed,
-    Map<String, String> environment) {}
+    Map<String, String> environment) {
+  public HostPlan with(RankCommand other) {
+    return new HostPlan(other, ranks, size, coresPerRank, prefixed, environment);
+  }
+}

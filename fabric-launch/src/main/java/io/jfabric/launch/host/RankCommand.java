@@ -32,6 +32,21 @@ public record RankCommand(
   private static final List<String> OPTION_VARIABLES =
       List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
 
+  /** This JVM's own {@code java}. */
+  public static String java() {
+    return Path.of(System.getProperty("java.home"), "bin", "java").toString();
+  }
+
+  /** Whether ranks on other hosts need a variable to behave as those on this one do. */
+  public static boolean configuresRanks(String variable) {
+    return variable.startsWith("FABRIC_") || OPTION_VARIABLES.contains(variable);
+  }
+
+  /** The same command with an entry before its class path. */
+  public RankCommand ledBy(Path entry) {
+    return new RankCommand(jvmOptions, entry + File.pathSeparator + classPath, mainAndArguments);
+  }
+
   /** A system property that the JVM options set. */
   Optional<String> property(String name) {
     String start = "-D" + name + "=";
@@ -48,7 +63,7 @@ public record RankCommand(
       Map<String, String> environment,
       Map<String, String> properties) {
     List<String> words = new ArrayList<>();
-    words.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    words.add(java());
     String chosen =
         Stream.concat(
                 jvmOptions.stream(),
