@@ -322,7 +322,7 @@
                     <!-- What would fail the Javadoc jars fails here, without the time that they take. -->
                     <arg>-Xdoclint:all/protected</arg>
                     <arg>-Xdoclint:-missing</arg>
-                    <arg>-Xdoclint/package:io.jfabric,io.jfabric.core.provider,io.jfabric.core.spi,io.jfabric.sim,io.jfabric.reserve,io.jfabric.testkit,io.jfabric.testkit.conformance,mpi</arg>
+                    <arg>-Xdoclint/package:io.jfabric,io.jfabric.core.provider,io.jfabric.core.spi,io.jfabric.sim,io.jfabric.reserve,io.jfabric.run,io.jfabric.testkit,io.jfabric.testkit.conformance,mpi</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -6,12 +6,16 @@ module io.jfabric.launch {
   requires static jdk.compiler;
 
   exports io.jfabric.reserve;
+  exports io.jfabric.run;
   exports io.jfabric.launch to
+      io.jfabric.cli,
+      io.jfabric.testkit;
+  exports io.jfabric.launch.load to
       io.jfabric.cli,
       io.jfabric.testkit;
   exports io.jfabric.launch.cores to
       io.jfabric.cli;
 
   provides io.jfabric.JobProvider with
-      io.jfabric.launch.join.LaunchedJobProvider;
+      io.jfabric.launch.LaunchedJobProvider;
 }

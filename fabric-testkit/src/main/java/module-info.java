@@ -13,8 +13,6 @@ module io.jfabric.testkit {
   exports io.jfabric.testkit.conformance;
   exports io.jfabric.testkit.check to
       io.jfabric.cli;
-  exports io.jfabric.testkit.load to
-      io.jfabric.cli;
   exports io.jfabric.testkit.picture to
       io.jfabric.cli;
   exports io.jfabric.testkit.watch to

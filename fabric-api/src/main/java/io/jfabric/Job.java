@@ -96,7 +96,8 @@ public interface Job {
 
   /**
    * This rank's one instance of a type, made on first use. It stands in for a static field in a
-   * library whose ranks may share a JVM.
+   * library whose ranks may share a JVM. A launcher that runs ranks as threads closes an {@link
+   * AutoCloseable} instance when its rank ends.
    */
   <T> T local(Class<T> type, Supplier<? extends T> factory);
 }

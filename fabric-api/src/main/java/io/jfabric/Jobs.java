@@ -9,7 +9,7 @@ final class Jobs {
       Services.load(
               JobProvider.class,
               "io.jfabric.sim.run.CurrentRank",
-              "io.jfabric.launch.join.LaunchedJobProvider")
+              "io.jfabric.launch.LaunchedJobProvider")
           .stream()
           .sorted(Comparator.comparing(provider -> !provider.simulates()))
           .toList();

@@ -3,6 +3,7 @@ package io.jfabric.internal;
 import static java.util.Objects.requireNonNull;
 
 import io.jfabric.Job;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -16,6 +17,10 @@ public final class RankLocals {
   public <T> T get(Class<T> type, Supplier<? extends T> factory) {
     Object value = values.get(type);
     return value == null ? make(type, factory) : type.cast(value);
+  }
+
+  public Collection<Object> values() {
+    return values.values();
   }
 
   private synchronized <T> T make(Class<T> type, Supplier<? extends T> factory) {

@@ -47,7 +47,7 @@ class ArchitectureTest {
           "seams", List.of("io.jfabric.core.observe"),
           "gni-sim", List.of("io.jfabric.sim.."),
           "transports", List.of("io.jfabric.transports.."),
-          "launch", List.of("io.jfabric.launch..", "io.jfabric.reserve"),
+          "launch", List.of("io.jfabric.launch..", "io.jfabric.reserve", "io.jfabric.run"),
           "mpi", List.of("mpi", "io.jfabric.mpi.."),
           "testkit", List.of("io.jfabric.testkit.."));
 

@@ -3,6 +3,7 @@ package io.jfabric.launch;
 import java.io.File;
 import java.io.IOException;
 import java.lang.module.ResolvedModule;
+import java.net.URI;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The class paths of the user's program and of this library. */
 public final class ClassPaths {
@@ -73,12 +75,30 @@ public final class ClassPaths {
     return kept;
   }
 
-  static boolean hasAny(List<Path> entries, List<String> resources) throws IOException {
+  /** What the class's loaders add to this JVM's class path, as a build tool's or an IDE's may. */
+  static List<Path> of(Class<?> type) {
+    List<Path> entries = new ArrayList<>();
+    for (ClassLoader loader = type.getClassLoader(); loader != null; loader = loader.getParent()) {
+      for (URL url : loader instanceof URLClassLoader listing ? listing.getURLs() : new URL[0]) {
+        if (url.getProtocol().equals("file")) {
+          entries.add(Path.of(URI.create(url.toString().replace(" ", "%20"))));
+        }
+      }
+    }
+    return entries;
+  }
+
+  static URLClassLoader loader(List<Path> entries, @Nullable ClassLoader parent)
+      throws IOException {
     URL[] urls = new URL[entries.size()];
     for (int i = 0; i < urls.length; i++) {
       urls[i] = entries.get(i).toUri().toURL();
     }
-    try (var loader = new URLClassLoader(urls, null)) {
+    return new URLClassLoader(urls, parent);
+  }
+
+  static boolean hasAny(List<Path> entries, List<String> resources) throws IOException {
+    try (var loader = loader(entries, null)) {
       return resources.stream().anyMatch(resource -> loader.findResource(resource) != null);
     }
   }

@@ -38,6 +38,15 @@ public final class MainMethod {
                     "the class " + type.getName() + " has no main method"));
   }
 
+  /** Throws {@link IllegalArgumentException} if the class cannot be loaded, or has none. */
+  public static MainMethod load(String className, ClassLoader loader) {
+    try {
+      return of(Class.forName(className, false, loader));
+    } catch (ClassNotFoundException | LinkageError e) {
+      throw new IllegalArgumentException("cannot load the class " + className + ": " + e, e);
+    }
+  }
+
   /** Throws what the program throws, with no reflection around it. */
   public void run(List<String> arguments) throws Throwable {
     method.setAccessible(true);

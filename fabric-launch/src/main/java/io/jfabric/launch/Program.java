@@ -1,6 +1,7 @@
 package io.jfabric.launch;
 
 import java.io.IOException;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -22,6 +23,11 @@ public final class Program implements AutoCloseable {
     this.mainClass = mainClass;
     this.classPath = List.copyOf(classPath);
     this.compiledJar = compiledJar;
+  }
+
+  /** A class of this JVM, with the class path of its loaders. */
+  public static Program ofLoadedClass(Class<?> mainClass) throws IOException {
+    return ofClassName(mainClass.getName(), ClassPaths.of(mainClass));
   }
 
   /** A class that this JVM was started with. */
@@ -58,6 +64,11 @@ public final class Program implements AutoCloseable {
   /** The program's own class path, without this library. */
   public List<Path> classPath() {
     return classPath;
+  }
+
+  /** Loads the program into this JVM, beside this library. */
+  public URLClassLoader newLoader() throws IOException {
+    return ClassPaths.loader(classPath, Program.class.getClassLoader());
   }
 
   @Override

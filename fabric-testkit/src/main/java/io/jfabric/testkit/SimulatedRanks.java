@@ -2,6 +2,7 @@ package io.jfabric.testkit;
 
 import static java.util.Objects.requireNonNull;
 
+import io.jfabric.launch.load.ProgramClasses;
 import io.jfabric.log.Loggers;
 import io.jfabric.sim.FaultScript;
 import io.jfabric.sim.Machine;
@@ -10,7 +11,6 @@ import io.jfabric.testkit.check.Failure;
 import io.jfabric.testkit.check.Run;
 import io.jfabric.testkit.check.Trial;
 import io.jfabric.testkit.check.Weather;
-import io.jfabric.testkit.load.ProgramClasses;
 import io.jfabric.testkit.picture.Page;
 import io.jfabric.testkit.picture.Recording;
 import java.io.IOException;

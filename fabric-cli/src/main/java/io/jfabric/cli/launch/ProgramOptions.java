@@ -72,8 +72,7 @@ public final class ProgramOptions {
           "-J takes a JVM option, as in -J-Xmx2g, not \"" + options.getFirst() + "\"");
     }
     if (provider != null) {
-      options.add(
-          "-D" + Setting.PROVIDER.property() + "=" + checked(provider.toLowerCase(Locale.ROOT)));
+      options.add("-D" + Setting.PROVIDER.property() + "=" + checked(provider));
     }
     return options;
   }
@@ -90,10 +89,12 @@ public final class ProgramOptions {
         .collect(Collectors.joining(" "));
   }
 
-  private String checked(String provider) {
+  /** The name in lower case, if ranks that are not simulated can use that provider. */
+  String checked(String name) {
+    String provider = name.toLowerCase(Locale.ROOT);
     if (provider.equals("gni-sim")) {
       throw new IllegalArgumentException(
-          "ranks in separate processes cannot share the simulator: choose auto, shm or tcp");
+          "ranks in separate processes cannot share the simulator: choose auto, shm or tcp, or use fabric sim");
     }
     QueryResult answer = Fabric.query(Hints.builder().provider(provider).build());
     // A program with a class path or a jar of its own may bring a provider too.

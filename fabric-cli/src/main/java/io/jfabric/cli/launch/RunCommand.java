@@ -1,16 +1,25 @@
 package io.jfabric.cli.launch;
 
+import static java.util.Objects.requireNonNull;
+
 import io.jfabric.launch.LocalLauncher;
 import io.jfabric.launch.Program;
+import io.jfabric.launch.ThreadLauncher;
+import java.io.BufferedInputStream;
 import java.io.File;
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.lang.ProcessBuilder.Redirect;
+import java.net.URLClassLoader;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** {@code fabric run}. */
 @Command(name = "run", description = "Runs a program's ranks on this host, or on a list of hosts.")
@@ -25,6 +34,11 @@ public final class RunCommand implements Callable<Integer> {
   @Option(names = "--provider", paramLabel = "P", description = "auto (the default), shm or tcp.")
   private @Nullable String provider;
 
+  @Option(
+      names = "--threads",
+      description = "Runs the ranks as threads of one JVM, each with its own static fields.")
+  private boolean threads;
+
   @Option(names = "--prefix", description = "Starts each line of output with its rank.")
   private boolean prefixed;
 
@@ -33,7 +47,7 @@ public final class RunCommand implements Callable<Integer> {
       paramLabel = "K",
       description =
           "How many cores to reserve for each rank and pin it to (default: 1). 0 runs unpinned.")
-  private int coresPerRank = 1;
+  private @Nullable Integer coresPerRank;
 
   @Option(
       names = "--stdin",
@@ -45,6 +59,8 @@ public final class RunCommand implements Callable<Integer> {
 
   @Mixin private ProgramOptions options = new ProgramOptions();
 
+  @Spec private @Nullable CommandSpec spec;
+
   public RunCommand() {}
 
   @Override
@@ -52,6 +68,32 @@ public final class RunCommand implements Callable<Integer> {
     if (input != null && (!input.canRead() || input.isDirectory())) {
       throw new IllegalArgumentException("cannot read the input file " + input.getAbsolutePath());
     }
+    return threads ? runThreads() : runProcesses();
+  }
+
+  private int runThreads() throws IOException, InterruptedException {
+    if (hosts.namesHosts() || (coresPerRank != null && coresPerRank != 0)) {
+      throw new IllegalArgumentException(
+          "--threads runs one unpinned JVM, so it cannot go with --hosts, --hostfile or --cores-per-rank: drop one");
+    }
+    List<String> jvmOptions = options.jvmOptions(null);
+    if (!Relaunch.hasHappened() && !(jvmOptions.isEmpty() && hosts.environment().isEmpty())) {
+      return Relaunch.with(requireNonNull(spec), jvmOptions, hosts.environment());
+    }
+    try (Program program = options.resolve();
+        URLClassLoader source = program.newLoader();
+        InputStream in =
+            input == null ? null : new BufferedInputStream(new FileInputStream(input))) {
+      return new ThreadLauncher(source, program.mainClass(), ranks)
+          .arguments(options.arguments())
+          .provider(provider == null ? null : options.checked(provider))
+          .prefixed(prefixed)
+          .input(in)
+          .run();
+    }
+  }
+
+  private int runProcesses() throws IOException, InterruptedException {
     List<String> jvmOptions = options.jvmOptions(provider);
     try (Program program = options.resolve()) {
       LocalLauncher launcher = LocalLauncher.of(program, ranks);
@@ -59,7 +101,7 @@ public final class RunCommand implements Callable<Integer> {
       return launcher
           .arguments(options.arguments())
           .jvmOptions(jvmOptions)
-          .coresPerRank(coresPerRank)
+          .coresPerRank(coresPerRank == null ? 1 : coresPerRank)
           .prefixed(prefixed)
           .input(input == null ? Redirect.INHERIT : Redirect.from(input))
           .run();

@@ -3,31 +3,32 @@ package io.jfabric.cli.sim;
 import static java.util.Objects.requireNonNull;
 
 import io.jfabric.cli.launch.ProgramOptions;
+import io.jfabric.cli.launch.Relaunch;
 import io.jfabric.cli.machine.MachineOptions;
 import io.jfabric.internal.Text;
 import io.jfabric.launch.MainMethod;
 import io.jfabric.launch.Program;
+import io.jfabric.launch.load.ProgramClasses;
+import io.jfabric.launch.load.RankCalls;
 import io.jfabric.sim.FaultScript;
 import io.jfabric.sim.Simulation;
 import io.jfabric.testkit.check.Failure;
 import io.jfabric.testkit.check.Run;
 import io.jfabric.testkit.check.Trial;
 import io.jfabric.testkit.check.Weather;
-import io.jfabric.testkit.load.ProgramClasses;
-import io.jfabric.testkit.load.RankCalls;
 import io.jfabric.testkit.picture.Page;
 import io.jfabric.testkit.picture.Recording;
 import io.jfabric.testkit.picture.Trace;
 import io.jfabric.testkit.watch.Words;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
@@ -133,11 +134,10 @@ public final class SimCommand implements Callable<Integer> {
     }
     List<String> jvmOptions = options.jvmOptions(null);
     if (!jvmOptions.isEmpty() && !Relaunch.hasHappened()) {
-      return Relaunch.with(
-          requireNonNull(spec).root().userObject().getClass(), jvmOptions, arguments());
+      return Relaunch.with(requireNonNull(spec), jvmOptions, Map.of());
     }
     try (Program program = options.resolve();
-        URLClassLoader source = loaderOf(program)) {
+        URLClassLoader source = program.newLoader()) {
       Trial trial = trialOf(builder, program.mainClass(), source);
       trial.faults = script;
       Run run = runSeeds(trial, firstSeed);
@@ -176,20 +176,8 @@ public final class SimCommand implements Callable<Integer> {
             .toList());
   }
 
-  private static URLClassLoader loaderOf(Program program) throws IOException {
-    List<URL> urls = new ArrayList<>();
-    for (Path entry : program.classPath()) {
-      urls.add(entry.toUri().toURL());
-    }
-    return new URLClassLoader(urls.toArray(URL[]::new), SimCommand.class.getClassLoader());
-  }
-
   private Trial trialOf(Simulation.Builder builder, String mainClass, ClassLoader source) {
-    try {
-      var _ = MainMethod.of(Class.forName(mainClass, false, source));
-    } catch (ClassNotFoundException | LinkageError e) {
-      throw new IllegalArgumentException("cannot load the class " + mainClass + ": " + e, e);
-    }
+    var _ = MainMethod.load(mainClass, source);
     Trial trial =
         new Trial(
             builder,
@@ -284,10 +272,6 @@ public final class SimCommand implements Callable<Integer> {
         trial.weather == Weather.CALM ? "" : " with the delays",
         Words.bytes(run.bytes()),
         Words.count(run.transfers(), "transfer"));
-  }
-
-  private List<String> arguments() {
-    return requireNonNull(spec).root().commandLine().getParseResult().originalArgs();
   }
 
   private PrintWriter err() {

@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What holds from a rank's start to its end, under every launcher. */
 class LifeCycleTest extends ShellFixture {
   @ParameterizedTest
-  @EnumSource(names = {"RUN", "HYDRA_JAVA", "SLURM_PMI2", "MPIRUN_JAVA"})
+  @EnumSource(names = {"RUN", "THREADS", "HYDRA_JAVA", "SLURM_PMI2", "MPIRUN_JAVA"})
   void finalizeInAShutdownHookMayTakeAnyTime(Start start) throws Exception {
     assertThat(start.run(shell, MPI_RANKS, "hook").succeeded().lines())
         .containsExactlyInAnyOrder("rank 0 finalized", "rank 1 finalized");

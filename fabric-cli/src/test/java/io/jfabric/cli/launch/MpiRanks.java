@@ -22,6 +22,12 @@ final class MpiRanks {
         System.out.println("rank " + rank + " of " + MPI.COMM_WORLD.getSize() + " has " + sum[0]);
         MPI.Finalize();
       }
+      case "wildcard" -> {
+        if (rank == 0) {
+          end("throw");
+        }
+        MPI.COMM_WORLD.recv(sum, 1, MPI.INT, MPI.ANY_SOURCE, 0);
+      }
       case "hook" -> finalizeInHook(rank);
       default -> {
         if (rank == MPI.COMM_WORLD.getSize() - 1) {

@@ -11,6 +11,7 @@ import java.util.List;
 /** The ways to start a main class as two ranks on this host. */
 enum Start {
   RUN,
+  THREADS,
   HYDRA_EXEC,
   HYDRA_JAVA,
   SLURM_PMI2,
@@ -23,6 +24,7 @@ enum Start {
         new ArrayList<>(
             switch (this) {
               case RUN -> List.of(FABRIC, "run", "-n", "2");
+              case THREADS -> List.of(FABRIC, "run", "--threads", "-n", "2");
               case HYDRA_EXEC -> List.of("mpiexec.hydra", "-n", "2", FABRIC, "exec");
               case HYDRA_JAVA ->
                   List.of("mpiexec.hydra", "-pmi-port", "-n", "2", JAVA, "-cp", CLASS_PATH);
@@ -34,7 +36,7 @@ enum Start {
                   List.of(MPIRUN, "--oversubscribe", "-n", "2", JAVA, "-cp", CLASS_PATH);
               case MPIRUN_EXEC -> List.of(MPIRUN, "--oversubscribe", "-n", "2", FABRIC, "exec");
             });
-    if (this != RUN) {
+    if (!command.getFirst().equals(FABRIC)) {
       Shell.needs(command.getFirst());
     }
     command.addAll(List.of(program));

@@ -16,7 +16,7 @@ final class JobOutput {
 
   private final RankEvents events;
   private final boolean prefixed;
-  private final Map<Thread, LinePump> pumps = new LinkedHashMap<>();
+  private final Map<Thread, Runnable> lastBytesByPump = new LinkedHashMap<>();
   private final AtomicInteger writesUnderWay = new AtomicInteger();
   private final AtomicLong writesDone = new AtomicLong();
 
@@ -27,28 +27,44 @@ final class JobOutput {
 
   void pump(int rank, InputStream from, OutputSink to) {
     OutputSink counted = (writer, bytes) -> count(to, writer, bytes);
-    LinePump pump = new LinePump(from, counted, rank, prefixed ? "[" + rank + "] " : "");
-    Thread thread =
+    LineBuffer lines = new LineBuffer(counted, rank, prefixed);
+    Thread pump =
         Thread.ofPlatform()
             .daemon()
             .name("fabric-output-" + rank)
-            .uncaughtExceptionHandler(
-                (_, e) ->
-                    events.failed(
-                        rank, "wrote output that could not be passed on: " + e.getMessage()))
-            .start(pump);
-    pumps.put(thread, pump);
+            .start(() -> copy(rank, from, lines));
+    lastBytesByPump.put(pump, () -> copy(rank, InputStream.nullInputStream(), lines));
   }
 
   /** Waits for as long as output moves, or a slow reader holds it up. */
   void await() throws InterruptedException {
-    for (Thread pump : pumps.keySet()) {
+    for (Thread pump : lastBytesByPump.keySet()) {
       for (long seen = writesDone.get(); !pump.join(OUTPUT_GRACE); seen = writesDone.get()) {
         if (writesUnderWay.get() == 0 && writesDone.get() == seen) {
-          pumps.values().forEach(LinePump::flush);
+          lastBytesByPump.values().forEach(Runnable::run);
           return;
         }
       }
+    }
+  }
+
+  private void copy(int rank, InputStream from, LineBuffer lines) {
+    byte[] chunk = new byte[1 << 16];
+    try {
+      for (int length = read(from, chunk); length >= 0; length = read(from, chunk)) {
+        lines.write(chunk, 0, length);
+      }
+      lines.passOn();
+    } catch (IOException | RuntimeException | AssertionError e) {
+      events.failed(rank, "wrote output that could not be passed on: " + e.getMessage());
+    }
+  }
+
+  private static int read(InputStream from, byte[] chunk) {
+    try {
+      return from.read(chunk);
+    } catch (IOException _) {
+      return -1; // The rank was killed, and its pipe closed under us.
     }
   }
 

@@ -98,6 +98,12 @@ public final class LaunchEnvironment {
     return Form.NONE;
   }
 
+  /** Whether a launcher started this process, even as its only task. */
+  public boolean isLaunched() {
+    return form("PROGRAM") != Form.NONE
+        || (size() > 0 && !"none".equalsIgnoreCase(variables.get(OVERRIDE)));
+  }
+
   /** The rank, if it is known before joining. Hydra's ids in the port form are ranks. */
   public int rank() {
     return firstNumber(0, isUnderMpirun() ? List.of("PMIX_RANK") : RANKS);

@@ -1,5 +1,7 @@
 package io.jfabric.launch.pmi;
 
+import io.jfabric.launch.text.Ranges;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +29,16 @@ public record Failure(int rank, int status, String summary, @Nullable String rea
           default -> "";
         };
     return new Failure(rank, status, "rank " + rank + " exited with code " + status + signal, null);
+  }
+
+  /** The rank has ended well, but the waiting ranks need it in a barrier. */
+  public static Failure deserted(int rank, BitSet waiting) {
+    return of(
+        rank,
+        "exited without entering the barrier in which "
+            + (waiting.cardinality() == 1 ? "rank " : "ranks ")
+            + Ranges.format(waiting)
+            + " waited");
   }
 
   /** {@code what} continues a sentence that starts with the rank. */

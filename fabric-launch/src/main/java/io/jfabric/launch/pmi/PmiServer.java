@@ -1,7 +1,6 @@
 package io.jfabric.launch.pmi;
 
 import io.jfabric.FabricException;
-import io.jfabric.launch.text.Ranges;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
@@ -139,13 +138,6 @@ public final class PmiServer implements RankEvents {
 
   /** For a rank that has ended well, which fails any barrier that needs it. */
   private @Nullable Failure desertion(int rank) {
-    return waiting.isEmpty() || waiting.get(rank)
-        ? null
-        : Failure.of(
-            rank,
-            "exited without entering the barrier in which "
-                + (waiting.cardinality() == 1 ? "rank " : "ranks ")
-                + Ranges.format(waiting)
-                + " waited");
+    return waiting.isEmpty() || waiting.get(rank) ? null : Failure.deserted(rank, waiting);
   }
 }

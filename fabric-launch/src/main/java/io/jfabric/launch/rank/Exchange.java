@@ -21,14 +21,14 @@ import org.jspecify.annotations.Nullable;
 final class Exchange {
   static final int MAX_BATCH_CHARS = 4 << 20;
 
-  private final ProcessManager manager;
+  private final KeyValueSpace space;
   private final Map<String, String> unpublished = new LinkedHashMap<>();
   private final Map<Integer, Fetched> fetched = new ConcurrentHashMap<>();
   private int batchesPublished;
   private long unpublishedChars;
 
-  Exchange(ProcessManager manager) {
-    this.manager = manager;
+  Exchange(KeyValueSpace space) {
+    this.space = space;
   }
 
   synchronized void put(String key, String value) {
@@ -55,10 +55,10 @@ final class Exchange {
 
   /** Sends what was put, to be seen after the barrier with the given number. */
   synchronized void publish(long barrier) {
-    if (!unpublished.isEmpty() || !manager.answersForAbsentKeys()) {
+    if (!unpublished.isEmpty() || !space.answersForAbsentKeys()) {
       StringJoiner batch = new StringJoiner(",").add(Long.toString(barrier));
       unpublished.forEach((key, value) -> batch.add(encode(key)).add(encode(value)));
-      manager.put(batchKey(manager.rank(), batchesPublished++), batch.toString());
+      space.put(batchKey(space.rank(), batchesPublished++), batch.toString());
       unpublished.clear();
       unpublishedChars = 0;
     }
@@ -92,7 +92,7 @@ final class Exchange {
 
     synchronized @Nullable String find(String key, long barriersPassed) {
       while (upToBarrier < barriersPassed) {
-        String batch = manager.find(owner, batchKey(owner, batches));
+        String batch = space.find(owner, batchKey(owner, batches));
         try {
           if (batch == null || !take(batch.split(",", -1), barriersPassed)) {
             upToBarrier = barriersPassed;

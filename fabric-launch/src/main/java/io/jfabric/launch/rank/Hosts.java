@@ -14,32 +14,32 @@ import java.util.Map;
 final class Hosts {
   private Hosts() {}
 
-  static void announce(ProcessManager manager, Job job) throws IOException {
-    manager.put("host-" + job.rank(), Exchange.encode(identity(job)));
+  static void announce(KeyValueSpace space, Job job) throws IOException {
+    space.put("host-" + job.rank(), Exchange.encode(identity(job)));
   }
 
   /** For rank 0, a barrier after {@link #announce}. */
-  static void group(ProcessManager manager) {
+  static void group(KeyValueSpace space) {
     Map<String, BitSet> ranksByHost = new HashMap<>();
-    for (int rank = 0; rank < manager.size(); rank++) {
+    for (int rank = 0; rank < space.size(); rank++) {
       ranksByHost
-          .computeIfAbsent(Published.required(manager, rank, "host-" + rank), _ -> new BitSet())
+          .computeIfAbsent(Published.required(space, rank, "host-" + rank), _ -> new BitSet())
           .set(rank);
     }
     for (BitSet ranks : ranksByHost.values()) {
       String text = Ranges.format(ranks);
-      ranks.stream().forEach(rank -> manager.put("near-" + rank, text));
+      ranks.stream().forEach(rank -> space.put("near-" + rank, text));
     }
   }
 
   /** A barrier after {@link #group}. */
-  static List<Integer> neighbours(ProcessManager manager) {
-    int rank = manager.rank();
+  static List<Integer> neighbours(KeyValueSpace space) {
+    int rank = space.rank();
     String key = "near-" + rank;
-    String list = Published.required(manager, 0, key);
+    String list = Published.required(space, 0, key);
     BitSet ranks;
     try {
-      ranks = Ranges.parse(list, manager.size());
+      ranks = Ranges.parse(list, space.size());
     } catch (IllegalArgumentException e) {
       throw Published.foreign(key, list);
     }

@@ -4,31 +4,31 @@ import static java.util.Objects.requireNonNull;
 
 import io.jfabric.Job;
 import io.jfabric.ProgressSet;
-import io.jfabric.internal.Quantities;
 import io.jfabric.internal.RankLocals;
+import java.io.DataInputStream;
+import java.io.File;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.security.SecureRandom;
-import java.time.Duration;
+import java.util.Collection;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The job of a process that a launcher started. */
+/** The job of a rank that a launcher started, as a process or as a thread. */
 public final class LaunchedJob implements Job {
   private static final int AUTH_KEY_BYTES = 32;
 
-  private final ProcessManager manager;
+  private final KeyValueSpace space;
+  private final Waits waits;
   private final int rank;
   private final int size;
-  private final RankExit exit;
+  private final RankEnd exit;
   private final Exchange exchange;
   private final List<Integer> localRanks;
   private final String authKey;
@@ -39,29 +39,40 @@ public final class LaunchedJob implements Job {
   /** Outlives an interrupt, so that the next call resumes the barrier that was entered. */
   private @Nullable CompletableFuture<?> entered;
 
-  /** Joins the job, which takes every rank. From here on, this process's end may end the job. */
-  public LaunchedJob(ProcessManager manager, @Nullable ExitSupervisor supervisor)
-      throws IOException {
-    this.manager = manager;
-    rank = manager.rank();
-    size = manager.size();
-    if (rank < 0 || rank >= size) {
-      throw new IOException("it calls this process rank " + rank + " of " + size);
-    }
-    exit = new RankExit(manager, supervisor);
-    exit.watchProcess();
-    exchange = new Exchange(manager);
-    Hosts.announce(manager, this);
-    joiningBarrier();
+  /** Joins the job, which takes every rank. It puts an interrupt off. */
+  public LaunchedJob(KeyValueSpace space, RankEnd exit, Waits waits) throws IOException {
+    this.space = space;
+    this.exit = exit;
+    this.waits = waits;
+    rank = space.rank();
+    size = space.size();
+    exchange = new Exchange(space);
+    Hosts.announce(space, this);
+    var _ = waits.uninterruptibly(space.enterBarrier(), waitingFor());
     if (rank == 0) {
-      Hosts.group(manager);
-      byte[] secret = new byte[AUTH_KEY_BYTES];
-      new SecureRandom().nextBytes(secret);
-      manager.put("auth", HexFormat.of().formatHex(secret));
+      Hosts.group(space);
+      space.put("auth", HexFormat.of().formatHex(newSecret()));
     }
-    joiningBarrier();
-    localRanks = Hosts.neighbours(manager);
-    authKey = Published.required(manager, 0, "auth");
+    var _ = waits.uninterruptibly(space.enterBarrier(), waitingFor());
+    localRanks = Hosts.neighbours(space);
+    authKey = Published.required(space, 0, "auth");
+  }
+
+  /** Joins as a process, whose end from here on may end the job. */
+  public static LaunchedJob ofProcess(ProcessManager manager, @Nullable ExitSupervisor supervisor)
+      throws IOException {
+    if (manager.rank() < 0 || manager.rank() >= manager.size()) {
+      throw new IOException(
+          "it calls this process rank " + manager.rank() + " of " + manager.size());
+    }
+    RankExit exit = new RankExit(manager, supervisor);
+    exit.watchProcess();
+    return new LaunchedJob(manager, exit, manager.connection().waits());
+  }
+
+  /** The rank's instances from {@link #local}. */
+  public Collection<Object> locals() {
+    return locals.values();
   }
 
   @Override
@@ -137,9 +148,9 @@ public final class LaunchedJob implements Job {
       exit.enterBarrier();
       if (entered == null) {
         exchange.publish(barriersPassed.get() + 1);
-        entered = manager.enterBarrier();
+        entered = space.enterBarrier();
       }
-      await(entered, progress);
+      var _ = waits.await(entered, progress, waitingFor());
       entered = null;
       barriersPassed.incrementAndGet();
     } finally {
@@ -148,40 +159,21 @@ public final class LaunchedJob implements Job {
     }
   }
 
-  /** Puts an interrupt off, since a rank that has half joined is of no use. */
-  private void joiningBarrier() {
-    var _ = manager.connection().await(manager.enterBarrier(), waitingFor());
-  }
-
   private String waitingFor() {
     return "in a barrier for the others of the job's " + size + " ranks";
   }
 
-  private void await(CompletableFuture<?> reply, @Nullable ProgressSet progress)
-      throws InterruptedException {
-    Duration forever = Duration.ofNanos(Quantities.FOREVER);
-    Duration stallWarning = manager.connection().stallWarning();
-    if (progress != null) {
-      var _ = reply.whenComplete((_, _) -> progress.signal());
+  /** Straight from the kernel where it can, since the security providers are slow to load. */
+  private static byte[] newSecret() throws IOException {
+    byte[] secret = new byte[AUTH_KEY_BYTES];
+    File kernel = new File("/dev/urandom");
+    if (kernel.canRead()) {
+      try (var in = new DataInputStream(new FileInputStream(kernel))) {
+        in.readFully(secret);
+      }
+    } else {
+      new SecureRandom().nextBytes(secret);
     }
-    if (!arrives(reply, progress, stallWarning.isZero() ? forever : stallWarning)) {
-      manager.connection().warnOfStall(waitingFor());
-      arrives(reply, progress, forever);
-    }
-    var _ = LauncherConnection.resultOf(reply);
-  }
-
-  private static boolean arrives(
-      CompletableFuture<?> reply, @Nullable ProgressSet progress, Duration timeout)
-      throws InterruptedException {
-    if (progress != null) {
-      return progress.await(reply::isDone, timeout);
-    }
-    try {
-      reply.get(Quantities.toNanos(timeout), TimeUnit.NANOSECONDS);
-    } catch (ExecutionException | TimeoutException _) {
-      // The caller reports a failure.
-    }
-    return reply.isDone();
+    return secret;
   }
 }

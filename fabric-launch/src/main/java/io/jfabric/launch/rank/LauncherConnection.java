@@ -2,8 +2,6 @@ package io.jfabric.launch.rank;
 
 import io.jfabric.ErrorCode;
 import io.jfabric.FabricException;
-import io.jfabric.internal.Quantities;
-import io.jfabric.log.Loggers;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -14,11 +12,7 @@ import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -33,8 +27,7 @@ public final class LauncherConnection {
 
   private final SocketChannel socket;
   private final Selector selector;
-  private final int rank;
-  private final Duration stallWarning;
+  private final Waits waits;
   private final Set<CompletableFuture<?>> awaited = ConcurrentHashMap.newKeySet();
   private volatile @Nullable Consumer<String> onLoss;
   private volatile @Nullable FabricException ended;
@@ -48,8 +41,7 @@ public final class LauncherConnection {
   public LauncherConnection(SocketChannel socket, int rank, Duration stallWarning)
       throws IOException {
     this.socket = socket;
-    this.rank = rank;
-    this.stallWarning = stallWarning;
+    waits = new Waits(rank, stallWarning);
     selector = Selector.open();
     socket.configureBlocking(false).register(selector, SelectionKey.OP_READ);
   }
@@ -100,30 +92,9 @@ public final class LauncherConnection {
     }
   }
 
-  /**
-   * Waits for a reply, and warns once if that takes long. An interrupt is kept for later.
-   *
-   * @param what continues the sentence "rank 3 has waited 30 s"
-   */
+  /** See {@link Waits#uninterruptibly}. */
   public <T> T await(CompletableFuture<T> reply, String what) {
-    boolean interrupted = false;
-    long deadlineNanos = System.nanoTime() + Quantities.toNanos(stallWarning);
-    while (!reply.isDone() && !stallWarning.isZero()) {
-      try {
-        reply.get(deadlineNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
-      } catch (InterruptedException _) {
-        interrupted = true;
-      } catch (ExecutionException _) {
-        break;
-      } catch (TimeoutException _) {
-        warnOfStall(what);
-        break;
-      }
-    }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
-    }
-    return resultOf(reply);
+    return waits.uninterruptibly(reply, what);
   }
 
   /** From now on, the launcher's closing the connection is no loss. */
@@ -149,29 +120,8 @@ public final class LauncherConnection {
     onLoss = listener;
   }
 
-  Duration stallWarning() {
-    return stallWarning;
-  }
-
-  void warnOfStall(String what) {
-    Loggers.of(LauncherConnection.class)
-        .warn(
-            "rank {} has waited {} {}",
-            rank,
-            Quantities.formatNanos(Quantities.toNanos(stallWarning)),
-            what);
-  }
-
-  /** Waits without a warning, and throws the failure from the caller's own stack. */
-  static <T> T resultOf(CompletableFuture<T> reply) {
-    try {
-      return reply.join();
-    } catch (CompletionException e) {
-      if (e.getCause() instanceof FabricException cause) {
-        throw new FabricException(cause.code(), String.valueOf(cause.getMessage()), cause);
-      }
-      throw e;
-    }
+  Waits waits() {
+    return waits;
   }
 
   private void receiveAll(Receiver receiver) {

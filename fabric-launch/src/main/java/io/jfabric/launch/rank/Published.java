@@ -8,8 +8,8 @@ import io.jfabric.internal.Text;
 final class Published {
   private Published() {}
 
-  static String required(ProcessManager manager, int owner, String key) {
-    String value = manager.find(owner, key);
+  static String required(KeyValueSpace space, int owner, String key) {
+    String value = space.find(owner, key);
     if (value == null) {
       throw new FabricException(
           ErrorCode.EPROTO,

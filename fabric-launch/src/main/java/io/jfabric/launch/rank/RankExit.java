@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * the job if the process ends before that; it aborts only if no other hook can be running. No clock
  * takes part in either decision.
  */
-final class RankExit {
+final class RankExit implements RankEnd {
   /** Hydra and Slurm drop the output that they have not passed on when they kill a job. */
   private static final long OUTPUT_GRACE_NANOS = 200_000_000;
 
@@ -65,7 +65,8 @@ final class RankExit {
     }
   }
 
-  synchronized void abortOnExit(@Nullable String reason) {
+  @Override
+  public synchronized void abortOnExit(@Nullable String reason) {
     abortReason = reason;
     if (supervisor != null) {
       supervisor.abortOnExit(reason);
@@ -73,7 +74,8 @@ final class RankExit {
     leaveIfDone();
   }
 
-  synchronized void enterBarrier() {
+  @Override
+  public synchronized void enterBarrier() {
     if (left) {
       throw new FabricException(
           ErrorCode.ECANCELED,
@@ -85,12 +87,14 @@ final class RankExit {
     inBarrier = true;
   }
 
-  synchronized void exitBarrier() {
+  @Override
+  public synchronized void exitBarrier() {
     inBarrier = false;
     leaveIfDone();
   }
 
-  void abort(int code, String reason) {
+  @Override
+  public void abort(int code, String reason) {
     if (failing.compareAndSet(false, true)) {
       System.out.flush();
       System.err.println("rank " + manager.rank() + " aborted the job: " + reason);

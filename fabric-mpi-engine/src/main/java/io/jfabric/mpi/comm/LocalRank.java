@@ -114,6 +114,7 @@ public final class LocalRank {
     try {
       Engine engine = new Engine(job, threadLevel == Constants.THREAD_MULTIPLE, lifecycle.layout);
       rank = new LocalRank(engine, threadLevel, arguments);
+      lifecycle.unclosed.set(rank);
       job.abortOnExit("it ended without calling MPI.Finalize()");
       engine.progress().meet("MPI_Init");
     } catch (FabricException | IllegalArgumentException e) {
@@ -138,8 +139,7 @@ public final class LocalRank {
       if (checks != null) {
         checks.reportLeftovers(unreceived);
       }
-      closers.forEach(Runnable::run);
-      engine.close();
+      Lifecycle.current().close();
     } catch (FabricException e) {
       throw world.raise(
           Errors.make(ErrorClass.ERR_OTHER, "MPI cannot finish: " + e.getMessage(), e));
@@ -158,6 +158,11 @@ public final class LocalRank {
   /** A tag in {@link #objectBodies} that none of this rank's pending sends has. */
   public int nextObjectTag() {
     return objectTags.getAndIncrement() & Integer.MAX_VALUE;
+  }
+
+  void close() {
+    closers.forEach(Runnable::run);
+    engine.close();
   }
 
   /** What is to be closed at the end, unless it has left the list by then. */

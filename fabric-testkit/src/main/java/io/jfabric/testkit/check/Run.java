@@ -2,6 +2,7 @@ package io.jfabric.testkit.check;
 
 import io.jfabric.core.observe.Observer;
 import io.jfabric.core.observe.Policy;
+import io.jfabric.launch.load.RankCalls;
 import io.jfabric.sim.Fault;
 import io.jfabric.sim.Simulation;
 import io.jfabric.sim.SimulationException;
@@ -9,7 +10,6 @@ import io.jfabric.sim.observe.Instruments;
 import io.jfabric.sim.observe.Interference;
 import io.jfabric.sim.observe.TransferKind;
 import io.jfabric.sim.tools.Tooling;
-import io.jfabric.testkit.load.RankCalls;
 import io.jfabric.testkit.picture.Recording;
 import io.jfabric.testkit.watch.Ledger;
 import io.jfabric.testkit.watch.Listener;

@@ -1,9 +1,9 @@
 package io.jfabric.testkit.check;
 
 import io.jfabric.Job;
+import io.jfabric.launch.load.RankSystem;
 import io.jfabric.sim.Simulation;
 import io.jfabric.sim.tools.Tooling;
-import io.jfabric.testkit.load.RankSystem;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
@@ -50,6 +50,13 @@ final class SimulatedSystem implements RankSystem {
       Tooling.exit(status);
     }
     throw exit;
+  }
+
+  @Override
+  public void charge(Duration time) {
+    if (Simulation.current().isPresent()) {
+      Tooling.charge(time);
+    }
   }
 
   /** Virtual, unless it may be waiting for a thread that runs in real time. */

@@ -1,8 +1,8 @@
 package io.jfabric.testkit.check;
 
+import io.jfabric.launch.load.ProgramClasses;
 import io.jfabric.sim.FaultScript;
 import io.jfabric.sim.Simulation;
-import io.jfabric.testkit.load.ProgramClasses;
 import io.jfabric.testkit.picture.Recording;
 import io.jfabric.testkit.watch.Words;
 import java.util.Optional;

@@ -1,8 +1,7 @@
-package io.jfabric.testkit.load;
+package io.jfabric.launch.load;
 
-import io.jfabric.sim.Simulation;
-import io.jfabric.sim.tools.Tooling;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -19,19 +18,19 @@ public final class RankCalls {
   private RankCalls() {}
 
   /** A pool's thread has another context loader, so the caller's class says whose call it is. */
+  public static Optional<RankSystem> callersSystem() {
+    return WALKER.walk(
+        frames ->
+            frames
+                .map(frame -> frame.getDeclaringClass().getClassLoader())
+                .filter(RankLoader.class::isInstance)
+                .map(loader -> ((RankLoader) loader).system)
+                .findFirst());
+  }
+
   public static void exit(int status) {
     enterLibrary();
-    WALKER
-        .walk(
-            frames ->
-                frames
-                    .map(frame -> frame.getDeclaringClass().getClassLoader())
-                    .filter(RankLoader.class::isInstance)
-                    .map(RankLoader.class::cast)
-                    .findFirst())
-        .orElseThrow()
-        .system
-        .exit(status);
+    callersSystem().orElseThrow().exit(status);
   }
 
   public static void exit(Runtime runtime, int status) {
@@ -39,7 +38,16 @@ public final class RankCalls {
   }
 
   public static void halt(Runtime runtime, int status) {
-    exit(status);
+    enterLibrary();
+    callersSystem().orElseThrow().halt(status);
+  }
+
+  public static void addShutdownHook(Runtime runtime, Thread hook) {
+    callersSystem().orElseThrow().addShutdownHook(hook);
+  }
+
+  public static boolean removeShutdownHook(Runtime runtime, Thread hook) {
+    return callersSystem().orElseThrow().removeShutdownHook(hook);
   }
 
   public static void sleep(long millis) throws InterruptedException {
@@ -76,8 +84,8 @@ public final class RankCalls {
     if (since != null) {
       long nanos = System.nanoTime() - since;
       COMPUTING_SINCE.remove();
-      if (Simulation.current().isPresent()) {
-        Tooling.charge(Duration.ofNanos(nanos));
+      if (Thread.currentThread().getContextClassLoader() instanceof RankLoader loader) {
+        loader.system.charge(Duration.ofNanos(nanos));
       }
     }
   }

@@ -1,24 +1,26 @@
-package io.jfabric.cli.sim;
+package io.jfabric.cli.launch;
 
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import picocli.CommandLine.Model.CommandSpec;
 
 /** Runs the command again in a JVM with the user's options, since the ranks live in that JVM. */
-final class Relaunch {
+public final class Relaunch {
   private static final String MARK = "jfabric.relaunched";
   private static final String COLLECTOR = "-XX:\\+Use\\w+GC";
 
   private Relaunch() {}
 
-  static boolean hasHappened() {
+  public static boolean hasHappened() {
     return Boolean.getBoolean(MARK);
   }
 
   /** Returns the command's exit code. */
-  static int with(Class<?> main, List<String> jvmOptions, List<String> arguments)
+  public static int with(CommandSpec spec, List<String> jvmOptions, Map<String, String> environment)
       throws IOException, InterruptedException {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
@@ -26,9 +28,14 @@ final class Relaunch {
     command.addAll(jvmOptions);
     command.addAll(
         List.of(
-            "-D" + MARK + "=true", "-cp", System.getProperty("java.class.path"), main.getName()));
-    command.addAll(arguments);
-    Process jvm = new ProcessBuilder(command).inheritIO().start();
+            "-D" + MARK + "=true",
+            "-cp",
+            System.getProperty("java.class.path"),
+            spec.root().userObject().getClass().getName()));
+    command.addAll(spec.root().commandLine().getParseResult().originalArgs());
+    ProcessBuilder builder = new ProcessBuilder(command).inheritIO();
+    builder.environment().putAll(environment);
+    Process jvm = builder.start();
     Runtime.getRuntime().addShutdownHook(new Thread(jvm::destroy));
     try {
       return jvm.waitFor();

@@ -1,4 +1,4 @@
-package io.jfabric.testkit.load;
+package io.jfabric.launch.load;
 
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.ClassHierarchyResolver;
@@ -18,6 +18,7 @@ import java.lang.constant.DirectMethodHandleDesc;
 import java.lang.constant.DynamicCallSiteDesc;
 import java.lang.constant.MethodHandleDesc;
 import java.lang.constant.MethodTypeDesc;
+import java.nio.charset.StandardCharsets;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -29,6 +30,8 @@ final class Rewriter {
           "java.lang.System.exit",
           "java.lang.Runtime.exit",
           "java.lang.Runtime.halt",
+          "java.lang.Runtime.addShutdownHook",
+          "java.lang.Runtime.removeShutdownHook",
           "java.lang.Thread.sleep",
           "java.util.concurrent.TimeUnit.sleep");
 
@@ -39,6 +42,17 @@ final class Rewriter {
   Rewriter(ClassLoader source, Predicate<String> stopsClock) {
     this.source = source;
     this.stopsClock = stopsClock;
+  }
+
+  /** Far cheaper than parsing, which a JVM's first use makes slow. */
+  static boolean mayHaveReplacedCalls(byte[] classFile) {
+    String text = new String(classFile, StandardCharsets.ISO_8859_1);
+    for (String method : REPLACED) {
+      if (text.contains(method.substring(method.lastIndexOf('.') + 1))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   byte[] rewrite(byte[] original) {

@@ -4,7 +4,6 @@ import io.jfabric.ErrorCode;
 import io.jfabric.FabricException;
 import io.jfabric.Hints;
 import io.jfabric.Job;
-import io.jfabric.JobProvider;
 import io.jfabric.Setting;
 import io.jfabric.internal.Text;
 import io.jfabric.launch.pmi.Pmi;
@@ -23,17 +22,45 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Joins the job of the launcher that started this process, if one did. */
-public final class LaunchedJobProvider implements JobProvider {
+/**
+ * This process's place in its launcher's job. It joins once; a failure is thrown at every caller.
+ */
+public final class Membership {
   private static final int CONNECT_TIMEOUT_MILLIS = 60_000;
   private static final String HOST_AND_PORT = "(.+):(\\d{1,5})";
   private static final String PMIX_URI = ".*;tcp[46]://" + HOST_AND_PORT;
 
-  public LaunchedJobProvider() {}
+  private static final Membership OF_THIS_PROCESS = attempt();
 
-  @Override
-  public @Nullable Job current() {
-    return Membership.OF_THIS_PROCESS.job();
+  private final @Nullable Job joined;
+  private final @Nullable FabricException failure;
+
+  private Membership(@Nullable Job joined, @Nullable FabricException failure) {
+    this.joined = joined;
+    this.failure = failure;
+  }
+
+  /** Null if no launcher started this process. The first call waits for every rank. */
+  public static @Nullable Job job() {
+    FabricException failure = OF_THIS_PROCESS.failure;
+    if (failure != null) {
+      throw new FabricException(
+          failure.code(), String.valueOf(failure.getMessage()), failure.getCause());
+    }
+    return OF_THIS_PROCESS.joined;
+  }
+
+  private static Membership attempt() {
+    try {
+      return new Membership(join(new LaunchEnvironment(System.getenv())), null);
+    } catch (FabricException e) {
+      return new Membership(null, e);
+    } catch (IOException | IllegalArgumentException e) {
+      return new Membership(
+          null,
+          new FabricException(
+              ErrorCode.EIO, "cannot join the launcher's job: " + e.getMessage(), e));
+    }
   }
 
   private static @Nullable Job join(LaunchEnvironment launch) throws IOException {
@@ -43,11 +70,11 @@ public final class LaunchedJobProvider implements JobProvider {
         int id = launch.number("PMI_ID");
         var address = UnixDomainSocketAddress.of(launch.text(LaunchEnvironment.SOCKET));
         Pmi pmi = Pmi.introduced(connection(SocketChannel.open(address), id), id);
-        yield new LaunchedJob(pmi, pmi.ownLauncher());
+        yield LaunchedJob.ofProcess(pmi, pmi.ownLauncher());
       }
       case PORT -> {
         int id = launch.number("PMI_ID");
-        yield new LaunchedJob(
+        yield LaunchedJob.ofProcess(
             Pmi.introduced(connection(dial(launch, "PMI_PORT", HOST_AND_PORT), id), id), null);
       }
       case PMIX -> {
@@ -60,7 +87,7 @@ public final class LaunchedJobProvider implements JobProvider {
         }
         int rank = launch.number("PMIX_RANK");
         SocketChannel socket = dial(launch, LaunchEnvironment.PMIX_SERVER, PMIX_URI);
-        yield new LaunchedJob(
+        yield LaunchedJob.ofProcess(
             new Pmix(connection(socket, rank), launch.text("PMIX_NAMESPACE"), rank), null);
       }
       case STANDARD_INPUT -> {
@@ -70,7 +97,7 @@ public final class LaunchedJobProvider implements JobProvider {
         }
         int rank = launch.number("PMI_RANK");
         String pipe = launch.find("FABRIC_EXIT_PIPE");
-        yield new LaunchedJob(
+        yield LaunchedJob.ofProcess(
             Pmi.initialized(connection(socket, rank), rank, launch.number("PMI_SIZE")),
             pipe == null ? null : new ScriptSupervisor(pipe));
       }
@@ -100,32 +127,6 @@ public final class LaunchedJobProvider implements JobProvider {
     } catch (IOException e) {
       socket.close();
       throw new IOException(variable + " is " + value + ", but connecting there gave " + e, e);
-    }
-  }
-
-  /** A process joins once; a failure is kept, to be thrown at every caller. */
-  private record Membership(@Nullable Job joined, @Nullable FabricException failure) {
-    static final Membership OF_THIS_PROCESS = attempt();
-
-    private static Membership attempt() {
-      try {
-        return new Membership(join(new LaunchEnvironment(System.getenv())), null);
-      } catch (FabricException e) {
-        return new Membership(null, e);
-      } catch (IOException | IllegalArgumentException e) {
-        return new Membership(
-            null,
-            new FabricException(
-                ErrorCode.EIO, "cannot join the launcher's job: " + e.getMessage(), e));
-      }
-    }
-
-    @Nullable Job job() {
-      if (failure != null) {
-        throw new FabricException(
-            failure.code(), String.valueOf(failure.getMessage()), failure.getCause());
-      }
-      return joined;
     }
   }
 }

@@ -1,4 +1,4 @@
-package io.jfabric.testkit.load;
+package io.jfabric.launch.load;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -34,6 +34,7 @@ public final class ProgramClasses {
 
   private final Predicate<String> ownInJars;
   private final Predicate<String> shared;
+  private final boolean timed;
   private final Rewriter rewriter;
   private final Map<String, Optional<Definition>> definitions = new ConcurrentHashMap<>();
 
@@ -55,6 +56,7 @@ public final class ProgramClasses {
     this.source = source;
     this.ownInJars = ownInJars;
     this.shared = shared;
+    this.timed = timed;
     URL entry = find(entryClass);
     home = entry == null ? "" : rootOf(entry, entryClass);
     String self = ProgramClasses.class.getName();
@@ -93,9 +95,15 @@ public final class ProgramClasses {
       return Optional.empty();
     }
     try (InputStream in = url.openStream()) {
-      URL location = URI.create(root.replaceFirst("^jar:(.*)!/$", "$1")).toURL();
+      // Only its own loader can read the URLs of a class that "java App.java" has compiled.
+      URL location =
+          root.matches("(jar|file):.*")
+              ? URI.create(root.replaceFirst("^jar:(.*)!/$", "$1")).toURL()
+              : null;
       var domain = new ProtectionDomain(new CodeSource(location, (CodeSigner[]) null), null);
-      return Optional.of(new Definition(rewriter.rewrite(in.readAllBytes()), domain));
+      byte[] bytes = in.readAllBytes();
+      boolean unchanged = !timed && !Rewriter.mayHaveReplacedCalls(bytes);
+      return Optional.of(new Definition(unchanged ? bytes : rewriter.rewrite(bytes), domain));
     } catch (IOException e) {
       throw new UncheckedIOException("cannot read the class " + name + " from " + url, e);
     }

@@ -1,4 +1,4 @@
-package io.jfabric.cli.sim;
+package io.jfabric.cli.launch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

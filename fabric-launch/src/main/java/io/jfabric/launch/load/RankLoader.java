@@ -1,4 +1,4 @@
-package io.jfabric.testkit.load;
+package io.jfabric.launch.load;
 
 /** Defines the program's own classes afresh, and leaves the rest to its parent. */
 final class RankLoader extends ClassLoader {

@@ -1,0 +1,108 @@
+package io.jfabric.launch;
+
+import io.jfabric.Setting;
+import io.jfabric.launch.host.OutputSink;
+import io.jfabric.launch.load.ProgramClasses;
+import io.jfabric.launch.pmi.Failure;
+import io.jfabric.launch.threads.ThreadJob;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a program as a job of threads in this JVM. Not thread-safe. */
+public final class ThreadLauncher {
+  private final ClassLoader source;
+  private final String mainClass;
+  private final int ranks;
+  private List<String> arguments = List.of();
+  private @Nullable String provider;
+  private boolean prefixed;
+  private @Nullable InputStream input;
+  private @Nullable Consumer<String> outLine;
+  private @Nullable Consumer<String> errLine;
+
+  /** Each rank loads the program's classes afresh from the source, but shares this library's. */
+  public ThreadLauncher(ClassLoader source, String mainClass, int ranks) {
+    this.source = source;
+    this.mainClass = mainClass;
+    this.ranks = LocalLauncher.checkedSize(ranks);
+    var _ = MainMethod.load(mainClass, source);
+  }
+
+  /** The arguments of every rank's main method. */
+  public ThreadLauncher arguments(List<String> values) {
+    arguments = List.copyOf(values);
+    return this;
+  }
+
+  /** The provider of the whole JVM while the job runs; null leaves it as it is. */
+  public ThreadLauncher provider(@Nullable String name) {
+    provider = name;
+    return this;
+  }
+
+  /** Whether each line of output starts with its rank. */
+  public ThreadLauncher prefixed(boolean value) {
+    prefixed = value;
+    return this;
+  }
+
+  /** Rank 0's standard input; null for this JVM's. */
+  public ThreadLauncher input(@Nullable InputStream stream) {
+    input = stream;
+    return this;
+  }
+
+  /**
+   * Hands the lines of output over, one at a time, instead of writing them to this JVM's streams.
+   */
+  public ThreadLauncher output(Consumer<String> out, Consumer<String> err) {
+    outLine = out;
+    errLine = err;
+    return this;
+  }
+
+  /** Returns 0, or 1 once the first cause of failure has been written to the error output. */
+  public int run() throws InterruptedException {
+    return launch().isEmpty() ? 0 : 1;
+  }
+
+  /** As {@link #run}, but returns the cause of a failure. */
+  public Optional<Failure> launch() throws InterruptedException {
+    String property = Setting.PROVIDER.property();
+    String before = provider == null ? null : System.setProperty(property, provider);
+    // The consumers get a thread that is no rank's, so that they may print.
+    try (ExecutorService handing =
+            Executors.newSingleThreadExecutor(
+                Thread.ofPlatform()
+                    .group(Thread.currentThread().getThreadGroup())
+                    .daemon()
+                    .name("fabric-output")
+                    .inheritInheritableThreadLocals(false)
+                    .factory());
+        ThreadJob job = new ThreadJob(ranks, sink(outLine, handing), sink(errLine, handing))) {
+      return job.run(
+          new ProgramClasses(source, mainClass, _ -> true, _ -> false, false),
+          loader -> MainMethod.load(mainClass, loader).run(arguments),
+          input == null ? job.systemInput() : input,
+          prefixed);
+    } finally {
+      if (before != null) {
+        System.setProperty(property, before);
+      } else if (provider != null) {
+        System.clearProperty(property);
+      }
+    }
+  }
+
+  private static @Nullable OutputSink sink(
+      @Nullable Consumer<String> lines, ExecutorService handing) {
+    return lines == null
+        ? null
+        : OutputSink.into(line -> handing.execute(() -> lines.accept(line)));
+  }
+}

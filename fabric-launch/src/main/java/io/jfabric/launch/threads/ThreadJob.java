@@ -1,0 +1,136 @@
+package io.jfabric.launch.threads;
+
+import io.jfabric.Hints;
+import io.jfabric.Setting;
+import io.jfabric.launch.host.LineBuffer;
+import io.jfabric.launch.host.OutputSink;
+import io.jfabric.launch.load.ProgramClasses;
+import io.jfabric.launch.pmi.Failure;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** A job whose ranks are threads of this JVM. Closing stops those that are left. */
+public final class ThreadJob implements AutoCloseable {
+  /** As long as a process of a failed job has for its hooks before it is killed. */
+  private static final Duration HOOK_PATIENCE = Duration.ofSeconds(3);
+
+  private static final Duration UNWIND_PATIENCE = Duration.ofSeconds(1);
+
+  private final int size;
+  private final ThreadSpace space;
+  private final SystemStreams system = SystemStreams.acquire();
+  private final OutputSink out;
+  private final OutputSink err;
+  private final List<ThreadRank> ranks = new CopyOnWriteArrayList<>();
+  private final Thread hook = new Thread(this::stopRanks, "fabric-end-job");
+  private boolean stopped;
+
+  /** What each rank runs, on the classes of its own loader. */
+  public interface Program {
+    void run(ClassLoader loader) throws Throwable;
+  }
+
+  /** A null sink stands for this JVM's own stream. A sink must not print to {@link System}'s. */
+  public ThreadJob(int size, @Nullable OutputSink out, @Nullable OutputSink err) {
+    this.size = size;
+    this.out = out != null ? out : OutputSink.into(system.out);
+    this.err = err != null ? err : OutputSink.into(system.err);
+    space = new ThreadSpace(size);
+    Runtime.getRuntime().addShutdownHook(hook);
+  }
+
+  /** This JVM's standard input, for rank 0. */
+  public InputStream systemInput() {
+    return system.in;
+  }
+
+  /** Returns the first cause of failure, once it has been written to the error output. */
+  public Optional<Failure> run(
+      ProgramClasses classes, Program program, InputStream input, boolean prefixed)
+      throws InterruptedException {
+    Duration stallWarning = Hints.builder().build().get(Setting.STALL_WARNING);
+    for (int number = 0; number < size; number++) {
+      var rank = new ThreadRank(number, space, streamsOf(number, input, prefixed));
+      ranks.add(rank);
+      rank.start(classes.newLoader(rank), program, stallWarning);
+    }
+    Optional<Failure> cause = space.await();
+    stopRanks();
+    List<Thread> left = ranks.stream().flatMap(rank -> rank.userThreads().stream()).toList();
+    if (cause.isPresent()) {
+      if (!left.isEmpty()) {
+        err.say(
+            "fabric: these threads ignore an interrupt, and run until the JVM exits: "
+                + left.stream().map(Thread::getName).toList());
+      }
+      err.say("fabric: the job failed: " + cause.get().summary());
+    }
+    return cause;
+  }
+
+  @Override
+  public void close() {
+    stopRanks();
+    ranks.forEach(ThreadRank::forget);
+    system.close();
+    try {
+      Runtime.getRuntime().removeShutdownHook(hook);
+    } catch (IllegalStateException _) {
+      // The hook is running.
+    }
+  }
+
+  private RankStreams streamsOf(int rank, InputStream input, boolean prefixed) {
+    return new RankStreams(
+        rank == 0 ? input : InputStream.nullInputStream(),
+        new LineBuffer(out, rank, prefixed),
+        new LineBuffer(err, rank, prefixed),
+        e ->
+            space.failed(
+                Failure.of(rank, "wrote output that could not be passed on: " + e.getMessage())));
+  }
+
+  /** A rank that unwinds closes its endpoints, which ends most of its peers' waits in turn. */
+  private synchronized void stopRanks() {
+    if (stopped) {
+      return;
+    }
+    stopped = true;
+    space.failed(new Failure(Failure.NO_RANK, 1, "the launcher was interrupted", null));
+    ranks.forEach(rank -> rank.hooks.start());
+    awaitAll(ranks.stream().flatMap(rank -> rank.hooks.threads().stream()).toList(), HOOK_PATIENCE);
+    ranks.forEach(ThreadRank::stop);
+    space.close();
+    if (!awaitRanks()) {
+      ranks.forEach(ThreadRank::closeLocals);
+      awaitRanks();
+    }
+  }
+
+  private boolean awaitRanks() {
+    return awaitAll(
+        ranks.stream().flatMap(rank -> rank.userThreads().stream()).toList(), UNWIND_PATIENCE);
+  }
+
+  /** Returns whether all have ended. It puts an interrupt off. */
+  private static boolean awaitAll(List<Thread> threads, Duration patience) {
+    boolean interrupted = Thread.interrupted();
+    long deadlineNanos = System.nanoTime() + patience.toNanos();
+    for (Thread thread : threads) {
+      try {
+        TimeUnit.NANOSECONDS.timedJoin(thread, deadlineNanos - System.nanoTime());
+      } catch (InterruptedException _) {
+        interrupted = true;
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+    return threads.stream().noneMatch(Thread::isAlive);
+  }
+}
