@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>fabric-launch</artifactId>
-  <description>Jobs on real hosts: PMI, the local launcher and reservations</description>
+  <description>Jobs on real hosts: PMI-1, PMIx, the launchers and reservations</description>
 
   <dependencies>
     <dependency>

@@ -212,6 +212,7 @@ public final class ThreadRank implements RankSystem, RankEnd {
   }
 
   /** As the JVM waits for threads, whatever interrupts it, until the rank has ended. */
+  @SuppressWarnings("ThreadJoinLoop")
   private void join(Thread thread) {
     while (thread.isAlive() && !ended.get()) {
       try {
