@@ -26,6 +26,7 @@
     <module>fabric-mpi-engine</module>
     <module>fabric-mpi</module>
     <module>fabric-testkit</module>
+    <module>fabric-mpj</module>
     <module>fabric-test-support</module>
     <module>fabric-cli</module>
     <module>fabric-bench</module>

@@ -3,12 +3,9 @@ package mpi;
 import static mpi.Datatype.typeOf;
 import static mpi.Op.opOf;
 
-import io.jfabric.mpi.call.AllOrNone;
 import io.jfabric.mpi.call.Derivations;
 import io.jfabric.mpi.call.ReductionCalls;
 import io.jfabric.mpi.comm.Communicator;
-import io.jfabric.mpi.comm.Groups;
-import io.jfabric.mpi.engine.RankMap;
 import io.jfabric.mpi.object.ObjectCollectives;
 import io.jfabric.mpi.object.ObjectItems;
 import io.jfabric.mpi.topology.CartesianTopology;
@@ -64,19 +61,13 @@ public class Intracomm extends Comm {
 
   /** The communicator of a subgroup; a null one for other ranks, which must call too. */
   public final Intracomm create(Group group) throws MPIException {
-    String call = "MPI_Comm_create";
-    RankMap members = AllOrNone.call(state(), call, () -> subgroup(group));
-    return new Intracomm(Derivations.create(state(), call, members));
+    return new Intracomm(Derivations.createSubgroup(state(), () -> Group.stateOf(group)));
   }
 
   /** Like {@link #create}, but only the members call. */
   public final Intracomm createGroup(Group group, int tag) throws MPIException {
-    return new Intracomm(Derivations.createGroup(state(), subgroup(group), tag));
-  }
-
-  private RankMap subgroup(Group group) {
-    Groups.ranksIn(Group.stateOf(group), state().channel.local(), state());
-    return Group.membersOf(group);
+    return new Intracomm(
+        Derivations.createGroup(state(), Derivations.subgroup(state(), Group.stateOf(group)), tag));
   }
 
   /** A grid of the first ranks; a null communicator for those left over. */

@@ -296,12 +296,12 @@ public final class MPI {
 
   /** Gives buffered sends this much room. */
   public static void attachBuffer(byte[] buffer) throws MPIException {
-    LocalRank.current().bufferedSends.attach(buffer);
+    LocalRank.current().bufferedSends.attach(buffer, buffer == null ? 0 : buffer.length);
   }
 
   /** Waits until the buffered sends have left, and gives the buffer back; null if there is none. */
   public static byte @Nullable [] detachBuffer() throws MPIException {
-    return LocalRank.current().bufferedSends.detach();
+    return (byte[]) LocalRank.current().bufferedSends.detach();
   }
 
   /** A hook for profilers, which by the standard does nothing itself. */

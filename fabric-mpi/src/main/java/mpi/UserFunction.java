@@ -1,11 +1,10 @@
 package mpi;
 
-import static java.util.Objects.requireNonNull;
 import static mpi.Datatype.typeOf;
 
 import io.jfabric.mpi.comm.DatatypeState;
-import io.jfabric.mpi.data.View;
-import java.lang.foreign.MemorySegment;
+import io.jfabric.mpi.data.Element;
+import io.jfabric.mpi.data.Operands;
 import java.nio.ByteBuffer;
 
 /**
@@ -28,14 +27,10 @@ public abstract class UserFunction {
   /** Combines so many items, in two direct buffers of the native byte order. */
   public void call(ByteBuffer in, ByteBuffer inOut, int count, Datatype datatype)
       throws MPIException {
-    Object inVec = typeOf(datatype).newArray(in.remaining());
-    Object inOutVec = typeOf(datatype).newArray(inOut.remaining());
-    MemorySegment result = MemorySegment.ofBuffer(inOut);
-    View inOutView = requireNonNull(View.of(inOutVec));
-    requireNonNull(View.of(inVec)).write(0, MemorySegment.ofBuffer(in), 0, inOutView.byteSize());
-    inOutView.write(0, result, 0, inOutView.byteSize());
-    call(inVec, inOutVec, count, datatype);
-    inOutView.read(0, result, 0, inOutView.byteSize());
+    Element unit = typeOf(datatype).unit();
+    Object inOutVec = Operands.toArray(inOut, unit);
+    call(Operands.toArray(in, unit), inOutVec, count, datatype);
+    Operands.fromArray(inOutVec, inOut);
   }
 
   final void apply(ByteBuffer in, ByteBuffer inOut, int count, DatatypeState type) {

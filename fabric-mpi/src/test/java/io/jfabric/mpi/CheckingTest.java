@@ -273,7 +273,7 @@ class CheckingTest {
         .allMatch(
             finding -> finding.startsWith("warning: ") && finding.contains("CheckingTest.java"))
         .satisfiesExactly(
-            finding -> assertThat(finding).contains("MPI.attachBuffer"),
+            finding -> assertThat(finding).contains("needs an attached buffer"),
             finding -> assertThat(finding).contains("holds BYTE but the datatype is made of INT"));
   }
 

@@ -14,6 +14,7 @@ import io.jfabric.mpi.comm.DatatypeState;
 import io.jfabric.mpi.comm.ErrorClass;
 import io.jfabric.mpi.comm.ErrorPolicy;
 import io.jfabric.mpi.comm.Errors;
+import io.jfabric.mpi.comm.Groups;
 import io.jfabric.mpi.comm.MpiError;
 import io.jfabric.mpi.comm.Topology;
 import io.jfabric.mpi.data.TypeMap;
@@ -73,6 +74,24 @@ public final class Derivations {
     return member ? child(parent, call, context.get(), members, members) : null;
   }
 
+  /** {@link #create} for a group that the program gives, which must be part of the parent's. */
+  public static @Nullable Communicator createSubgroup(
+      Communicator parent, Supplier<@Nullable RankMap> group) {
+    String call = "MPI_Comm_create";
+    return create(parent, call, AllOrNone.call(parent, call, () -> subgroup(parent, group.get())));
+  }
+
+  /** Checks that a group is part of a communicator's. */
+  public static RankMap subgroup(Communicator parent, @Nullable RankMap group) {
+    Groups.ranksIn(group, parent.channel.local(), parent);
+    return Groups.membersOf(group, parent);
+  }
+
+  /** A split in which every number is a colour, so that no rank is left out. */
+  public static Communicator splitByAnyColour(Communicator parent, int colour, int key) {
+    return requireNonNull(split(parent, "MPI_Comm_split", colour, key, true));
+  }
+
   /** Called by the members alone. */
   public static @Nullable Communicator createGroup(Communicator parent, RankMap members, int tag) {
     String call = "MPI_Comm_create_group";
@@ -101,16 +120,16 @@ public final class Derivations {
                 "the colour is " + colour + " but must be 0 or more, or UNDEFINED");
           }
         });
-    return split(parent, call, colour, key);
+    return split(parent, call, colour, key, colour != Constants.UNDEFINED);
   }
 
   private static @Nullable Communicator split(
-      Communicator parent, String call, int colour, int key) {
+      Communicator parent, String call, int colour, int key, boolean joins) {
 
     long[] choices = share(parent, call, (long) key << 32 | Integer.toUnsignedLong(colour));
     int[] members =
         IntStream.range(0, parent.size())
-            .filter(rank -> colour != Constants.UNDEFINED && (int) choices[rank] == colour)
+            .filter(rank -> joins && (int) choices[rank] == colour)
             .mapToLong(rank -> choices[rank] >> 32 << 32 | rank)
             .sorted()
             .mapToInt(keyAndRank -> parent.channel.local().process((int) keyAndRank))
@@ -134,7 +153,7 @@ public final class Derivations {
         splitType == Constants.UNDEFINED
             ? Constants.UNDEFINED
             : parent.engine.job().localRanks().getFirst();
-    return split(parent, call, host, key);
+    return split(parent, call, host, key, splitType != Constants.UNDEFINED);
   }
 
   public static Communicator intercomm(

@@ -1,5 +1,7 @@
 package io.jfabric.mpi.comm;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
@@ -11,15 +13,22 @@ public interface Binding {
   /** The error behind one of the API's exceptions; null for any other. */
   @Nullable MpiError errorOf(Exception exception);
 
-  /** The binding on the class path or the module path. Only errors need it. */
+  /**
+   * The binding on the class path or the module path.
+   *
+   * @throws IllegalStateException unless there is exactly one
+   */
   static Binding installed() {
-    return ServiceLoader.load(Binding.class, Binding.class.getClassLoader())
-        .findFirst()
-        .orElseThrow(
-            () ->
-                new IllegalStateException(
-                    "found no "
-                        + Binding.class.getName()
-                        + "; a merged jar must keep the files in META-INF/services"));
+    List<Binding> found = new ArrayList<>();
+    ServiceLoader.load(Binding.class, Binding.class.getClassLoader()).forEach(found::add);
+    if (found.size() != 1) {
+      throw new IllegalStateException(
+          found.isEmpty()
+              ? "found no "
+                  + Binding.class.getName()
+                  + "; a merged jar must keep the files in META-INF/services"
+              : "the class path has both fabric-mpi and fabric-mpj, which each have a package mpi; keep the one that the program is written for");
+    }
+    return found.getFirst();
   }
 }

@@ -9,7 +9,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One rank's buffered sends. The attached array is their budget: the copies are made in scratch
+ * One rank's buffered sends. The attached buffer is their budget: the copies are made in scratch
  * memory, where they cannot fragment it, and no overhead is charged.
  */
 public final class BufferedSends {
@@ -21,25 +21,28 @@ public final class BufferedSends {
 
   private final Engine engine;
   private final AtomicLong heldBytes = new AtomicLong();
-  private byte @Nullable [] attached;
+  private @Nullable Object attached;
+  private long budget;
 
   BufferedSends(Engine engine) {
     this.engine = engine;
   }
 
-  public void attach(byte @Nullable [] buffer) {
+  public void attach(@Nullable Object buffer, long bytes) {
     if (buffer == null || attached != null) {
       throw Errors.raise(
           ErrorClass.ERR_BUFFER,
           buffer == null ? "the buffer is null" : "a buffer is attached already; detach it first");
     }
     attached = buffer;
+    budget = bytes;
   }
 
-  public byte @Nullable [] detach() {
+  public @Nullable Object detach() {
     engine.progress().awaitCondition(() -> heldBytes.get() == 0, "MPI_Buffer_detach");
-    byte[] buffer = attached;
+    Object buffer = attached;
     attached = null;
+    budget = 0;
     return buffer;
   }
 
@@ -61,11 +64,11 @@ public final class BufferedSends {
 
   private void reserve(Communicator c, String call, long bytes) {
     if (attached == null && bytes <= UNATTACHED_LIMIT_BYTES) {
-      c.warnUnportable("a buffered send needs MPI.attachBuffer");
+      c.warnUnportable("a buffered send needs an attached buffer");
       heldBytes.addAndGet(bytes);
       return;
     }
-    long budget = attached == null ? 0 : attached.length;
+
     while (heldBytes.addAndGet(bytes) > budget) {
       long held = heldBytes.addAndGet(-bytes);
       if (bytes > budget
@@ -80,7 +83,7 @@ public final class BufferedSends {
                 + (budget - held)
                 + " of the "
                 + budget
-                + " attached are free; give MPI.attachBuffer more");
+                + " attached are free; attach a larger buffer");
       }
     }
   }

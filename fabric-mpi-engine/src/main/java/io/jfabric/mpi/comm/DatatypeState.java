@@ -196,19 +196,9 @@ public final class DatatypeState {
     }
   }
 
-  /** An array of this type's primitive that takes at most so many bytes. */
-  public Object newArray(int bytes) {
-    int length = bytes / unit.packedBytes();
-    return switch (unit) {
-      case CHAR -> new char[length];
-      case SHORT -> new short[length];
-      case BOOLEAN -> new boolean[length];
-      case INT -> new int[length];
-      case LONG -> new long[length];
-      case FLOAT -> new float[length];
-      case DOUBLE -> new double[length];
-      default -> new byte[length];
-    };
+  /** The primitive in which sizes are given, and operands are passed. */
+  public Element unit() {
+    return unit;
   }
 
   public synchronized Annotations annotations() {

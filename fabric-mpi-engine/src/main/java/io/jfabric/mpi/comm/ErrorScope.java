@@ -184,11 +184,30 @@ public abstract class ErrorScope {
   }
 
   public final View view(@Nullable Object buffer, boolean written) {
-    View view = buffer == null ? null : owner.views.of(buffer);
+    View view = viewOf(buffer);
     if (view == null || !view.isAccessible() || (written && view.isReadOnly())) {
       throw unusable(buffer, view);
     }
     return view;
+  }
+
+  private @Nullable View viewOf(@Nullable Object buffer) {
+    if (buffer instanceof View slice) {
+      return slice;
+    }
+    return buffer == null ? null : owner.views.of(buffer);
+  }
+
+  /**
+   * A buffer from an index on, as a buffer. What is none stays so, for a call that uses it to
+   * refuse.
+   */
+  public final @Nullable Object slice(@Nullable Object buffer, int index) {
+    if (index < 0) {
+      throw fail(ErrorClass.ERR_ARG, "the offset is " + index + " but must be 0 or more");
+    }
+    View whole = index == 0 ? null : viewOf(buffer);
+    return whole == null ? buffer : whole.from((long) index * whole.indexBytes());
   }
 
   private RuntimeException unusable(@Nullable Object buffer, @Nullable View view) {

@@ -105,6 +105,7 @@ public final class LocalRank {
   }
 
   public static void init(int threadLevel, List<String> arguments) {
+    Binding.installed(); // Two of them would mix their classes.
     Lifecycle lifecycle = Lifecycle.current();
     if (lifecycle.initialized) {
       throw lifecycle.isFinalized() ? notRunning(true) : misplaced("MPI is already initialized.");

@@ -92,4 +92,8 @@ public final class StatusState {
   private static int narrow(long count) {
     return count > Integer.MAX_VALUE ? Constants.UNDEFINED : (int) count;
   }
+
+  public long bytes() {
+    return bytes;
+  }
 }

@@ -52,4 +52,18 @@ public enum Element {
   public boolean isInteger() {
     return compareTo(LONG) <= 0;
   }
+
+  /** An array of this primitive. */
+  public Object newArray(int length) {
+    return switch (this) {
+      case CHAR -> new char[length];
+      case SHORT -> new short[length];
+      case BOOLEAN -> new boolean[length];
+      case INT -> new int[length];
+      case LONG -> new long[length];
+      case FLOAT -> new float[length];
+      case DOUBLE -> new double[length];
+      default -> new byte[length];
+    };
+  }
 }

@@ -54,16 +54,16 @@ public final class View {
     }
   }
 
-  private View(View slice, MemorySegment parent, long origin) {
-    source = slice.source;
-    segment = parent;
-    arrayElement = slice.arrayElement;
-    heapBase = slice.heapBase;
-    byteSize = slice.byteSize;
+  private View(View like, MemorySegment segment, long origin, long byteSize) {
+    source = like.source;
+    this.segment = segment;
+    arrayElement = like.arrayElement;
+    heapBase = like.heapBase;
+    this.byteSize = byteSize;
     this.origin = origin;
-    transferable = false;
-    readOnly = slice.readOnly;
-    hidesArray = false;
+    transferable = like.transferable && origin == 0;
+    readOnly = like.readOnly;
+    hidesArray = like.hidesArray;
   }
 
   /** The view of a buffer, or null if the object is none. */
@@ -106,14 +106,24 @@ public final class View {
     };
   }
 
+  /** The bytes from an offset on; none if that is beyond the end. */
+  public View from(long offset) {
+    long skipped = Math.min(offset, byteSize);
+    return source instanceof boolean[]
+        ? new View(this, segment, origin + skipped, byteSize - skipped)
+        : new View(this, segment.asSlice(skipped), 0, byteSize - skipped);
+  }
+
   /** This, with the memory before it in reach, if it is a slice of a known buffer; else null. */
   public @Nullable View withParent() {
-    if (!(source instanceof Buffer)) {
+    if (source instanceof MemorySegment || source instanceof boolean[]) {
       return null;
     }
     View array = heapBase == null ? null : of(heapBase);
     MemorySegment parent = array != null ? array.segment : DirectBuffers.parentOf(segment);
-    return parent == null ? null : new View(this, parent, segment.address() - parent.address());
+    return parent == null
+        ? null
+        : new View(this, parent, segment.address() - parent.address(), byteSize);
   }
 
   /** Whether the buffer has every byte of so many items, the first of them at a byte offset. */
@@ -196,7 +206,7 @@ public final class View {
   public void read(long offset, MemorySegment into, long intoOffset, long length) {
     if (source instanceof boolean[] flags) {
       for (int i = 0; i < length; i++) {
-        into.set(JAVA_BYTE, intoOffset + i, (byte) (flags[(int) offset + i] ? 1 : 0));
+        into.set(JAVA_BYTE, intoOffset + i, (byte) (flags[(int) (origin + offset) + i] ? 1 : 0));
       }
     } else {
       MemorySegment.copy(segment, origin + offset, into, intoOffset, length);
@@ -207,7 +217,7 @@ public final class View {
   public void write(long offset, MemorySegment from, long fromOffset, long length) {
     if (source instanceof boolean[] flags) {
       for (int i = 0; i < length; i++) {
-        flags[(int) offset + i] = from.get(JAVA_BYTE, fromOffset + i) != 0;
+        flags[(int) (origin + offset) + i] = from.get(JAVA_BYTE, fromOffset + i) != 0;
       }
     } else {
       MemorySegment.copy(from, fromOffset, segment, origin + offset, length);

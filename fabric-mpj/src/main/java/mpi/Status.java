@@ -1,0 +1,75 @@
+package mpi;
+
+import io.jfabric.mpi.comm.StatusState;
+import io.jfabric.mpi.object.ObjectMessages;
+import io.jfabric.mpj.Codes;
+import org.jspecify.annotations.Nullable;
+
+/** What a receive or probe found, or how another request ended. Not thread-safe. */
+public class Status {
+  /** The sender's rank. */
+  public int source = Codes.ANY;
+
+  /** The message's tag. */
+  public int tag = Codes.ANY;
+
+  /** The place of the request among those given to a wait or test. */
+  public int index = Codes.UNDEFINED;
+
+  /** The items received. A probe knows no datatype, and leaves 0: ask {@link #Get_count}. */
+  public int count;
+
+  /** The array elements received; 0 after a probe. */
+  public int numEls;
+
+  /** The bytes of a message of primitives. */
+  public int countInBytes;
+
+  private long bytes;
+  private boolean cancelled;
+
+  /** The empty status. */
+  public Status() {}
+
+  Status(StatusState state, @Nullable Datatype received) {
+    source = Codes.programRank(state.getSource());
+    tag = Codes.programTag(state.getTag());
+    bytes = state.bytes();
+    cancelled = state.isCancelled();
+    countInBytes = bytes == (int) bytes ? (int) bytes : Codes.UNDEFINED;
+    if (received != null) {
+      numEls = elementsOf(received);
+      count = itemsOf(received);
+    }
+  }
+
+  /** The items in the message, or {@link MPI#UNDEFINED} if it ends inside one. */
+  public int Get_count(Datatype datatype) {
+    return itemsOf(datatype);
+  }
+
+  /** The array elements in the message. */
+  public int Get_elements(Datatype datatype) {
+    return elementsOf(datatype);
+  }
+
+  /** Whether a cancel took effect. */
+  public boolean Test_cancelled() {
+    return cancelled;
+  }
+
+  /** Does nothing: the collector frees a status. */
+  public void free() {}
+
+  private int itemsOf(Datatype type) {
+    int size = type.Size();
+    if (size <= 1) {
+      return size * elementsOf(type);
+    }
+    return elementsOf(type) % size == 0 ? elementsOf(type) / size : Codes.UNDEFINED;
+  }
+
+  private int elementsOf(Datatype type) {
+    return type.holdsObjects() ? ObjectMessages.objectsIn(bytes) : type.elements(bytes);
+  }
+}
