@@ -18,6 +18,7 @@ public final class ThreadLauncher {
   private final ClassLoader source;
   private final String mainClass;
   private final int ranks;
+  private String homeClass;
   private List<String> arguments = List.of();
   private @Nullable String provider;
   private boolean prefixed;
@@ -29,8 +30,15 @@ public final class ThreadLauncher {
   public ThreadLauncher(ClassLoader source, String mainClass, int ranks) {
     this.source = source;
     this.mainClass = mainClass;
+    homeClass = mainClass;
     this.ranks = LocalLauncher.checkedSize(ranks);
     var _ = MainMethod.load(mainClass, source);
+  }
+
+  /** Says where the program's own classes lie, if the main class is this library's. */
+  public ThreadLauncher besideClass(String name) {
+    homeClass = name;
+    return this;
   }
 
   /** The arguments of every rank's main method. */
@@ -86,7 +94,7 @@ public final class ThreadLauncher {
                     .factory());
         ThreadJob job = new ThreadJob(ranks, sink(outLine, handing), sink(errLine, handing))) {
       return job.run(
-          new ProgramClasses(source, mainClass, _ -> true, _ -> false, false),
+          new ProgramClasses(source, homeClass, _ -> true, _ -> false, false),
           loader -> MainMethod.load(mainClass, loader).run(arguments),
           input == null ? job.systemInput() : input,
           prefixed);

@@ -89,7 +89,7 @@ final class ProviderRun
       if (provider.equals(SIMULATOR)) {
         new SimulatedRanks(test, plan, context).run(folders);
       } else {
-        RankProcesses.run(test, provider, plan, context.getRequiredTestClass());
+        LaunchedRanks.run(test, provider, plan, context.getRequiredTestClass());
       }
     }
   }

@@ -46,7 +46,7 @@ public @interface RankTest {
 
   /**
    * Where to run, each as a test of its own. On {@code shm}, {@code tcp} and {@code auto} the ranks
-   * are processes and run once, without faults or checks.
+   * are processes, and on {@code local} threads; there they run once, without faults or checks.
    */
   String[] providers() default "gni-sim";
 
@@ -83,6 +83,6 @@ public @interface RankTest {
   /** Public classes of which all simulated ranks and seeds share one copy, to collect results. */
   Class<?>[] share() default {};
 
-  /** The real time that ranks in processes may take. The simulator needs no time-out. */
+  /** The real time that the ranks may take. The simulator needs no time-out. */
   int timeoutSeconds() default 60;
 }

@@ -22,7 +22,7 @@ final class RankTestExtension implements TestTemplateInvocationContextProvider {
         AnnotationSupport.findAnnotation(context.getTestMethod(), RankTest.class).orElseThrow();
     if (test.providers().length == 0) {
       throw new ExtensionConfigurationException(
-          "@RankTest names no provider: give gni-sim, shm, tcp or auto");
+          "@RankTest names no provider: give gni-sim, local, shm, tcp or auto");
     }
     return Stream.of(test.providers())
         .map(provider -> new ProviderRun(test, provider.toLowerCase(Locale.ROOT)));

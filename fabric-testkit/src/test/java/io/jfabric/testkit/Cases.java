@@ -108,12 +108,12 @@ final class Cases {
   }
 
   static class Plain {
-    @RankTest(providers = {"gni-sim", "shm"})
+    @RankTest(providers = {"gni-sim", "shm", "local"})
     void asserts(Job job) {
       assertThat(job.rank()).as("the rank").isZero();
     }
 
-    @RankTest(providers = {"gni-sim", "shm"})
+    @RankTest(providers = {"gni-sim", "shm", "local"})
     void exits(Job job) {
       IntConsumer exit = System::exit;
       if (job.rank() == 1) {

@@ -59,7 +59,7 @@ class InjectionTest {
   @Test
   void aValueThatCannotReachARankFailsTheTestWithTheReason() {
     assertThat(run(Uncopyable.class).getFailures())
-        .hasSize(2)
+        .hasSize(3)
         .allSatisfy(
             failure ->
                 assertThat(failure.getException())
@@ -106,7 +106,7 @@ class InjectionTest {
 
     @RankTest(
         seeds = 2,
-        providers = {"gni-sim", "shm"})
+        providers = {"gni-sim", "shm", "local"})
     void eachRankHasItsOwnCopy() {
       assertThat(count).isEqualTo(7);
       assertThat(announced).isEqualTo(7);
@@ -194,7 +194,7 @@ class InjectionTest {
 
     @RankTest(
         seeds = 1,
-        providers = {"gni-sim", "shm"})
+        providers = {"gni-sim", "shm", "local"})
     void wouldPassWithNull() {
       assertThat(gadget).isNull();
     }

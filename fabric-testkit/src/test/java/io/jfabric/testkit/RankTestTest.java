@@ -49,7 +49,7 @@ class RankTestTest {
 
   @RankTest(
       ranks = 3,
-      providers = {"gni-sim", "tcp"})
+      providers = {"gni-sim", "tcp", "local"})
   void everyRankAndSeedStartsAfresh(Job job, @TempDir Path folder) {
     CALLS.add("rank " + job.rank());
     assertThat(CALLS).containsExactly("all", "each", "rank " + job.rank());

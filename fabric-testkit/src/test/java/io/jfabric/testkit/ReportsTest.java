@@ -86,7 +86,7 @@ class ReportsTest {
   @Test
   void aFailedAssertionKeepsItsRankAndStackOnEveryProvider() {
     assertThat(failures("asserts", Map.of()))
-        .hasSize(2)
+        .hasSize(3)
         .allSatisfy(
             failure -> {
               assertThat(failure).hasMessageContainingAll("rank 1", "[the rank]");
@@ -97,7 +97,7 @@ class ReportsTest {
   @Test
   void exitsAndAbortsFailTheTestAndSpareTheJvm() {
     assertThat(failures("exits", Map.of()))
-        .hasSize(2)
+        .hasSize(3)
         .allSatisfy(failure -> assertThat(failure).hasMessageContainingAll("rank 1", "exit(0)"));
     assertThat(report("halts")).contains("status 9").containsPattern("halts" + LINE);
     assertThat(report("aborts")).contains("rank 1", "aborted").containsPattern("aborts" + LINE);

@@ -100,6 +100,11 @@ record Plan(
     }
   }
 
+  /** Whether the ranks are real threads of one JVM. */
+  boolean sharesJvm() {
+    return provider.equals("local");
+  }
+
   boolean simulated() {
     return provider.equals(SIMULATOR);
   }

@@ -40,7 +40,7 @@ public final class Rank {
     this.stopwatch = new Stopwatch(job, team, plan.simulated() ? null : new Jvm());
   }
 
-  /** A rank in a process of its own. */
+  /** A rank on a real provider. */
   public static void main(String[] arguments) throws IOException, InterruptedException {
     Plan plan = Plan.fromArguments(arguments);
 

@@ -1,14 +1,17 @@
 package io.jfabric.cli.perf;
 
+import static java.util.Objects.requireNonNull;
+
 import io.jfabric.cli.machine.MachineOptions;
 import io.jfabric.launch.LocalLauncher;
 import io.jfabric.launch.Program;
+import io.jfabric.launch.ThreadLauncher;
 import io.jfabric.sim.Simulation;
 import java.io.IOException;
 import picocli.CommandLine;
 import picocli.CommandLine.ExitCode;
 
-/** Starts the ranks of a plan: in a simulation, or as processes on this host. */
+/** Starts the ranks of a plan: in a simulation, as threads, or as processes on this host. */
 final class Ranks {
   private static final int MAX_PROCESSES = 1024;
 
@@ -37,11 +40,18 @@ final class Ranks {
               + " processes on one host: use gni-sim for more");
     }
     int exitCode =
-        LocalLauncher.of(Program.ofClass(Rank.class), plan.ranks())
-            .arguments(plan.toArguments())
-            .provider(plan.provider())
-            .output(command.getOut()::println, command.getErr()::println)
-            .run();
+        plan.sharesJvm()
+            ? new ThreadLauncher(
+                    requireNonNull(Rank.class.getClassLoader()), Rank.class.getName(), plan.ranks())
+                .arguments(plan.toArguments())
+                .provider(plan.provider())
+                .output(command.getOut()::println, command.getErr()::println)
+                .run()
+            : LocalLauncher.of(Program.ofClass(Rank.class), plan.ranks())
+                .arguments(plan.toArguments())
+                .provider(plan.provider())
+                .output(command.getOut()::println, command.getErr()::println)
+                .run();
     return exitCode == 0 ? ExitCode.OK : ExitCode.SOFTWARE;
   }
 }

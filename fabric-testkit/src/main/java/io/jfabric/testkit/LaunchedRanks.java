@@ -1,10 +1,14 @@
 package io.jfabric.testkit;
 
+import static java.util.Objects.requireNonNull;
+
 import io.jfabric.Job;
 import io.jfabric.launch.LocalLauncher;
 import io.jfabric.launch.Program;
+import io.jfabric.launch.ThreadLauncher;
 import io.jfabric.testkit.watch.Words;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.net.URISyntaxException;
@@ -22,32 +26,45 @@ import java.util.stream.Stream;
 import org.opentest4j.TestAbortedException;
 
 /**
- * Runs a test's ranks as processes, and is their main class. The plan and the first failure pass
- * through a private folder.
+ * Runs a test's ranks as processes, or on {@code local} as threads, and is their main class. The
+ * plan and the first failure pass through a private folder.
  */
-final class RankProcesses {
+final class LaunchedRanks {
+  private static final String IN_ONE_JVM = "local";
   private static final String PLAN = "plan";
   private static final String FAILURE = "failure";
   private static final String PASSED = "passed-";
   private static final Duration TIME_FOR_STACKS = Duration.ofSeconds(1);
 
-  private RankProcesses() {}
+  private LaunchedRanks() {}
 
   static void run(RankTest test, String provider, TestPlan plan, Class<?> type) throws Throwable {
     Path folder = Files.createTempDirectory("jfabric-test-");
     try {
       write(folder.resolve(PLAN), plan);
       List<String> errors = Collections.synchronizedList(new ArrayList<>());
+      List<String> arguments = List.of(folder.toString(), Integer.toString(test.timeoutSeconds()));
       int status =
-          LocalLauncher.of(
-                  Program.resolve(RankProcesses.class.getName(), classPathOf(type), false),
-                  test.ranks())
-              .arguments(List.of(folder.toString(), Integer.toString(test.timeoutSeconds())))
-              .provider(provider)
-              .jvmOptions(List.of(type.desiredAssertionStatus() ? "-ea" : "-da"))
-              .coresPerRank(0)
-              .output(System.out::println, errors::add)
-              .run();
+          provider.equals(IN_ONE_JVM)
+              ? new ThreadLauncher(
+                      requireNonNull(type.getClassLoader()),
+                      LaunchedRanks.class.getName(),
+                      test.ranks())
+                  .arguments(arguments)
+                  .provider(provider)
+                  .besideClass(type.getName())
+                  .input(InputStream.nullInputStream())
+                  .output(System.out::println, errors::add)
+                  .run()
+              : LocalLauncher.of(
+                      Program.resolve(LaunchedRanks.class.getName(), classPathOf(type), false),
+                      test.ranks())
+                  .arguments(arguments)
+                  .provider(provider)
+                  .jvmOptions(List.of(type.desiredAssertionStatus() ? "-ea" : "-da"))
+                  .coresPerRank(0)
+                  .output(System.out::println, errors::add)
+                  .run();
       List<Integer> unfinished =
           IntStream.range(0, test.ranks())
               .filter(rank -> !Files.exists(folder.resolve(PASSED + rank)))
@@ -82,7 +99,8 @@ final class RankProcesses {
     Job job = Job.current();
     watch(job, Duration.ofSeconds(Long.parseLong(args[1])));
     try {
-      ((TestPlan) read(folder.resolve(PLAN))).perform(ClassLoader.getSystemClassLoader());
+      ((TestPlan) read(folder.resolve(PLAN)))
+          .perform(requireNonNull(Thread.currentThread().getContextClassLoader()));
     } catch (Throwable thrown) {
       try {
         Path own = folder.resolve(FAILURE + job.rank());
