@@ -2,6 +2,7 @@ package io.jfabric;
 
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 
 /** Finds the calling thread's job. */
 final class Jobs {
@@ -25,5 +26,15 @@ final class Jobs {
       }
     }
     return ALONE;
+  }
+
+  static Optional<String> fabricProvider(Hints hints) {
+    for (JobProvider provider : PROVIDERS) {
+      Optional<String> name = provider.fabricProvider(hints);
+      if (name.isPresent()) {
+        return name;
+      }
+    }
+    return Optional.empty();
   }
 }

@@ -44,7 +44,12 @@ final class Providers {
   }
 
   FabricProvider choose(Hints hints) {
-    Optional<String> name = hints.provider().or(this::simulating).or(() -> configured(hints));
+    Optional<String> name =
+        hints
+            .provider()
+            .or(this::simulating)
+            .or(() -> Jobs.fabricProvider(hints))
+            .or(() -> configured(hints));
     if (name.isPresent()) {
       QueryResult answer = query(hints.toBuilder().provider(name.get()).build());
       if (answer.matches().isEmpty()) {

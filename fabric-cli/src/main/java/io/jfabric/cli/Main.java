@@ -17,7 +17,9 @@ import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
@@ -44,18 +46,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       "  bench [OPTION]   Runs the JMH benchmarks, with JMH's options."
     })
 public final class Main {
-  private static final List<Class<?>> COMMANDS =
-      List.of(
-          InfoCommand.class,
-          PingPongCommand.class,
-          PerfCommand.class,
-          ConformCommand.class,
-          SoakCommand.class,
-          RunCommand.class,
-          ExecCommand.class,
-          ReserveCommand.class,
-          CalibrateCommand.class,
-          SimCommand.class);
+  private static final List<String> SIMULATING = List.of("sim", "perf", "pingpong", "calibrate");
 
   @CommandLine.Option(names = "--version", versionHelp = true, description = "Shows the version.")
   boolean version;
@@ -63,12 +54,12 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
-    if (args.length > 0 && args[0].matches("(?i)sim|perf|pingpong|calibrate")) {
+    if (args.length > 0 && SIMULATING.contains(args[0].toLowerCase(Locale.ROOT))) {
       // Simulated ranks take turns, and hand over faster on one carrier thread.
       System.getProperties().putIfAbsent("jdk.virtualThreadScheduler.parallelism", "1");
     }
     try {
-      System.exit(commandLine().execute(args));
+      System.exit(execute(List.of(args)));
     } catch (Error e) {
       // The JDK's classes fail so if they lack a descriptor as they initialise.
       if (!FileDescriptors.areExhausted(e)) {
@@ -81,18 +72,69 @@ public final class Main {
 
   /** The whole command, ready to execute. Tests set its output and error writers. */
   public static CommandLine commandLine() {
+    return commandLine(commands());
+  }
+
+  /** Starts as little of picocli as the line needs. */
+  private static int execute(List<String> words) {
+    if (words.equals(List.of("--version"))) {
+      System.out.println(version());
+      return ExitCode.OK;
+    }
+    String name = words.isEmpty() ? "" : words.getFirst().toLowerCase(Locale.ROOT);
+    Callable<Integer> plain =
+        switch (name) {
+          case "run" -> RunCommand.ofPlainLine(words.subList(1, words.size()));
+          case "exec" -> ExecCommand.ofPlainLine(words.subList(1, words.size()));
+          default -> null;
+        };
+    if (plain == null) {
+      List<Class<?>> named =
+          commands().stream()
+              .filter(type -> type.getAnnotation(Command.class).name().equals(name))
+              .toList();
+      return commandLine(named.isEmpty() ? commands() : named)
+          .execute(words.toArray(String[]::new));
+    }
+    try {
+      return plain.call();
+    } catch (Exception e) {
+      PrintWriter err = new PrintWriter(System.err, true, System.err.charset());
+      int status = reportFailure(e, "fabric " + name, err);
+      err.flush();
+      return status;
+    }
+  }
+
+  private static List<Class<?>> commands() {
+    return List.of(
+        InfoCommand.class,
+        PingPongCommand.class,
+        PerfCommand.class,
+        ConformCommand.class,
+        SoakCommand.class,
+        RunCommand.class,
+        ExecCommand.class,
+        ReserveCommand.class,
+        CalibrateCommand.class,
+        SimCommand.class);
+  }
+
+  private static CommandLine commandLine(List<Class<?>> commands) {
     CommandLine fabric = new CommandLine(new Main());
-    fabric.getCommandSpec().version("jfabric " + version());
-    COMMANDS.forEach(fabric::addSubcommand);
+    fabric.getCommandSpec().version(version());
+    commands.forEach(fabric::addSubcommand);
     fabric.addSubcommand(new CommandLine.HelpCommand());
     addHelpOption(fabric);
     return fabric
         .setSubcommandsCaseInsensitive(true)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setExpandAtFiles(false)
-        .setExecutionStrategy(Main::execute)
+        .setExecutionStrategy(Main::executeParsed)
         .setParameterExceptionHandler((e, _) -> reportUsage(e))
-        .setExecutionExceptionHandler((e, command, _) -> reportFailure(e, command));
+        .setExecutionExceptionHandler(
+            (e, command, _) ->
+                reportFailure(e, command.getCommandSpec().qualifiedName(), command.getErr()));
   }
 
   private static void addHelpOption(CommandLine command) {
@@ -108,7 +150,7 @@ public final class Main {
     command.getSubcommands().values().forEach(Main::addHelpOption);
   }
 
-  private static int execute(CommandLine.ParseResult parsed) {
+  private static int executeParsed(CommandLine.ParseResult parsed) {
     if (parsed.originalArgs().isEmpty()) {
       CommandLine fabric = parsed.commandSpec().commandLine();
       fabric.usage(fabric.getErr());
@@ -118,8 +160,9 @@ public final class Main {
   }
 
   private static String version() {
-    return Objects.requireNonNullElse(
-        Main.class.getPackage().getImplementationVersion(), "(unpackaged)");
+    return "jfabric "
+        + Objects.requireNonNullElse(
+            Main.class.getPackage().getImplementationVersion(), "(unpackaged)");
   }
 
   private static int reportUsage(ParameterException e) {
@@ -140,15 +183,14 @@ public final class Main {
     return ExitCode.USAGE;
   }
 
-  private static int reportFailure(Throwable thrown, CommandLine command) {
+  private static int reportFailure(Throwable thrown, String command, PrintWriter err) {
     Throwable e = thrown;
     while ((e instanceof UncheckedIOException || e instanceof ExecutionException)
         && e.getCause() != null
         && e.getCause().toString().equals(e.getMessage())) {
       e = e.getCause();
     }
-    PrintWriter err = command.getErr();
-    err.println(command.getCommandSpec().qualifiedName() + ": " + sentence(e));
+    err.println(command + ": " + sentence(e));
     if (!FileDescriptors.areExhausted(e)
         && (!isExpected(e) || LoggerFactory.getLogger(Main.class).isDebugEnabled())) {
       e.printStackTrace(err);

@@ -74,7 +74,10 @@ class ManualTest {
     try (Stream<Path> top = Files.list(ROOT)) {
       sources =
           Stream.concat(
-                  Stream.of(ROOT.resolve("fabric"), ROOT.resolve("pom.xml")),
+                  Stream.of(
+                      ROOT.resolve("fabric"),
+                      ROOT.resolve("scripts/checkout.bash"),
+                      ROOT.resolve("pom.xml")),
                   top.map(module -> module.resolve("src/main/java"))
                       .filter(Files::isDirectory)
                       .flatMap(folder -> files(folder, ".java")))

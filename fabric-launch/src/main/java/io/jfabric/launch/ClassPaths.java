@@ -11,6 +11,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.StringTokenizer;
+import java.util.jar.Attributes;
+import java.util.jar.JarFile;
+import java.util.jar.Manifest;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +59,9 @@ public final class ClassPaths {
     if (!classPath.isEmpty()) {
       entries.addAll(parse(classPath));
     }
+    if (entries.size() == 1 && Files.isRegularFile(entries.getFirst())) {
+      entries.addAll(manifestClassPath(entries.getFirst()));
+    }
     for (ResolvedModule module : ModuleLayer.boot().configuration().modules()) {
       module
           .reference()
@@ -73,6 +80,23 @@ public final class ClassPaths {
       }
     }
     return kept;
+  }
+
+  /** What {@code java -jar} adds to a jar. */
+  private static List<Path> manifestClassPath(Path jar) throws IOException {
+    List<Path> entries = new ArrayList<>();
+    try (JarFile file = new JarFile(jar.toFile())) {
+      Manifest manifest = file.getManifest();
+      String names =
+          manifest == null
+              ? null
+              : manifest.getMainAttributes().getValue(Attributes.Name.CLASS_PATH);
+      for (StringTokenizer words = new StringTokenizer(names == null ? "" : names);
+          words.hasMoreTokens(); ) {
+        entries.add(Path.of(jar.toRealPath().toUri().resolve(words.nextToken())));
+      }
+    }
+    return entries;
   }
 
   /** What the class's loaders add to this JVM's class path, as a build tool's or an IDE's may. */

@@ -1,9 +1,11 @@
 package io.jfabric.launch;
 
+import io.jfabric.Hints;
 import io.jfabric.Job;
 import io.jfabric.JobProvider;
 import io.jfabric.launch.join.Membership;
 import io.jfabric.launch.threads.ThreadRank;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the job of the launcher that started this thread or this process, if one did. */
@@ -22,5 +24,10 @@ public final class LaunchedJobProvider implements JobProvider {
       SelfLaunch.fromProperty();
     }
     return job;
+  }
+
+  @Override
+  public Optional<String> fabricProvider(Hints hints) {
+    return ThreadRank.currentProvider(hints);
   }
 }

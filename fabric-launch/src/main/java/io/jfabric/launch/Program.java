@@ -45,6 +45,12 @@ public final class Program implements AutoCloseable {
    */
   public static Program resolve(String name, List<Path> classPath, boolean preview)
       throws IOException {
+    return resolve(name, classPath, preview, SourceCache.NONE);
+  }
+
+  /** The same, but a source file is compiled only if the cache does not have it. */
+  public static Program resolve(
+      String name, List<Path> classPath, boolean preview, SourceCache cache) throws IOException {
     boolean isSource = ClassPaths.hasExtension(name, ".java");
     if (!isSource && !ClassPaths.hasExtension(name, ".jar")) {
       return ofClassName(name, classPath.isEmpty() ? ClassPaths.parse(".") : classPath);
@@ -53,7 +59,7 @@ public final class Program implements AutoCloseable {
     if (!Files.isRegularFile(file)) {
       throw new IllegalArgumentException("there is no file " + file.toAbsolutePath());
     }
-    return isSource ? ofSource(file, classPath, preview) : ofJar(file, classPath);
+    return isSource ? ofSource(file, classPath, preview, cache) : ofJar(file, classPath);
   }
 
   /** The binary name of the class to start. */
@@ -91,14 +97,13 @@ public final class Program implements AutoCloseable {
     return withLibrary(classPath);
   }
 
-  private static Program ofSource(Path file, List<Path> classPath, boolean preview)
-      throws IOException {
-    SourceCompiler compiler = new SourceCompiler(file);
-    String mainClass = compiler.compile(withLibrary(classPath), preview);
+  private static Program ofSource(
+      Path file, List<Path> classPath, boolean preview, SourceCache cache) throws IOException {
+    Compiled compiled = cache.compile(file, withLibrary(classPath), preview);
     Path jar = Files.createTempFile("jfabric-", ".jar");
-    Program program = new Program(mainClass, prepend(jar, classPath), jar);
+    Program program = new Program(compiled.mainClass(), prepend(jar, classPath), jar);
     try {
-      compiler.writeJar(jar);
+      Files.write(jar, compiled.jar());
       return program;
     } catch (IOException e) {
       program.close();

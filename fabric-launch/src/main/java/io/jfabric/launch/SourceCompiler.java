@@ -15,7 +15,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 import javax.lang.model.element.TypeElement;
@@ -37,15 +39,17 @@ import javax.tools.ToolProvider;
  */
 final class SourceCompiler {
   private final Path file;
+  private final String text;
+  private final Set<String> inputs = new TreeSet<>();
   private final Map<String, ByteArrayOutputStream> classes = new TreeMap<>();
   private final DiagnosticCollector<JavaFileObject> diagnostics = new DiagnosticCollector<>();
 
-  SourceCompiler(Path file) {
+  SourceCompiler(Path file, String text) {
     this.file = file;
+    this.text = text.replaceFirst("^\uFEFF", "");
   }
 
-  /** Returns the main class. */
-  String compile(List<Path> classPath, boolean preview) throws IOException {
+  Compiled compile(List<Path> classPath, boolean preview) throws IOException {
     JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
     if (javac == null) {
       throw new IOException(
@@ -75,22 +79,22 @@ final class SourceCompiler {
       String mainClass = mainClass(task, unit);
       task.generate();
       checkErrors();
-      return mainClass;
+      return new Compiled(mainClass, jar(), List.copyOf(inputs));
     }
   }
 
-  void writeJar(Path jar) throws IOException {
-    try (var out = new JarOutputStream(Files.newOutputStream(jar))) {
+  private byte[] jar() throws IOException {
+    var jar = new ByteArrayOutputStream();
+    try (var out = new JarOutputStream(jar)) {
       for (var compiled : classes.entrySet()) {
         out.putNextEntry(new JarEntry(compiled.getKey().replace('.', '/') + ".class"));
         compiled.getValue().writeTo(out);
       }
     }
+    return jar.toByteArray();
   }
 
-  private JavaFileObject source() throws IOException {
-    String text =
-        new String(Files.readAllBytes(file), StandardCharsets.UTF_8).replaceFirst("^\uFEFF", "");
+  private JavaFileObject source() {
     return new SimpleJavaFileObject(file.toUri(), JavaFileObject.Kind.SOURCE) {
       @Override
       public CharSequence getCharContent(boolean ignoreEncodingErrors) {
@@ -124,6 +128,23 @@ final class SourceCompiler {
 
   private JavaFileManager inMemory(StandardJavaFileManager files) {
     return new ForwardingJavaFileManager<>(files) {
+      @Override
+      public Iterable<JavaFileObject> list(
+          Location location, String packageName, Set<JavaFileObject.Kind> kinds, boolean recurse)
+          throws IOException {
+        if (location == StandardLocation.SOURCE_PATH || location == StandardLocation.CLASS_PATH) {
+          for (Path root : files.getLocationAsPaths(location)) {
+            if (!Files.isDirectory(root)) {
+              inputs.add(root.toString());
+            }
+            if (!Files.isRegularFile(root)) {
+              inputs.add(root.resolve(packageName.replace('.', '/')).toString());
+            }
+          }
+        }
+        return super.list(location, packageName, kinds, recurse);
+      }
+
       @Override
       public JavaFileObject getJavaFileForOutput(
           Location location, String className, JavaFileObject.Kind kind, FileObject sibling) {

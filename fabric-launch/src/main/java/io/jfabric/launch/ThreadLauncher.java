@@ -1,6 +1,5 @@
 package io.jfabric.launch;
 
-import io.jfabric.Setting;
 import io.jfabric.launch.host.OutputSink;
 import io.jfabric.launch.load.ProgramClasses;
 import io.jfabric.launch.pmi.Failure;
@@ -47,7 +46,7 @@ public final class ThreadLauncher {
     return this;
   }
 
-  /** The provider of the whole JVM while the job runs; null leaves it as it is. */
+  /** The provider that the ranks get when their hints name none; null for the default. */
   public ThreadLauncher provider(@Nullable String name) {
     provider = name;
     return this;
@@ -81,8 +80,6 @@ public final class ThreadLauncher {
 
   /** As {@link #run}, but returns the cause of a failure. */
   public Optional<Failure> launch() throws InterruptedException {
-    String property = Setting.PROVIDER.property();
-    String before = provider == null ? null : System.setProperty(property, provider);
     // The consumers get a thread that is no rank's, so that they may print.
     try (ExecutorService handing =
             Executors.newSingleThreadExecutor(
@@ -96,14 +93,9 @@ public final class ThreadLauncher {
       return job.run(
           new ProgramClasses(source, homeClass, _ -> true, _ -> false, false),
           loader -> MainMethod.load(mainClass, loader).run(arguments),
+          provider,
           input == null ? job.systemInput() : input,
           prefixed);
-    } finally {
-      if (before != null) {
-        System.setProperty(property, before);
-      } else if (provider != null) {
-        System.clearProperty(property);
-      }
     }
   }
 

@@ -85,8 +85,8 @@ public final class Launcher {
   }
 
   /**
-   * The provider for ranks whose hints name none. For threads, it is the whole JVM's while the job
-   * runs.
+   * The provider for ranks whose hints name none. The default is {@code auto}, or {@code local} for
+   * threads.
    */
   public Launcher provider(String name) {
     provider = requireNonNull(name, "name");

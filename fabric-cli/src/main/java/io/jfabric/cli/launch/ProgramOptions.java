@@ -6,6 +6,7 @@ import io.jfabric.QueryResult;
 import io.jfabric.Setting;
 import io.jfabric.launch.ClassPaths;
 import io.jfabric.launch.Program;
+import io.jfabric.launch.SourceCache;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,6 +25,8 @@ import picocli.CommandLine.Spec;
  * program's.
  */
 public final class ProgramOptions {
+  private static final List<String> BUILT_IN = List.of("auto", "shm", "tcp", "local");
+
   @Option(
       names = {"-cp", "-classpath", "--class-path"},
       paramLabel = "PATH",
@@ -54,10 +57,23 @@ public final class ProgramOptions {
 
   /** Finds the program, and compiles it if it is source. */
   public Program resolve() throws IOException {
+    return resolve(SourceCache.ofUser());
+  }
+
+  Program resolve(SourceCache cache) throws IOException {
     return Program.resolve(
         program,
         classPath.isEmpty() ? List.of() : ClassPaths.parse(classPath),
-        jvmOptions.contains("--enable-preview"));
+        jvmOptions.contains("--enable-preview"),
+        cache);
+  }
+
+  /** Takes what is the program's from a line that picocli need not read. */
+  void take(PlainLine line) {
+    classPath = line.options().getOrDefault("-cp", classPath);
+    jvmOptions = line.jvmOptions();
+    program = line.program();
+    arguments = line.arguments();
   }
 
   public List<String> arguments() {
@@ -71,7 +87,10 @@ public final class ProgramOptions {
       throw new IllegalArgumentException(
           "-J takes a JVM option, as in -J-Xmx2g, not \"" + options.getFirst() + "\"");
     }
-    if (provider != null) {
+    if ("local".equalsIgnoreCase(provider)) {
+      throw new IllegalArgumentException(
+          "the provider local joins only the ranks of one JVM: add --threads to fabric run, or choose auto, shm or tcp");
+    } else if (provider != null) {
       options.add("-D" + Setting.PROVIDER.property() + "=" + checked(provider));
     }
     return options;
@@ -95,6 +114,9 @@ public final class ProgramOptions {
     if (provider.equals("gni-sim")) {
       throw new IllegalArgumentException(
           "ranks in separate processes cannot share the simulator: choose auto, shm or tcp, or use fabric sim");
+    }
+    if (BUILT_IN.contains(provider)) {
+      return provider; // Asking would load every provider into the launcher.
     }
     QueryResult answer = Fabric.query(Hints.builder().provider(provider).build());
     // A program with a class path or a jar of its own may bring a provider too.

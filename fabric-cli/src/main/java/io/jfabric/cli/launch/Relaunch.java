@@ -33,9 +33,14 @@ public final class Relaunch {
             System.getProperty("java.class.path"),
             spec.root().userObject().getClass().getName()));
     command.addAll(spec.root().commandLine().getParseResult().originalArgs());
-    ProcessBuilder builder = new ProcessBuilder(command).inheritIO();
+    ProcessBuilder builder = new ProcessBuilder(command);
     builder.environment().putAll(environment);
-    Process jvm = builder.start();
+    return await(builder);
+  }
+
+  /** Runs a JVM in this one's place, with its streams, and returns its exit code. */
+  static int await(ProcessBuilder builder) throws IOException, InterruptedException {
+    Process jvm = builder.inheritIO().start();
     Runtime.getRuntime().addShutdownHook(new Thread(jvm::destroy));
     try {
       return jvm.waitFor();

@@ -13,6 +13,7 @@ import java.io.InputStream;
 import java.lang.ProcessBuilder.Redirect;
 import java.net.URLClassLoader;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -31,7 +32,10 @@ public final class RunCommand implements Callable<Integer> {
       description = "How many ranks to start.")
   private int ranks;
 
-  @Option(names = "--provider", paramLabel = "P", description = "auto (the default), shm or tcp.")
+  @Option(
+      names = "--provider",
+      paramLabel = "P",
+      description = "auto (the default), shm or tcp; with --threads also local (the default).")
   private @Nullable String provider;
 
   @Option(
@@ -62,6 +66,23 @@ public final class RunCommand implements Callable<Integer> {
   @Spec private @Nullable CommandSpec spec;
 
   public RunCommand() {}
+
+  /** The command for the words after {@code run}, or null if picocli must read them. */
+  public static @Nullable RunCommand ofPlainLine(List<String> words) {
+    PlainLine line =
+        PlainLine.read(words, Set.of("--threads", "--prefix"), Set.of("-n", "-cp", "--provider"));
+    if (line == null || !line.options().getOrDefault("-n", "").matches("[1-9][0-9]{0,8}")) {
+      return null;
+    }
+    RunCommand run = new RunCommand();
+    run.ranks = Integer.parseInt(line.options().getOrDefault("-n", ""));
+    run.provider = line.options().get("--provider");
+    run.threads = line.options().containsKey("--threads");
+    run.prefixed = line.options().containsKey("--prefix");
+    run.options.take(line);
+    // Starting the JVM again takes picocli's record of the line.
+    return run.threads && !line.jvmOptions().isEmpty() ? null : run;
+  }
 
   @Override
   public Integer call() throws IOException, InterruptedException {

@@ -119,6 +119,27 @@ class ClusterTest extends ShellFixture {
   }
 
   @Test
+  void execWorksWithoutTheScript() throws Exception {
+    Shell.needs(Shell.MPIRUN);
+    var result =
+        shell.run(
+            Shell.MPIRUN,
+            "--oversubscribe",
+            "-n",
+            "2",
+            Shell.JAVA,
+            "-cp",
+            Shell.CLASS_PATH,
+            "io.jfabric.cli.Main",
+            "exec",
+            RANKS,
+            "describe",
+            "a b");
+    assertThat(result.succeeded().lines())
+        .containsExactlyInAnyOrder("0 read  with [a b] and null", "1 read  with [a b] and null");
+  }
+
+  @Test
   void withNoLauncherExecIsAJobOfOne() throws Exception {
     assertThat(shell.fabric("exec", NEIGHBOURS).succeeded().lines())
         .containsExactly("rank 0 is alone");

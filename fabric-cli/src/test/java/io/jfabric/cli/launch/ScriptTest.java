@@ -20,6 +20,9 @@ class ScriptTest extends ShellFixture {
     shell.write("a checkout/fabric-cli/pom.xml", "");
     shell.write("a checkout/fabric-cli/src/main/Main.java", "");
     script = executable("a checkout/fabric", Files.readString(Path.of(Shell.FABRIC)));
+    shell.write(
+        "a checkout/scripts/checkout.bash",
+        Files.readString(Shell.ROOT.resolve("scripts/checkout.bash")));
     shell.write("jdk/release", "JAVA_VERSION=\"25.0.1\"\n");
     executable("jdk/bin/javac", "");
     executable("jdk/bin/java", "#!/bin/sh\nprintf '%s|' \"$@\"\n");

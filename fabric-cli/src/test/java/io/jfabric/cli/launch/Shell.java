@@ -79,6 +79,7 @@ final class Shell implements AutoCloseable {
     this.folder = folder;
     scratch = Files.createDirectory(folder.resolve("tmp"));
     environment.put("PATH", PATH);
+    environment.put("XDG_CACHE_HOME", folder.resolve("cache").toString());
     environment.put("OMPI_ALLOW_RUN_AS_ROOT", "1");
     environment.put("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1");
     environment.put("FABRIC_CLI_CLASS_PATH", CLASS_PATH);

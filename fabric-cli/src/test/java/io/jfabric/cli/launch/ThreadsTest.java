@@ -63,6 +63,19 @@ class ThreadsTest extends ShellFixture {
   }
 
   @Test
+  void theProviderIsLocalUnlessAnotherIsChosen() throws Exception {
+    assertThat(Start.THREADS.run(shell, Shell.NEIGHBOURS).succeeded().lines())
+        .contains("rank 0 reaches 1 by local");
+    shell.environment.put("FABRIC_PROVIDER", "shm");
+    assertThat(Start.THREADS.run(shell, Shell.NEIGHBOURS).succeeded().lines())
+        .contains("rank 0 reaches 1 by shm");
+    assertThat(Start.THREADS.run(shell, "--provider", "TCP", Shell.NEIGHBOURS).succeeded().lines())
+        .contains("rank 0 reaches 1 by tcp");
+    assertThat(Start.RUN.run(shell, "--provider", "local", Shell.NEIGHBOURS).failed().err())
+        .contains("add --threads");
+  }
+
+  @Test
   void ranksExchangeLongValuesAndShareAKey() throws Exception {
     assertThat(Start.THREADS.run(shell, RANKS, "exchange").succeeded().lines())
         .containsExactlyInAnyOrder("rank 0 of 2 near [0, 1]", "rank 1 of 2 near [0, 1]");

@@ -1,11 +1,11 @@
 package io.jfabric.launch.host;
 
 import java.io.File;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -101,6 +101,9 @@ public record RankCommand(
   }
 
   private static String percent(String kind, double value) {
-    return String.format(Locale.ROOT, "-XX:%sRAMPercentage=%.6f", kind, value);
+    return "-XX:"
+        + kind
+        + "RAMPercentage="
+        + BigDecimal.valueOf(Math.round(value * 1e6), 6).toPlainString();
   }
 }

@@ -51,11 +51,15 @@ public final class ThreadJob implements AutoCloseable {
 
   /** Returns the first cause of failure, once it has been written to the error output. */
   public Optional<Failure> run(
-      ProgramClasses classes, Program program, InputStream input, boolean prefixed)
+      ProgramClasses classes,
+      Program program,
+      @Nullable String provider,
+      InputStream input,
+      boolean prefixed)
       throws InterruptedException {
     Duration stallWarning = Hints.builder().build().get(Setting.STALL_WARNING);
     for (int number = 0; number < size; number++) {
-      var rank = new ThreadRank(number, space, streamsOf(number, input, prefixed));
+      var rank = new ThreadRank(number, space, streamsOf(number, input, prefixed), provider);
       ranks.add(rank);
       rank.start(classes.newLoader(rank), program, stallWarning);
     }

@@ -1,6 +1,8 @@
 package io.jfabric.launch.threads;
 
+import io.jfabric.Hints;
 import io.jfabric.Job;
+import io.jfabric.Setting;
 import io.jfabric.internal.Exits;
 import io.jfabric.launch.load.RankCalls;
 import io.jfabric.launch.load.RankSystem;
@@ -13,6 +15,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +31,7 @@ public final class ThreadRank implements RankSystem, RankEnd {
 
   private final int rank;
   private final ThreadSpace space;
+  private final @Nullable String provider;
   private final ThreadGroup group;
   private final AtomicBoolean ended = new AtomicBoolean();
   private volatile @Nullable LaunchedJob job;
@@ -41,7 +45,8 @@ public final class ThreadRank implements RankSystem, RankEnd {
     }
   }
 
-  ThreadRank(int rank, ThreadSpace space, RankStreams streams) {
+  ThreadRank(int rank, ThreadSpace space, RankStreams streams, @Nullable String provider) {
+    this.provider = provider;
     this.rank = rank;
     this.space = space;
     this.streams = streams;
@@ -60,6 +65,20 @@ public final class ThreadRank implements RankSystem, RankEnd {
   public static @Nullable Job currentJob() {
     ThreadRank current = current();
     return current == null ? null : current.job;
+  }
+
+  /**
+   * For such a rank: the provider that its launcher was given, else {@code local} unless one is
+   * set.
+   */
+  public static Optional<String> currentProvider(Hints hints) {
+    ThreadRank current = current();
+    if (current == null) {
+      return Optional.empty();
+    } else if (current.provider != null) {
+      return Optional.of(current.provider);
+    }
+    return hints.get(Setting.PROVIDER).isEmpty() ? Optional.of("local") : Optional.empty();
   }
 
   /** A shared pool's thread inherits no rank, and is that of the code that it runs. */
