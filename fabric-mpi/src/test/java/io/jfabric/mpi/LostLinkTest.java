@@ -76,6 +76,21 @@ class LostLinkTest {
   }
 
   @Test
+  void aLossThatACommunicatorReturnsDoesNotAbortThroughTheWorldsHandler() throws Exception {
+    run(
+        2,
+        (world, rank) -> {
+          Intracomm tolerant = world.dup();
+          tolerant.setErrhandler(MPI.ERRORS_RETURN);
+          if (rank == 1) {
+            Job.current().sleep(OUTAGE);
+            sendIntoAnOutage(tolerant, 0);
+          }
+          assertLost(1 - rank, () -> tolerant.probe(1 - rank, 0));
+        });
+  }
+
+  @Test
   void pendingCallsFailOnlyIfTheyMayNeedTheLostRank() throws Exception {
     runReturningErrors(
         3,

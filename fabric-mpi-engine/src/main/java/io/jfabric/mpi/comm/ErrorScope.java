@@ -30,6 +30,9 @@ public abstract class ErrorScope {
 
   public final void setErrhandler(@Nullable ErrorPolicy handler) {
     errhandler = required(handler, "the error handler");
+    if (handler == ErrorPolicy.RETURN) {
+      owner.handlesErrors = true;
+    }
   }
 
   public final void callErrhandler(int errorCode) {
@@ -63,6 +66,9 @@ public abstract class ErrorScope {
    */
   public final RuntimeException raise(MpiError error) {
     abortIfFatal(error);
+    if (error.failure != null) {
+      engine.unclaimed().reported(error.failure);
+    }
     throw Errors.thrown(error);
   }
 
@@ -93,7 +99,10 @@ public abstract class ErrorScope {
   }
 
   public static MpiError errorOf(Object what, Failure failure) {
-    return Errors.make(Errors.classOf(failure), what + ": " + failure.message(), failure.cause());
+    MpiError error =
+        Errors.make(Errors.classOf(failure), what + ": " + failure.message(), failure.cause());
+    error.failure = failure;
+    return error;
   }
 
   public final <T> T required(@Nullable T argument, String name) {

@@ -45,6 +45,9 @@ public final class LocalRank {
   private final List<Runnable> closers = new CopyOnWriteArrayList<>();
   private boolean finalized;
 
+  /** Whether errors have ever been set to return, on any communicator, window or file. */
+  volatile boolean handlesErrors;
+
   private LocalRank(Engine engine, int threadLevel, List<String> arguments) {
     this.engine = engine;
     this.threadLevel = threadLevel;
@@ -62,9 +65,7 @@ public final class LocalRank {
             message -> {
               throw Errors.scopeOf(this).fail(ErrorClass.ERR_OTHER, message);
             });
-    engine
-        .unclaimed()
-        .setHandler(failure -> Errors.scopeOf(this).abortIfFatal(Errors.make(failure)));
+    engine.unclaimed().setHandler(this::onUnclaimed);
     objectBodies =
         new Channel(
             engine, ContextIds.OBJECT_BODIES, engine.world().local(), engine.world().local());
@@ -72,6 +73,15 @@ public final class LocalRank {
     world.setName("MPI_COMM_WORLD");
     self.setName("MPI_COMM_SELF");
     collectives = new Pool<>(engine.guard(), IDLE_COLLECTIVE_LIMIT, () -> new Collective(world));
+  }
+
+  // The loss of a rank belongs to no communicator, and a call on one that returns errors may be
+  // about
+  // to report it. The other end hears of the loss too, so it does not wait for a lost message.
+  private void onUnclaimed(Failure failure) {
+    if (failure.kind() != Failure.Kind.PEER_LOST || !handlesErrors) {
+      Errors.scopeOf(this).abortIfFatal(Errors.make(failure));
+    }
   }
 
   /** The calling rank, or null before {@code Init} and after {@code Finalize}. */

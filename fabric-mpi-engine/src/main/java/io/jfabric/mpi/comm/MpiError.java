@@ -1,5 +1,6 @@
 package io.jfabric.mpi.comm;
 
+import io.jfabric.mpi.engine.Failure;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +11,9 @@ public final class MpiError extends Exception {
   private static final long serialVersionUID = 1;
 
   private final int errorClass;
+
+  /** The failure of a task that this stands for, if it does. */
+  transient @Nullable Failure failure;
 
   public MpiError(int errorClass, @Nullable String message, @Nullable Throwable cause) {
     super(message, cause, true, false);

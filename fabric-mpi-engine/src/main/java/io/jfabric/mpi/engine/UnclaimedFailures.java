@@ -41,7 +41,7 @@ public final class UnclaimedFailures {
   }
 
   /** Notes that a call has reported a failure, so that the program knows of any loss behind it. */
-  synchronized void reported(Failure failure) {
+  public synchronized void reported(Failure failure) {
     if (failure.lostProcess() != ProcessTable.NONE) {
       reportedLosses.add(failure.lostProcess());
     }
