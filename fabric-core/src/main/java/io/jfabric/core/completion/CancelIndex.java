@@ -27,9 +27,12 @@ public final class CancelIndex<T extends PostedOperation> {
   }
 
   public void posted(T operation) {
+    if (idsByHash == null) {
+      return;
+    }
     if (laterCount < laterIds.length) {
       laterIds[laterCount++] = operation.id();
-    } else if (idsByHash != null) {
+    } else {
       idsByHash = null;
     }
   }

@@ -1,9 +1,7 @@
 package io.jfabric.core.completion;
 
-
 import io.jfabric.core.collect.Pool;
 import io.jfabric.core.observe.OperationView;
-import io.jfabric.internal.Buffers;
 import io.jfabric.internal.InPlaceEntry;
 import io.jfabric.internal.OperationDescriptor;
 import io.jfabric.internal.Verb;
@@ -13,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** An operation from its post to its completion. Pooled: nothing may hold one past that. */
 public abstract class PostedOperation extends Pool.Item implements OperationView {
-  protected final Buffers buffers = new Buffers();
 
   /** The flags of {@link OperationDescriptor}. */
   private int flags;
@@ -62,9 +59,11 @@ public abstract class PostedOperation extends Pool.Item implements OperationView
 
   /** Lets go of what belongs to the application, and then publishes the caller's entry. */
   public void clear() {
-    buffers.clear();
-    context = null;
-    label = null;
+    // Even storing null costs a collector barrier.
+    if (context != null || label != null) {
+      context = null;
+      label = null;
+    }
     InPlaceEntry filled = entry;
     if (filled != null) {
       entry = null;
@@ -110,11 +109,6 @@ public abstract class PostedOperation extends Pool.Item implements OperationView
   @Override
   public final boolean isTagged() {
     return has(OperationDescriptor.TAGGED);
-  }
-
-  @Override
-  public final Buffers payload() {
-    return buffers;
   }
 
   @Override

@@ -30,7 +30,11 @@ public abstract class Reports {
 
   private final Owner owner;
   private final @Nullable CoreCompletionQueue queue;
-  private final boolean selective;
+
+  /** The one flag that decides whether a success is queued, and its value if so. */
+  private final int decidingFlag;
+
+  private final int queuedIf;
   private final @Nullable Observer observer;
   private long messages;
   private long messageBytes;
@@ -43,7 +47,8 @@ public abstract class Reports {
       @Nullable Observer observer) {
     this.owner = owner;
     this.queue = queue;
-    this.selective = selective;
+    decidingFlag = selective ? OperationDescriptor.COMPLETION : OperationDescriptor.NO_COMPLETION;
+    queuedIf = selective ? decidingFlag : 0;
     this.observer = observer;
   }
 
@@ -61,9 +66,7 @@ public abstract class Reports {
 
   /** Whether a post with these flags of {@link OperationDescriptor} has its success queued. */
   public final boolean reportsSuccess(int flags) {
-    return selective
-        ? (flags & OperationDescriptor.COMPLETION) != 0
-        : (flags & OperationDescriptor.NO_COMPLETION) == 0;
+    return (flags & decidingFlag) == queuedIf;
   }
 
   /** Whether such a post must wait for the queue to be read. */
@@ -83,6 +86,12 @@ public abstract class Reports {
       return own;
     }
     return wanted ? queueEntry() : null;
+  }
+
+  /** As {@link #entryFor}, for a success that is wanted as the operation's flags say. */
+  protected final @Nullable CompletionEntry successEntryFor(PostedOperation operation) {
+    CompletionEntry own = operation.entry();
+    return own == null && reportsSuccess(operation.flags()) ? queueEntry() : own;
   }
 
   /** As {@link #entryFor}, for a failure, which is logged if it has nowhere else to go. */

@@ -1,8 +1,11 @@
 package io.jfabric.core.match;
 
+import static java.util.Objects.requireNonNull;
+
 import io.jfabric.core.memory.Copies;
 import io.jfabric.core.observe.Observer;
 import io.jfabric.core.wire.Failure;
+import io.jfabric.internal.FastCopy;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +36,25 @@ final class Deliveries {
    * @return false if the receive's arena is closed: it has failed, and the message is untouched
    */
   boolean deliver(Receive receive, Envelope message, MemorySegment payload, long offset) {
+    long bytes = message.lengthBytes;
+    if (bytes > receive.contiguousBytes || message.rendezvous) {
+      return deliverInParts(receive, message, payload, offset);
+    }
+    try {
+      FastCopy.copy(payload, offset, requireNonNull(receive.segment), receive.offset, bytes);
+    } catch (IllegalStateException arenaClosed) {
+      receives.fail(receive, Failure.BUFFER_CLOSED);
+      return false;
+    }
+    observeMatch(receive, message);
+    message.source.reports().received(receive, message, 0, bytes);
+    receives.release(receive);
+    return true;
+  }
+
+  /** The message is cut short, is still to be fetched, or goes to a slice or to several buffers. */
+  private boolean deliverInParts(
+      Receive receive, Envelope message, MemorySegment payload, long offset) {
     long position = receive.usedBytes;
     long keptBytes = Math.min(message.lengthBytes, receive.freeBytes());
     long presentBytes = message.rendezvous ? Math.min(message.earlyBytes, keptBytes) : keptBytes;
@@ -41,11 +63,9 @@ final class Deliveries {
       receives.fail(receive, Failure.BUFFER_CLOSED);
       return false;
     }
-    if (observer != null) {
-      observer.matched(receive, message);
-    }
+    observeMatch(receive, message);
     receive.usedBytes = position + keptBytes;
-    if (!receive.isMulti() || receive.freeBytes() < minMultiReceiveBytes) {
+    if (receive.freeBytes() < minMultiReceiveBytes) {
       receives.unpost(receive);
     }
     if (message.rendezvous) {
@@ -70,6 +90,12 @@ final class Deliveries {
     }
     receive.transfers--;
     receives.releaseIfSpent(receive);
+  }
+
+  private void observeMatch(Receive receive, Envelope message) {
+    if (observer != null) {
+      observer.matched(receive, message);
+    }
   }
 
   private static boolean copy(MemorySegment payload, long offset, Receive receive, long bytes) {

@@ -5,11 +5,12 @@ import io.jfabric.core.observe.MessageView;
 import io.jfabric.core.peer.Remote;
 import io.jfabric.core.wire.Header;
 import io.jfabric.core.wire.Status;
+import io.jfabric.internal.CompletionEntry;
 
 /** What is known of an arriving message, apart from its bytes. */
 class Envelope implements MessageView {
   /** Beside the flags of {@link Header}: earlier messages may be missing. */
-  static final int FOLLOWS_GAP = 1 << 8;
+  static final int FOLLOWS_GAP = CompletionEntry.FOLLOWS_GAP;
 
   MessageSource source;
 

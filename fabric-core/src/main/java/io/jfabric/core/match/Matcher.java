@@ -80,15 +80,24 @@ final class Matcher {
     dropOldest();
   }
 
-  /** The oldest posted receive that takes such a message. */
-  @Nullable Receive receiveFor(long tag, Remote sender) {
+  /**
+   * The oldest posted receive that takes such a message. It stays posted only if it takes several.
+   */
+  @Nullable Receive takeReceiveFor(long tag, Remote sender) {
     Receive indexed = indexedCount == 0 ? null : indexedReceiveFor(tag, sender);
     if (indexed != null) {
+      if (!indexed.isMulti()) {
+        remove(indexed);
+      }
       return indexed;
     }
     while (ringCount > 0) {
       Receive oldest = pool.at(ring[head]);
       if (oldest.takes(tag, sender)) {
+        if (!oldest.isMulti()) {
+          oldest.posted = false;
+          dropOldest();
+        }
         return oldest;
       }
       indexOldest();

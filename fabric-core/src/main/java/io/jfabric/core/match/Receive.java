@@ -13,6 +13,7 @@ import io.jfabric.core.wire.Status;
 import io.jfabric.internal.Buffers;
 import io.jfabric.internal.OperationDescriptor;
 import io.jfabric.internal.Verb;
+import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /** A receive, a multi-receive buffer or a peek. Each takes one receive slot. */
@@ -24,6 +25,14 @@ final class Receive extends PostedOperation {
   boolean posted;
 
   long ignore;
+
+  /** Its buffer, if that is one part of one segment and takes one message. */
+  @Nullable MemorySegment segment;
+
+  long offset;
+
+  /** The length of that part; negative if there is none. */
+  long contiguousBytes;
 
   /** The one sender that it takes, or null for any. */
   @Nullable Remote source;
@@ -41,6 +50,11 @@ final class Receive extends PostedOperation {
 
   private final PostedReceives home;
 
+  /** Its buffer as a run of parts, which is filled in only when somebody asks. */
+  private @Nullable Buffers parts;
+
+  private boolean hasParts;
+
   Receive(PostedReceives home) {
     this.home = home;
   }
@@ -57,7 +71,45 @@ final class Receive extends PostedOperation {
     if (this.source != source) {
       this.source = source;
     }
-    usedBytes = 0;
+  }
+
+  void setBuffer(MemorySegment segment, long offset, long bytes) {
+    this.segment = segment;
+    this.offset = offset;
+    contiguousBytes = bytes;
+  }
+
+  /** Takes any buffers, once the receive has been described. */
+  void setBuffers(Buffers buffers) {
+    if (buffers.parts() <= 1 && !isMulti()) {
+      setBuffer(buffers.segment(0), buffers.offset(0), buffers.totalBytes());
+    } else {
+      contiguousBytes = -1;
+      payload().addAll(buffers);
+    }
+  }
+
+  @Override
+  public Buffers payload() {
+    if (parts == null) {
+      parts = new Buffers();
+    }
+    if (!hasParts && segment != null) {
+      parts.add(segment, offset, contiguousBytes);
+    }
+    hasParts = true;
+    return parts;
+  }
+
+  @Override
+  public void clear() {
+    segment = null;
+    if (hasParts) {
+      hasParts = false;
+      usedBytes = 0;
+      requireNonNull(parts).clear();
+    }
+    super.clear();
   }
 
   /** The rule of matching, within one kind of message. */
@@ -66,7 +118,7 @@ final class Receive extends PostedOperation {
   }
 
   long freeBytes() {
-    return buffers.totalBytes() - usedBytes;
+    return lengthBytes() - usedBytes;
   }
 
   boolean isMulti() {
@@ -114,12 +166,12 @@ final class Receive extends PostedOperation {
 
   @Override
   public Buffers buffers() {
-    return buffers;
+    return payload();
   }
 
   @Override
   public long lengthBytes() {
-    return buffers.totalBytes();
+    return contiguousBytes >= 0 ? contiguousBytes : payload().totalBytes();
   }
 
   @Override
@@ -129,9 +181,7 @@ final class Receive extends PostedOperation {
 
   @Override
   public String toString() {
-    return (has(OperationDescriptor.PEEK)
-            ? "peek"
-            : "receive of up to " + buffers.totalBytes() + " bytes")
+    return (has(OperationDescriptor.PEEK) ? "peek" : "receive of up to " + lengthBytes() + " bytes")
         + (isTagged() ? " with tag 0x" + Long.toHexString(tag()) : "")
         + (ignore == 0 ? "" : " ignoring 0x" + Long.toHexString(ignore))
         + " from "

@@ -99,7 +99,7 @@ public final class ReceiveQueue {
       @Nullable Object context,
       @Nullable InPlaceEntry entry) {
     Receive receive = receives.acquire(entry);
-    receive.payload().add(buffer, offset, bytes);
+    receive.setBuffer(buffer, offset, bytes);
     receive.describe(flags, tag, ignore, source, context, null);
     start(receive);
   }
@@ -108,8 +108,8 @@ public final class ReceiveQueue {
   public void post(
       OperationDescriptor post, @Nullable Remote source, @Nullable InPlaceEntry entry) {
     Receive receive = receives.acquire(entry);
-    receive.payload().addAll(post.buffers);
     receive.describe(post.flags, post.tag, post.ignore, source, post.context, post.label);
+    receive.setBuffers(post.buffers);
     start(receive);
   }
 
@@ -187,7 +187,7 @@ public final class ReceiveQueue {
     Receive receive;
     // A receive whose arena has been closed fails, and leaves the message to the next.
     do {
-      receive = matcher.receiveFor(message.tag, message.remote());
+      receive = matcher.takeReceiveFor(message.tag, message.remote());
     } while (receive != null && !deliveries.deliver(receive, message, payload, offset));
     if (receive == null && !message.has(Header.DATAGRAM)) {
       keep(matcher, message, payload, offset);

@@ -21,6 +21,17 @@ public final class ReceiveReports extends Reports {
   private static final Failure NO_MESSAGE =
       new Failure(ErrorCode.ENOMSG, "no matching message is waiting");
 
+  /**
+   * A completion's flags, for each combination of {@link Header#TAGGED} and {@link
+   * Header#HAS_DATA}.
+   */
+  private static final int[] FLAGS_BY_FRAME_FLAGS = {
+    RECEIVE | MESSAGE,
+    RECEIVE | TAGGED,
+    RECEIVE | MESSAGE | REMOTE_DATA,
+    RECEIVE | TAGGED | REMOTE_DATA
+  };
+
   private final @Nullable CoreCounter receiveCounter;
   private final boolean namesSource;
   private final boolean unknownSourceFails;
@@ -47,7 +58,7 @@ public final class ReceiveReports extends Reports {
       receivedWithError(receive, message, position, keptBytes);
       return;
     }
-    CompletionEntry entry = entryFor(receive, reportsSuccess(receive.flags()));
+    CompletionEntry entry = successEntryFor(receive);
     if (entry != null) {
       describe(entry, receive, message, keptBytes, namesSource);
       entry.offset = position;
@@ -173,10 +184,9 @@ public final class ReceiveReports extends Reports {
       CompletionEntry entry, Receive receive, Envelope message, long bytes, boolean withPeer) {
     Remote sender = message.remote();
     int flags =
-        RECEIVE
-            | messageKind(message.isTagged())
-            | (message.has(Header.HAS_DATA) ? REMOTE_DATA : 0)
-            | (message.has(Envelope.FOLLOWS_GAP) ? CompletionEntry.FOLLOWS_GAP : 0);
+        FLAGS_BY_FRAME_FLAGS[message.flags & (Header.TAGGED | Header.HAS_DATA)]
+            | (message.flags & Envelope.FOLLOWS_GAP);
+
     entry.set(
         receive.context(),
         flags,

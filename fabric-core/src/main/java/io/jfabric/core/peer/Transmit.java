@@ -52,6 +52,8 @@ public abstract class Transmit extends PostedOperation {
     @Nullable Endpoint endpoint();
   }
 
+  protected final Buffers buffers = new Buffers();
+
   /** Its place in a backlog, or among those that await transmission. */
   final Chain.Node<Transmit> node = new Chain.Node<>(this);
 
@@ -212,6 +214,7 @@ public abstract class Transmit extends PostedOperation {
   @Override
   public void clear() {
     channel = null;
+    buffers.clear();
     super.clear();
   }
 
@@ -274,6 +277,11 @@ public abstract class Transmit extends PostedOperation {
   @Override
   public final long ignore() {
     return 0;
+  }
+
+  @Override
+  public final Buffers payload() {
+    return buffers;
   }
 
   @Override

@@ -109,7 +109,12 @@ class CancelIndexTest {
 
     @Override
     public Buffers buffers() {
-      return buffers;
+      return new Buffers();
+    }
+
+    @Override
+    public Buffers payload() {
+      return new Buffers();
     }
 
     @Override

@@ -47,6 +47,19 @@ public final class Guard {
     }
   }
 
+  /** As {@link #lock}, for a step that a checked one follows, so that it need not notice misuse. */
+  public void lockIfConcurrent() {
+    if (lock != null) {
+      lock.lock();
+    }
+  }
+
+  public void unlockIfConcurrent() {
+    if (lock != null) {
+      lock.unlock();
+    }
+  }
+
   /** Notes, without locking, that this thread is in a read or wait until it {@link #leave}s. */
   public void enter() {
     if (lock == null) {

@@ -21,16 +21,16 @@ public final class Pool<T> {
   // A slot keeps its reference: the object nearly always returns to it, which then costs no store.
   @SuppressWarnings("unchecked") // Only give fills the array.
   public T take() {
-    guard.lock();
+    guard.lockIfConcurrent();
     try {
       return count == 0 ? factory.get() : (T) items[--count];
     } finally {
-      guard.unlock();
+      guard.unlockIfConcurrent();
     }
   }
 
   public void give(T item) {
-    guard.lock();
+    guard.lockIfConcurrent();
     try {
       if (count == items.length) {
         if (count >= limit) {
@@ -43,7 +43,7 @@ public final class Pool<T> {
       }
       count++;
     } finally {
-      guard.unlock();
+      guard.unlockIfConcurrent();
     }
   }
 }

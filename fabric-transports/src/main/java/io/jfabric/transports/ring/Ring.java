@@ -4,6 +4,8 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 
 /**
  * The layout of one ring, which has one writer and one reader. Words that one side reads all the
@@ -41,6 +43,11 @@ public abstract class Ring {
 
   final MemorySegment control;
   final MemorySegment frames;
+
+  /** The same memory for single words, which a buffer reaches in fewer steps, compiled or not. */
+  final ByteBuffer controlWords;
+
+  final ByteBuffer frameWords;
   public final int capacityBytes;
 
   /** Where the next frame starts in the endless stream. */
@@ -49,6 +56,8 @@ public abstract class Ring {
   Ring(MemorySegment control, MemorySegment frames) {
     this.control = control;
     this.frames = frames;
+    controlWords = control.asByteBuffer().order(ByteOrder.nativeOrder());
+    frameWords = frames.asByteBuffer().order(ByteOrder.nativeOrder());
     capacityBytes = (int) frames.byteSize();
   }
 

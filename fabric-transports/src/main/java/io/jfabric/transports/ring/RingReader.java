@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import io.jfabric.core.spi.Link;
 import io.jfabric.core.spi.LinkHandler;
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
 
 /** The reading end of a {@link Ring}. */
 public final class RingReader extends Ring {
@@ -23,7 +24,8 @@ public final class RingReader extends Ring {
 
   /** The marker of the next frame, or 0 if there is none yet. */
   public long nextMarker() {
-    long word = (long) LONGS.getAcquire(frames, (long) offsetOf(position));
+    long word = frameWords.getLong(offsetOf(position));
+    VarHandle.acquireFence();
     return marks(word, position) ? word : 0;
   }
 
@@ -44,8 +46,8 @@ public final class RingReader extends Ring {
     position += frameBytes;
     if (headerWords == COMMON_HEADER_WORDS) {
       handler.onFrame(
-          frames.get(JAVA_LONG_UNALIGNED, start + 8L),
-          frames.get(JAVA_LONG_UNALIGNED, start + 16L),
+          frameWords.getLong(start + 8),
+          frameWords.getLong(start + 16),
           frames,
           start + payloadOffset,
           bytes);
@@ -55,19 +57,6 @@ public final class RingReader extends Ring {
     }
 
     return true;
-  }
-
-  /**
-   * Writes to the whole lines of the payload that was just delivered, which takes them out of the
-   * writer's cache. A core fetches ahead the lines that it lacks, but gets the right to write to
-   * shared ones one by one, so this doubles the speed of a stream between distant cores.
-   */
-  public void takeLines(int payloadBytes) {
-    int end = (offsetOf(position - 1) + 1) & -LINE_BYTES;
-    int lines = payloadBytes / LINE_BYTES - 1;
-    for (int line = end - lines * LINE_BYTES; line < end; line += LINE_BYTES) {
-      frames.set(JAVA_LONG_UNALIGNED, line, 0);
-    }
   }
 
   public boolean owesRoom() {

@@ -1,10 +1,10 @@
 package io.jfabric.transports.ring;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import io.jfabric.internal.FastCopy;
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
 
 /** The writing end of a {@link Ring}. */
 public final class RingWriter extends Ring {
@@ -57,8 +57,8 @@ public final class RingWriter extends Ring {
       return false;
     }
     int start = offsetOf(position);
-    frames.set(JAVA_LONG_UNALIGNED, start + 8L, firstWord);
-    frames.set(JAVA_LONG_UNALIGNED, start + 16L, secondWord);
+    frameWords.putLong(start + 8, firstWord);
+    frameWords.putLong(start + 16, secondWord);
     publish(marker(position, COMMON_HEADER_WORDS, bytes), frameBytes);
     return true;
   }
@@ -105,7 +105,7 @@ public final class RingWriter extends Ring {
     }
     long end = Math.min(claimTo, claimFrom + LINES_PER_CLAIM * LINE_BYTES);
     for (; claimFrom < end; claimFrom += LINE_BYTES) {
-      frames.set(JAVA_LONG, offsetOf(claimFrom), 0);
+      frameWords.putLong(offsetOf(claimFrom), 0);
     }
   }
 
@@ -135,8 +135,8 @@ public final class RingWriter extends Ring {
   private void clearStaleMarker(int frameBytes) {
     long nextPosition = position + frameBytes;
     if (nextPosition < cleanFrom
-        && marks(frames.get(JAVA_LONG, offsetOf(nextPosition)), nextPosition)) {
-      frames.set(JAVA_LONG, offsetOf(nextPosition), 0);
+        && marks(frameWords.getLong(offsetOf(nextPosition)), nextPosition)) {
+      frameWords.putLong(offsetOf(nextPosition), 0);
     }
     if (frameBytes > UNIT_BYTES) {
       cleanFrom = nextPosition + capacityBytes;
@@ -145,7 +145,8 @@ public final class RingWriter extends Ring {
 
   /** Pairs with the acquire in {@link RingReader#nextMarker}. */
   private void publish(long marker, int frameBytes) {
-    LONGS.setRelease(frames, (long) offsetOf(position), marker);
+    VarHandle.releaseFence();
+    frameWords.putLong(offsetOf(position), marker);
     position += frameBytes;
   }
 
@@ -155,7 +156,8 @@ public final class RingWriter extends Ring {
    * again later.
    */
   public boolean wantsNotification() {
-    return (long) LONGS.getOpaque(control, NOTIFY) != 0;
+    VarHandle.acquireFence(); // Keeps the load from being hoisted out of a loop of sends.
+    return controlWords.getLong((int) NOTIFY) != 0;
   }
 
   /** Takes the reader's request, and returns its slot or -1. */

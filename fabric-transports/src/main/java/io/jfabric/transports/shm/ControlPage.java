@@ -5,6 +5,8 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Path;
 
 /**
@@ -33,10 +35,12 @@ final class ControlPage implements AutoCloseable {
 
   private final MappedFile file;
   private final MemorySegment memory;
+  private final ByteBuffer words;
 
   private ControlPage(MappedFile file) {
     this.file = file;
     memory = file.memory;
+    words = memory.asByteBuffer().order(ByteOrder.nativeOrder());
   }
 
   static ControlPage create(Path nicFolder, FileAllocator allocator) throws IOException {
@@ -50,7 +54,8 @@ final class ControlPage implements AutoCloseable {
   // The owner's side
 
   boolean isSignalled() {
-    return (long) LONGS.getOpaque(memory, SIGNAL) != 0;
+    VarHandle.acquireFence(); // Keeps the load from being hoisted out of a loop of polls.
+    return words.getLong((int) SIGNAL) != 0;
   }
 
   /** Pairs with {@link #signal}. */

@@ -11,7 +11,6 @@ import io.jfabric.core.spi.Link;
 import io.jfabric.core.spi.LinkHandler;
 import io.jfabric.internal.os.FileDescriptors;
 import io.jfabric.log.Loggers;
-import io.jfabric.transports.ring.Ring;
 import io.jfabric.transports.ring.RingReader;
 import io.jfabric.transports.ring.RingWriter;
 import java.io.IOException;
@@ -34,11 +33,6 @@ final class ShmLink implements Link {
   private static final int MAX_PAYLOAD_BYTES = 16 << 10;
 
   private static final int FRAMES_PER_POLL = 64;
-
-  /**
-   * In a stream, the reader takes the lines of payloads of this length out of the writer's cache.
-   */
-  private static final int LEAST_TAKEN_BYTES = 2048;
 
   private static final String MISSING =
       "it has closed its endpoint, or its process has ended; or else its shared-memory files "
@@ -281,11 +275,7 @@ final class ShmLink implements Link {
         goDown(ErrorCode.EPROTO, "it wrote a frame that does not fit its ring");
         return 1;
       }
-      int bytes = Ring.payloadBytesOf(marker);
-      // A lone message gains nothing, and would only be late.
-      if (bytes >= LEAST_TAKEN_BYTES && (wanted > 1 || bytes == maxPayloadBytes)) {
-        ring.takeLines(bytes);
-      }
+
       if (ring.owesRoom() && ring.publishConsumed()) {
         wakePeer();
       }

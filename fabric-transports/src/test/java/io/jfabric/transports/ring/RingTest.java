@@ -79,7 +79,7 @@ class RingTest {
   }
 
   @Test
-  void takingAndClaimingLinesAtAnyMomentHarmsNoFrame() {
+  void claimingLinesAtAnyMomentHarmsNoFrame() {
     SplittableRandom random = new SplittableRandom(6);
     List<String> written = new ArrayList<>();
     int claims = 0;
@@ -91,7 +91,7 @@ class RingTest {
         claims++;
       } else if (turn == 1 && marker != 0) {
         assertThat(reader.deliver(marker, handler)).isTrue();
-        reader.takeLines(Ring.payloadBytesOf(marker));
+
         reader.publishConsumed();
       } else if (turn == 2) {
         long[] header = random.longs(2).toArray();
