@@ -21,52 +21,57 @@ public final class FastCopy {
 
   private FastCopy() {}
 
-  /**
-   * As {@link MemorySegment#copy}. The branches are alike on purpose: the compiler keeps a type
-   * profile for each. The second is for mapped segments. They also make the method too long to be
-   * inlined, so it is compiled once, and not at a depth where the JDK's accessors no longer are.
-   */
-  @SuppressWarnings("DuplicateBranches")
+  /** As {@link MemorySegment#copy}. */
   public static void copy(
       MemorySegment source, long from, MemorySegment target, long to, long bytes) {
-    if (bytes != Long.BYTES) {
+    if (bytes == Long.BYTES) {
+      putWord(target, to, word(source, from));
+    } else {
       MemorySegment.copy(source, JAVA_BYTE, from, target, JAVA_BYTE, to, bytes);
-      return;
     }
-    long word;
-    if (source.getClass() == NATIVE) {
-      word = source.get(JAVA_LONG_UNALIGNED, from);
-    } else if (NATIVE.isInstance(source)) {
-      word = source.get(JAVA_LONG_UNALIGNED, from);
-    } else if (source.getClass() == DOUBLES) {
-      word = source.get(JAVA_LONG_UNALIGNED, from);
-    } else if (source.getClass() == BYTES) {
-      word = source.get(JAVA_LONG_UNALIGNED, from);
-    } else if (source.getClass() == INTS) {
-      word = source.get(JAVA_LONG_UNALIGNED, from);
-    } else if (source.getClass() == LONGS) {
-      word = source.get(JAVA_LONG_UNALIGNED, from);
-    } else if (source.getClass() == FLOATS) {
-      word = source.get(JAVA_LONG_UNALIGNED, from);
+  }
+
+  // The branches are alike on purpose: the compiler keeps a type profile for each. The second is
+  // for mapped segments.
+  @SuppressWarnings("DuplicateBranches")
+  private static long word(MemorySegment segment, long offset) {
+    if (segment.getClass() == NATIVE) {
+      return segment.get(JAVA_LONG_UNALIGNED, offset);
+    } else if (NATIVE.isInstance(segment)) {
+      return segment.get(JAVA_LONG_UNALIGNED, offset);
+    } else if (segment.getClass() == DOUBLES) {
+      return segment.get(JAVA_LONG_UNALIGNED, offset);
+    } else if (segment.getClass() == BYTES) {
+      return segment.get(JAVA_LONG_UNALIGNED, offset);
+    } else if (segment.getClass() == INTS) {
+      return segment.get(JAVA_LONG_UNALIGNED, offset);
+    } else if (segment.getClass() == LONGS) {
+      return segment.get(JAVA_LONG_UNALIGNED, offset);
+    } else if (segment.getClass() == FLOATS) {
+      return segment.get(JAVA_LONG_UNALIGNED, offset);
     } else {
-      word = source.get(JAVA_LONG_UNALIGNED, from);
+      return segment.get(JAVA_LONG_UNALIGNED, offset);
     }
-    if (target.getClass() == NATIVE) {
-      target.set(JAVA_LONG_UNALIGNED, to, word);
-    } else if (NATIVE.isInstance(target)) {
-      target.set(JAVA_LONG_UNALIGNED, to, word);
-    } else if (target.getClass() == DOUBLES) {
-      target.set(JAVA_LONG_UNALIGNED, to, word);
-    } else if (target.getClass() == BYTES) {
-      target.set(JAVA_LONG_UNALIGNED, to, word);
-    } else if (target.getClass() == INTS) {
-      target.set(JAVA_LONG_UNALIGNED, to, word);
-    } else if (target.getClass() == LONGS) {
-      target.set(JAVA_LONG_UNALIGNED, to, word);
-    } else if (target.getClass() == FLOATS) {
-      target.set(JAVA_LONG_UNALIGNED, to, word);
+  }
+
+  @SuppressWarnings("DuplicateBranches")
+  private static void putWord(MemorySegment segment, long offset, long word) {
+    if (segment.getClass() == NATIVE) {
+      segment.set(JAVA_LONG_UNALIGNED, offset, word);
+    } else if (NATIVE.isInstance(segment)) {
+      segment.set(JAVA_LONG_UNALIGNED, offset, word);
+    } else if (segment.getClass() == DOUBLES) {
+      segment.set(JAVA_LONG_UNALIGNED, offset, word);
+    } else if (segment.getClass() == BYTES) {
+      segment.set(JAVA_LONG_UNALIGNED, offset, word);
+    } else if (segment.getClass() == INTS) {
+      segment.set(JAVA_LONG_UNALIGNED, offset, word);
+    } else if (segment.getClass() == LONGS) {
+      segment.set(JAVA_LONG_UNALIGNED, offset, word);
+    } else if (segment.getClass() == FLOATS) {
+      segment.set(JAVA_LONG_UNALIGNED, offset, word);
     } else {
-      target.set(JAVA_LONG_UNALIGNED, to, word);
+      segment.set(JAVA_LONG_UNALIGNED, offset, word);
     }
   }
 }

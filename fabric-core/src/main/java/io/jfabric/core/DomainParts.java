@@ -50,7 +50,7 @@ final class DomainParts {
     observer = device instanceof Instrumented tools ? tools.observer() : null;
     policy = device instanceof Instrumented tools ? tools.policy() : null;
     DueWork triggered = new DueWork();
-    lock = new DomainLock(config.hints.threading(), triggered);
+    lock = new DomainLock(config.hints, triggered);
     sleep = new DeviceSleep(device, lock);
     timers = new Timers(scheduler, sleep);
     engine = new ProgressEngine(timers, triggered, sleep);

@@ -25,6 +25,7 @@ final class Matcher {
 
   private final Pool<Receive> pool;
   private final boolean directed;
+  private final @Nullable Policy policy;
 
   /**
    * Indices into the pool, which cost no collector barrier. All are newer than the indexed ones.
@@ -42,7 +43,8 @@ final class Matcher {
   private final Chain<UnexpectedMessage> messages = new Chain<>();
   private final KeyedChains<UnexpectedMessage> messagesByKey = new KeyedChains<>();
 
-  Matcher(Pool<Receive> pool, boolean directed) {
+  Matcher(Pool<Receive> pool, boolean directed, @Nullable Policy policy) {
+    this.policy = policy;
     this.pool = pool;
     this.directed = directed;
   }
@@ -143,11 +145,11 @@ final class Matcher {
   }
 
   /** The oldest unexpected message that the receive takes, or the policy's choice among senders. */
-  @Nullable UnexpectedMessage messageFor(Receive receive, @Nullable Policy policy) {
-    return messages.isEmpty() ? null : searchMessages(receive, policy);
+  @Nullable UnexpectedMessage messageFor(Receive receive) {
+    return messages.isEmpty() ? null : searchMessages(receive);
   }
 
-  private @Nullable UnexpectedMessage searchMessages(Receive receive, @Nullable Policy policy) {
+  private @Nullable UnexpectedMessage searchMessages(Receive receive) {
     if (policy != null && receive.source == null) {
       return choose(receive, policy);
     }

@@ -7,6 +7,7 @@ import io.jfabric.core.collect.Pool;
 import io.jfabric.core.completion.CancelIndex;
 import io.jfabric.core.completion.PostedOperation;
 import io.jfabric.core.domain.Owner;
+import io.jfabric.core.observe.Policy;
 import io.jfabric.core.peer.Remote;
 import io.jfabric.core.progress.WaitList;
 import io.jfabric.core.wire.Failure;
@@ -23,6 +24,7 @@ final class PostedReceives {
   private final MessageStore store;
   private final WaitList roomWaiters;
   private final boolean directed;
+  private final @Nullable Policy policy;
   private final Pool<Receive> pool = new Pool<>();
   private final Pool.FreeList<Receive> free = pool.newFreeList();
   private final CancelIndex<Receive> cancellable = new CancelIndex<>(pool);
@@ -35,7 +37,9 @@ final class PostedReceives {
       ReceiveReports reports,
       MessageStore store,
       WaitList roomWaiters,
-      boolean directed) {
+      boolean directed,
+      @Nullable Policy policy) {
+    this.policy = policy;
     this.owner = owner;
     this.reports = reports;
     this.store = store;
@@ -76,7 +80,7 @@ final class PostedReceives {
   }
 
   private Matcher newMatcher(boolean forTagged) {
-    Matcher matcher = new Matcher(pool, directed);
+    Matcher matcher = new Matcher(pool, directed, policy);
     if (forTagged) {
       tagged = matcher;
     } else {

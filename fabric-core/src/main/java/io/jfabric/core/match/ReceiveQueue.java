@@ -32,7 +32,7 @@ public final class ReceiveQueue {
   private final Deliveries deliveries;
   private final Peeks peeks;
   private final @Nullable Observer observer;
-  private final @Nullable Policy policy;
+
   private final int slots;
 
   /** Why a receive that finds no message fails, once a connection is over. */
@@ -50,12 +50,12 @@ public final class ReceiveQueue {
       long minMultiReceiveBytes) {
     this.reports = reports;
     this.observer = observer;
-    this.policy = policy;
+
     slots = config.receiveSlots;
     store = new MessageStore(blocks, config.transmitSlots);
     receives =
         new PostedReceives(
-            owner, reports, store, roomWaiters, config.has(Capability.DIRECTED_RECEIVE));
+            owner, reports, store, roomWaiters, config.has(Capability.DIRECTED_RECEIVE), policy);
     deliveries = new Deliveries(receives, reports, observer, minMultiReceiveBytes);
     peeks = new Peeks(receives, store, reports, observer);
   }
@@ -122,7 +122,7 @@ public final class ReceiveQueue {
       startSpecial(matcher, receive);
       return;
     }
-    UnexpectedMessage message = matcher.messageFor(receive, policy);
+    UnexpectedMessage message = matcher.messageFor(receive);
     if (message == null) {
       matcher.post(receive);
       watchSource(receive);
@@ -135,7 +135,7 @@ public final class ReceiveQueue {
     if (receive.isMulti()) {
       startMulti(matcher, receive);
     } else if (receive.has(OperationDescriptor.PEEK)) {
-      peeks.start(matcher, receive, matcher.messageFor(receive, policy));
+      peeks.start(matcher, receive, matcher.messageFor(receive));
     } else if (receive.has(OperationDescriptor.DISCARD)) {
       peeks.discard(receive, store.takeClaimed(receive.context()));
     } else {
@@ -150,7 +150,7 @@ public final class ReceiveQueue {
     // Posted first, since a buffer that is not posted is released after its slice.
     matcher.post(buffer);
     while (buffer.posted) {
-      UnexpectedMessage message = matcher.messageFor(buffer, policy);
+      UnexpectedMessage message = matcher.messageFor(buffer);
       if (message == null || !deliverUnexpected(buffer, message)) {
         break;
       }

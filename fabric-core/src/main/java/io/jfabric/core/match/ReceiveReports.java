@@ -64,7 +64,10 @@ public final class ReceiveReports extends Reports {
       entry.offset = position;
     }
     countMessage(keptBytes);
-    count(receiveCounter, true);
+    // Tested here, since a method whose signature names an unloaded class is not inlined.
+    if (receiveCounter != null) {
+      count(receiveCounter, true);
+    }
     observeMessage(receive, null);
   }
 

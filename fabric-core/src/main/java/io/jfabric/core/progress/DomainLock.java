@@ -1,5 +1,7 @@
 package io.jfabric.core.progress;
 
+import io.jfabric.Hints;
+import io.jfabric.Progress;
 import io.jfabric.Threading;
 import java.lang.foreign.Arena;
 import java.lang.invoke.VarHandle;
@@ -10,11 +12,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Serialises the calls on one domain. Under {@link Threading#DOMAIN} the application does that, and
- * entering costs a plain store and a load, which are all that the standby thread needs.
+ * entering costs at most a plain store and a load, which are all that a standby thread needs.
  */
 public final class DomainLock {
   private final @Nullable ReentrantLock lock;
   private final DueWork triggered;
+
+  /** Whether a standby thread may borrow the domain, though there is no lock. */
+  private final boolean lendable;
 
   /** Held by the standby thread while it works in the application's place. */
   private final Object standbyMonitor = new Object();
@@ -23,8 +28,9 @@ public final class DomainLock {
   private volatile boolean lentToStandby;
 
   /** The triggered operations start at the end of the call that made them due. */
-  public DomainLock(Threading threading, DueWork triggered) {
-    lock = threading == Threading.SAFE ? new ReentrantLock() : null;
+  public DomainLock(Hints hints, DueWork triggered) {
+    lock = hints.threading() == Threading.SAFE ? new ReentrantLock() : null;
+    lendable = lock == null && hints.progress() == Progress.STANDBY;
     this.triggered = triggered;
   }
 
@@ -33,11 +39,11 @@ public final class DomainLock {
   public void enter() {
     if (lock != null) {
       lock.lock();
-      return;
-    }
-    inCall = true;
-    if (lentToStandby) {
-      reclaim();
+    } else if (lendable) {
+      inCall = true;
+      if (lentToStandby) {
+        reclaim();
+      }
     }
   }
 
@@ -61,7 +67,7 @@ public final class DomainLock {
   private void unlock() {
     if (lock != null) {
       lock.unlock();
-    } else {
+    } else if (lendable) {
       VarHandle.releaseFence(); // Pairs with the acquire in borrow().
       inCall = false;
     }

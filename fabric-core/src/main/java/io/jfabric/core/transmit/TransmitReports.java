@@ -66,7 +66,9 @@ public final class TransmitReports extends Reports {
       entry.set(context, SEND | kind, bytes, tag, 0, remote.resolve(), remote.address());
     }
     countMessage(bytes);
-    count(sendCounter, true);
+    if (sendCounter != null) {
+      count(sendCounter, true);
+    }
   }
 
   void ended(Transmit operation, @Nullable Failure failure) {
