@@ -51,14 +51,18 @@ public sealed interface Completion permits CompletionEntry, InPlaceCompletion {
    * link, after one that had carried messages was lost or aborted. The later ones are in order
    * again. {@link Endpoint.Builder#noReconnect} rules such gaps out.
    */
-  boolean followsGap();
+  default boolean followsGap() {
+    return false;
+  }
 
   /**
    * Whether this error entry belongs to no operation, and says that the peer at {@link
    * #peerAddress()} is lost for good. Only an endpoint with {@link Endpoint.Builder#noReconnect}
    * gets one, after the entries of the operations that failed with the link.
    */
-  boolean isPeerLoss();
+  default boolean isPeerLoss() {
+    return false;
+  }
 
   /** Whether this is an error entry. */
   boolean failed();

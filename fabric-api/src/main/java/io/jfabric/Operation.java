@@ -122,7 +122,9 @@ public sealed interface Operation permits OperationDescriptor {
    * @param threshold the unsigned sum at which the operation starts
    * @return this description
    */
-  Operation afterSuccessesAndErrors(Counter counter, long threshold);
+  default Operation afterSuccessesAndErrors(Counter counter, long threshold) {
+    return ((OperationDescriptor) this).after(counter, threshold, true);
+  }
 
   /**
    * Packs message after message into one buffer, until less than {@link

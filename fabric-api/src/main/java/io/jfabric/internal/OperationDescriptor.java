@@ -285,17 +285,14 @@ public final class OperationDescriptor implements Operation {
 
   @Override
   public Operation after(Counter counter, long threshold) {
-    trigger = requireNonNull(counter, "counter");
-    this.threshold = threshold;
-    thresholdCountsErrors = false;
-    return with(TRIGGER);
+    return after(counter, threshold, false);
   }
 
-  @Override
-  public Operation afterSuccessesAndErrors(Counter counter, long threshold) {
-    after(counter, threshold);
-    thresholdCountsErrors = true;
-    return this;
+  public Operation after(Counter counter, long threshold, boolean countsErrors) {
+    trigger = requireNonNull(counter, "counter");
+    this.threshold = threshold;
+    thresholdCountsErrors = countsErrors;
+    return with(TRIGGER);
   }
 
   @Override
