@@ -10,6 +10,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Real Hydra and real Slurm. */
@@ -34,6 +35,20 @@ class ClusterTest extends ShellFixture {
     var result = onTwoHosts(launcher, 2, Shell.JAVA, "-cp", Shell.CLASS_PATH, RANKS, "exchange");
     assertThat(result.succeeded().lines())
         .containsExactlyInAnyOrder("rank 0 of 2 near [0]", "rank 1 of 2 near [1]");
+  }
+
+  @Test
+  void aValueOutlivesItsRankOnAnotherHost() throws Exception {
+    var result = onTwoHosts("mpirun", 2, Shell.JAVA, "-cp", Shell.CLASS_PATH, RANKS, "late");
+    assertThat(result.succeeded().lines()).containsExactly("found rank 1");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"RUN", "MPIRUN_JAVA"})
+  void aChildOfARankIsRefusedAndTheJobGoesOn(Start start) throws Exception {
+    var result = start.run(shell, RANKS, "parent");
+    assertThat(result.succeeded().lines()).containsExactly("the child exited with 1");
+    assertThat(result.err()).contains("in a child of a rank, set FABRIC_LAUNCHER=none");
   }
 
   @Test

@@ -26,6 +26,8 @@ final class Ranks {
       case "variables" -> showVariables(job);
       case "echo" -> System.in.transferTo(System.out);
       case "getenv" -> System.out.println(job.hostName() + " has " + System.getenv(args[1]));
+      case "late" -> lookUpAfterOwnersEnd(job);
+      case "parent" -> startChild(job);
       case "chatter" -> chatter(job);
       default -> holdEndpoint(job, args[0]);
     }
@@ -96,6 +98,30 @@ final class Ranks {
                 .getVMOption("MaxRAMPercentage")
                 .getValue());
     System.out.println(job.rank() + " has " + values + " and " + heapPercent + "%");
+  }
+
+  private static void lookUpAfterOwnersEnd(Job job) throws InterruptedException {
+    job.put("name", "rank " + job.rank());
+    job.barrier();
+    if (job.rank() == 0) {
+      Thread.sleep(3000); // No event tells that the launcher has dropped a rank.
+      System.out.println("found " + job.get(1, "name"));
+    }
+  }
+
+  private static void startChild(Job job) throws IOException, InterruptedException {
+    if (job.rank() == 0) {
+      String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+      var child =
+          new ProcessBuilder(
+              java,
+              "-cp",
+              System.getProperty("java.class.path"),
+              Ranks.class.getName(),
+              "describe");
+      System.out.println("the child exited with " + child.inheritIO().start().waitFor());
+    }
+    job.barrier();
   }
 
   private static String value(int rank, int round) {

@@ -43,7 +43,7 @@ public final class PmixRepliesTarget implements Target {
           Thread.ofPlatform().daemon().start(() -> answer(far, ByteBuffer.wrap(answers)));
       var connection = new LauncherConnection(socket, 1, Duration.ZERO);
       try {
-        return rank.apply(new Pmix(connection, "job", 1));
+        return rank.apply(new Pmix(connection, "job", 1, false));
       } finally {
         connection.prepareForExit();
         socket.shutdownOutput();

@@ -153,6 +153,14 @@ public final class LaunchEnvironment {
     return 1;
   }
 
+  /**
+   * Open MPI 5 fetches a value from its owner's host, and never answers once the ranks there have
+   * ended.
+   */
+  boolean losesValuesOfEndedRanks() {
+    return variables.containsKey("PRTE_LAUNCHED") && ranksOnHost() < size();
+  }
+
   /** The CPUs that the job's ranks on this host have between them, if the launcher says. */
   public int cpusOnHost(int otherwise) {
     return firstNumber(otherwise, List.of("SLURM_CPUS_ON_NODE"));

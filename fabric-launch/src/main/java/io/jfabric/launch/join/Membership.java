@@ -17,6 +17,7 @@ import java.net.SocketAddress;
 import java.net.StandardSocketOptions;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -69,6 +70,10 @@ public final class Membership {
       case SOCKET -> {
         int id = launch.number("PMI_ID");
         var address = UnixDomainSocketAddress.of(launch.text(LaunchEnvironment.SOCKET));
+        if (Files.notExists(address.getPath())) {
+          throw new IOException(
+              "its socket " + address + " is gone; in a child of a rank, set FABRIC_LAUNCHER=none");
+        }
         Pmi pmi = Pmi.introduced(connection(SocketChannel.open(address), id), id);
         yield LaunchedJob.ofProcess(pmi, pmi.ownLauncher());
       }
@@ -86,9 +91,20 @@ public final class Membership {
                   + "\", and only native is supported: start the launcher with PMIX_MCA_psec=native");
         }
         int rank = launch.number("PMIX_RANK");
+        if (Ancestors.includeRank(launch.text("PMIX_NAMESPACE"))) {
+          throw new IOException(
+              "a parent of this process is its rank "
+                  + rank
+                  + " already; in a child of a rank, set FABRIC_LAUNCHER=none");
+        }
         SocketChannel socket = dial(launch, LaunchEnvironment.PMIX_SERVER, PMIX_URI);
         yield LaunchedJob.ofProcess(
-            new Pmix(connection(socket, rank), launch.text("PMIX_NAMESPACE"), rank), null);
+            new Pmix(
+                connection(socket, rank),
+                launch.text("PMIX_NAMESPACE"),
+                rank,
+                launch.losesValuesOfEndedRanks()),
+            null);
       }
       case STANDARD_INPUT -> {
         if (!(System.inheritedChannel() instanceof SocketChannel socket)) {

@@ -30,12 +30,19 @@ public final class Pmix implements ProcessManager {
   private final String namespace;
   private final int rank;
   private final int size;
+  private final boolean leavesTogether;
   private final Map<String, String> uncommitted = new LinkedHashMap<>();
 
   /** A get brings all of a rank's values, and no two ranks put the same key. */
   private final Map<String, String> known = new ConcurrentHashMap<>();
 
-  public Pmix(LauncherConnection connection, String namespace, int rank) throws IOException {
+  /**
+   * @param leavesTogether whether the ranks wait for each other before they finalize; the same for
+   *     all
+   */
+  public Pmix(LauncherConnection connection, String namespace, int rank, boolean leavesTogether)
+      throws IOException {
+    this.leavesTogether = leavesTogether;
     this.connection = connection;
     this.namespace = namespace;
     this.rank = rank;
@@ -90,12 +97,27 @@ public final class Pmix implements ProcessManager {
 
   @Override
   public void leave() {
+    if (leavesTogether) {
+      awaitOthersLeaving();
+    }
     client.call(request(FINALIZE), "finalize");
   }
 
   @Override
   public LauncherConnection connection() {
     return connection;
+  }
+
+  /**
+   * A fence that lists every rank, which a server keeps apart from a barrier's. It does not warn,
+   * since the others may work for any time, and warn for themselves if they are stuck.
+   */
+  private void awaitOthersLeaving() {
+    Packer fence = request(FENCE).item().size(size).int32(size);
+    for (int each = 0; each < size; each++) {
+      fence.string(namespace).int32(each);
+    }
+    var _ = client.send(fence.item().size(0)).exceptionally(_ -> new byte[0]).join();
   }
 
   private synchronized void commit() {

@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  * because an interrupt closes a blocking one. Thread-safe.
  */
 public final class LauncherConnection {
+  /** Of the thread that reads. Linux keeps 15 characters. */
+  public static final String THREAD_NAME = "fabric-launcher";
+
   private static final long POLL_NANOS = 200_000;
 
   private final SocketChannel socket;
@@ -48,7 +51,7 @@ public final class LauncherConnection {
 
   /** Starts the thread that reads. */
   public void start(Receiver receiver) {
-    Thread.ofPlatform().daemon().name("fabric-launcher").start(() -> receiveAll(receiver));
+    Thread.ofPlatform().daemon().name(THREAD_NAME).start(() -> receiveAll(receiver));
   }
 
   /** A reply to come, which fails if the connection ends first. */
