@@ -46,7 +46,7 @@ final class FabricTeam implements Team {
     queue = domain.openCompletionQueue();
     endpoint = domain.endpoint().addressVector(peers).completionQueue(queue).open();
     boolean spin = !plan.simulated() && plan.ranks() <= plan.cores();
-    port = new Port(endpoint, queue, plan.injects() ? fabric.info().maxInjectBytes() : -1, spin);
+    port = new Port(endpoint, queue, fabric.info().maxInjectBytes(), spin);
     job.put("address", endpoint.address().toString());
     job.barrier();
   }

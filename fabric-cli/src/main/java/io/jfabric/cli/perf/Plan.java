@@ -109,11 +109,6 @@ record Plan(
     return provider.equals(SIMULATOR);
   }
 
-  /** On TCP each inject is a system call, so a stream is made of sends, which can share one. */
-  boolean injects() {
-    return test != Test.STREAM || !provider.equals("tcp");
-  }
-
   /** What {@link #fromArguments} reads, in a rank's own process. */
   List<String> toArguments() {
     return Stream.of(
