@@ -128,7 +128,10 @@ checkout_command() {
       run_tests "$@" ;;
     [Bb][Uu][Ii][Ll][Dd])
       [ $# = 1 ] || fail "build takes no arguments." 2
-      build_if_stale fabric-cli ;;
+      build_if_stale fabric-cli
+      jvm_options=(-XX:+PerfDisableSharedMem)
+      add_aot_options
+      "$jdk/bin/java" "${jvm_options[@]}" -cp "$class_path" io.jfabric.cli.launch.AotBuild > /dev/null ;;
     [Ii][Nn][Ss][Tt][Aa][Ll][Ll])
       shift
       install_release "$@" ;;

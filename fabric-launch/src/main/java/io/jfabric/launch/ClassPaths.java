@@ -70,7 +70,7 @@ public final class ClassPaths {
           .map(Path::of)
           .ifPresent(entries::add);
     }
-    if (!hasAny(userEntries, LOGGER_RESOURCES)) {
+    if (!bringsLogger(userEntries)) {
       return entries;
     }
     List<Path> kept = new ArrayList<>();
@@ -80,6 +80,10 @@ public final class ClassPaths {
       }
     }
     return kept;
+  }
+
+  static boolean bringsLogger(List<Path> entries) throws IOException {
+    return hasAny(entries, LOGGER_RESOURCES);
   }
 
   /** What {@code java -jar} adds to a jar. */

@@ -54,7 +54,12 @@ public final class ExecPlan {
         Math.min(
             launch.cpusOnHost(Cores.countOnHost()) / ranks,
             Runtime.getRuntime().availableProcessors());
-    RankCommand command = RankMain.command(program, jvmOptions, List.of());
+    RankCommand command =
+        RankMain.command(
+            program,
+            jvmOptions,
+            List.of(),
+            AotCache.forRanks(program, jvmOptions, System.getenv()));
     return program
         .compiledJar()
         .map(command::ledBy)

@@ -141,9 +141,15 @@ public final class LocalLauncher {
         hosts == null
             ? Map.of(HostList.THIS_HOST, IntStream.range(0, ranks).boxed().toList())
             : hosts.place(ranks);
-    RankCommand command = RankMain.command(program, jvmOptions, arguments);
+
     Streams streams = new Streams(input, out, err);
     Map<String, String> variables = variables();
+    RankCommand command =
+        RankMain.command(
+            program,
+            jvmOptions,
+            arguments,
+            hosts == null ? AotCache.forRanks(program, jvmOptions, variables) : Optional.empty());
     try (ProcessJob job = new ProcessJob(ranks, err)) {
       for (var share : placement.entrySet()) {
         HostPlan plan =

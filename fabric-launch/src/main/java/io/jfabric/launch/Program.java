@@ -85,8 +85,7 @@ public final class Program implements AutoCloseable {
   }
 
   /**
-   * It leads the class path, so a JVM has it open before any class runs, and it may then be
-   * deleted.
+   * It leads the program's entries. A rank opens it before it joins, and it may then be deleted.
    */
   Optional<Path> compiledJar() {
     return Optional.ofNullable(compiledJar);

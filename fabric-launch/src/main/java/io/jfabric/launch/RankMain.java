@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * What a rank's JVM starts with. It joins the job before the program runs, so that the program's
@@ -29,20 +30,34 @@ final class RankMain {
 
   private RankMain() {}
 
-  /** Without what was compiled for the program, of which each host has a copy. */
-  static RankCommand command(Program program, List<String> jvmOptions, List<String> arguments)
+  /**
+   * Without what was compiled for the program, of which each host has a copy.
+   *
+   * @param cache for ranks on this host, if there is one that suits them
+   */
+  static RankCommand command(
+      Program program, List<String> jvmOptions, List<String> arguments, Optional<AotCache> cache)
       throws IOException {
     List<String> words = new ArrayList<>(List.of(RankMain.class.getName(), program.mainClass()));
     words.addAll(arguments);
-    List<Path> classPath = new ArrayList<>(program.wholeClassPath());
+    List<Path> classPath =
+        new ArrayList<>(cache.isPresent() ? program.classPath() : program.wholeClassPath());
     program.compiledJar().ifPresent(classPath::remove);
-    return new RankCommand(List.copyOf(jvmOptions), RankCommand.joined(classPath), words);
+    List<String> options = new ArrayList<>(cache.map(AotCache::jvmOptions).orElse(List.of()));
+    options.addAll(jvmOptions);
+    return new RankCommand(
+        options,
+        RankCommand.joined(cache.map(AotCache::library).orElse(List.of())),
+        RankCommand.joined(classPath),
+        words);
   }
 
   /** Takes the main class, then its arguments. */
   public static void main(String[] args) throws Throwable {
     MainMethod program;
     try {
+      // Opens a compiled jar that is not first on the class path, before it is deleted.
+      var _ = ClassLoader.getSystemResource(args[0].replace('.', '/') + ".class");
       prepare();
       program = MainMethod.of(Class.forName(args[0], false, ClassLoader.getSystemClassLoader()));
     } catch (FabricException | IllegalArgumentException | IOException e) {

@@ -10,9 +10,6 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.attribute.PosixFileAttributes;
-import java.nio.file.attribute.PosixFilePermission;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -81,7 +78,7 @@ public final class SourceCache {
 
   private static @Nullable Compiled read(Path entry, String key, Path source) {
     try {
-      if (!isPrivate(entry.resolveSibling("")) || !isPrivate(entry)) {
+      if (!PrivateFiles.isPrivate(entry.resolveSibling("")) || !PrivateFiles.isPrivate(entry)) {
         return null;
       }
       var whole = new DataInputStream(new ByteArrayInputStream(Files.readAllBytes(entry)));
@@ -105,11 +102,11 @@ public final class SourceCache {
     Path folder = entry.resolveSibling("");
     try {
       SourceInputs inputs = new SourceInputs(compiled.inputs(), source);
-      Files.createDirectories(
-          folder,
-          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+      PrivateFiles.createFolder(folder);
+
       // A file that changed while the compiler ran may have been read either way.
-      if (inputs.latestChangeMillis() > startMillis - FILE_TIME_LAG_MILLIS || !isPrivate(folder)) {
+      if (inputs.latestChangeMillis() > startMillis - FILE_TIME_LAG_MILLIS
+          || !PrivateFiles.isPrivate(folder)) {
         return;
       }
       var content = new ByteArrayOutputStream();
@@ -141,13 +138,6 @@ public final class SourceCache {
         }
       }
     }
-  }
-
-  private static boolean isPrivate(Path path) throws IOException {
-    PosixFileAttributes attributes = Files.readAttributes(path, PosixFileAttributes.class);
-    return attributes.owner().getName().equals(System.getProperty("user.name"))
-        && !attributes.permissions().contains(PosixFilePermission.GROUP_WRITE)
-        && !attributes.permissions().contains(PosixFilePermission.OTHERS_WRITE);
   }
 
   private static String readText(DataInputStream in) throws IOException {

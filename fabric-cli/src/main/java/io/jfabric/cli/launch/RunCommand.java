@@ -89,6 +89,7 @@ public final class RunCommand implements Callable<Integer> {
     if (input != null && (!input.canRead() || input.isDirectory())) {
       throw new IllegalArgumentException("cannot read the input file " + input.getAbsolutePath());
     }
+    AotBuild.runIfStale();
     return threads ? runThreads() : runProcesses();
   }
 

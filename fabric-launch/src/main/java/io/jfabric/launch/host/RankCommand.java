@@ -15,10 +15,11 @@ import java.util.stream.Stream;
 /**
  * The {@code java} command that starts one rank of a program.
  *
+ * @param cachedPath the entries that an ahead-of-time cache needs before all others, or empty
  * @param mainAndArguments the class to start, then its arguments
  */
 public record RankCommand(
-    List<String> jvmOptions, String classPath, List<String> mainAndArguments) {
+    List<String> jvmOptions, String cachedPath, String classPath, List<String> mainAndArguments) {
   /** The property with the CPUs to pin the main thread to. */
   public static final String CPUS = "fabric.rank.cpus";
 
@@ -42,9 +43,10 @@ public record RankCommand(
     return variable.startsWith("FABRIC_") || OPTION_VARIABLES.contains(variable);
   }
 
-  /** The same command with an entry before its class path. */
+  /** The same command with an entry before the program's others. */
   public RankCommand ledBy(Path entry) {
-    return new RankCommand(jvmOptions, entry + File.pathSeparator + classPath, mainAndArguments);
+    return new RankCommand(
+        jvmOptions, cachedPath, concat(entry.toString(), classPath), mainAndArguments);
   }
 
   /** A system property that the JVM options set. */
@@ -64,17 +66,21 @@ public record RankCommand(
       Map<String, String> properties) {
     List<String> words = new ArrayList<>();
     words.add(java());
-    String chosen =
-        Stream.concat(
-                jvmOptions.stream(),
-                OPTION_VARIABLES.stream().map(name -> environment.getOrDefault(name, "")))
-            .collect(Collectors.joining(" "));
-    words.addAll(defaults(ranksOnHost, cpusPerRank, chosen));
+    words.addAll(defaults(ranksOnHost, cpusPerRank, allOptions(jvmOptions, environment)));
+
     words.addAll(jvmOptions);
     properties.forEach((name, value) -> words.add("-D" + name + "=" + value));
-    words.addAll(List.of("-cp", classPath));
+    words.addAll(List.of("-cp", concat(cachedPath, classPath)));
     words.addAll(mainAndArguments);
     return words;
+  }
+
+  /** The JVM options of a command and of its environment, as one text. */
+  public static String allOptions(List<String> jvmOptions, Map<String, String> environment) {
+    return Stream.concat(
+            jvmOptions.stream(),
+            OPTION_VARIABLES.stream().map(name -> environment.getOrDefault(name, "")))
+        .collect(Collectors.joining(" "));
   }
 
   /** A rank's share of what one JVM would take, wherever the user has not chosen. */
@@ -94,6 +100,12 @@ public record RankCommand(
         .keySet()
         .removeIf(pattern -> Pattern.compile(pattern).matcher(userOptions).find());
     return List.copyOf(unlessMatched.values());
+  }
+
+  private static String concat(String first, String second) {
+    return first.isEmpty() || second.isEmpty()
+        ? first + second
+        : first + File.pathSeparator + second;
   }
 
   public static String joined(List<Path> paths) {

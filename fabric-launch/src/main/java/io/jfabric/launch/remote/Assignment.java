@@ -44,7 +44,7 @@ record Assignment(HostPlan plan, byte[] compiledJar, Duration timeout) {
 
   static Assignment parse(byte[] bytes) throws IOException {
     var in = new DataInputStream(new ByteArrayInputStream(bytes));
-    var command = new RankCommand(read(in), read(in).getFirst(), read(in));
+    var command = new RankCommand(read(in), "", read(in).getFirst(), read(in));
     List<Integer> ranks = read(in).stream().map(Integer::valueOf).toList();
     var plan =
         new HostPlan(

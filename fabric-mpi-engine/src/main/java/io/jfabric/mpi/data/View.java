@@ -68,19 +68,27 @@ public final class View {
 
   /** The view of a buffer, or null if the object is none. */
   public static @Nullable View of(Object buffer) {
-    return switch (buffer) {
-      case byte[] array -> new View(array, MemorySegment.ofArray(array), Element.BYTE);
-      case char[] array -> new View(array, MemorySegment.ofArray(array), Element.CHAR);
-      case short[] array -> new View(array, MemorySegment.ofArray(array), Element.SHORT);
-      case int[] array -> new View(array, MemorySegment.ofArray(array), Element.INT);
-      case long[] array -> new View(array, MemorySegment.ofArray(array), Element.LONG);
-      case float[] array -> new View(array, MemorySegment.ofArray(array), Element.FLOAT);
-      case double[] array -> new View(array, MemorySegment.ofArray(array), Element.DOUBLE);
-      case boolean[] array -> new View(array, MemorySegment.NULL, Element.BOOLEAN);
-      case MemorySegment segment -> new View(segment, segment, null);
-      case Buffer nio -> ofBuffer(nio);
-      default -> null;
-    };
+    // A switch over types would spin classes at its first use, which is in every job's first call.
+    if (buffer instanceof double[] array) {
+      return new View(array, MemorySegment.ofArray(array), Element.DOUBLE);
+    } else if (buffer instanceof int[] array) {
+      return new View(array, MemorySegment.ofArray(array), Element.INT);
+    } else if (buffer instanceof byte[] array) {
+      return new View(array, MemorySegment.ofArray(array), Element.BYTE);
+    } else if (buffer instanceof long[] array) {
+      return new View(array, MemorySegment.ofArray(array), Element.LONG);
+    } else if (buffer instanceof float[] array) {
+      return new View(array, MemorySegment.ofArray(array), Element.FLOAT);
+    } else if (buffer instanceof char[] array) {
+      return new View(array, MemorySegment.ofArray(array), Element.CHAR);
+    } else if (buffer instanceof short[] array) {
+      return new View(array, MemorySegment.ofArray(array), Element.SHORT);
+    } else if (buffer instanceof boolean[] array) {
+      return new View(array, MemorySegment.NULL, Element.BOOLEAN);
+    } else if (buffer instanceof MemorySegment segment) {
+      return new View(segment, segment, null);
+    }
+    return buffer instanceof Buffer nio ? ofBuffer(nio) : null;
   }
 
   private static @Nullable View ofBuffer(Buffer buffer) {

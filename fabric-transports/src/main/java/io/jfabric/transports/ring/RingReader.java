@@ -1,7 +1,5 @@
 package io.jfabric.transports.ring;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-
 import io.jfabric.core.spi.Link;
 import io.jfabric.core.spi.LinkHandler;
 import java.lang.foreign.MemorySegment;
@@ -52,7 +50,9 @@ public final class RingReader extends Ring {
           start + payloadOffset,
           bytes);
     } else {
-      MemorySegment.copy(frames, JAVA_LONG_UNALIGNED, start + 8L, header, 0, headerWords);
+      for (int word = 0; word < headerWords; word++) {
+        header[word] = frameWords.getLong(start + Long.BYTES * (1 + word));
+      }
       handler.onFrame(header, headerWords, frames, start + payloadOffset, bytes);
     }
 

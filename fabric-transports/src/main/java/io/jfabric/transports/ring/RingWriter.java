@@ -1,6 +1,5 @@
 package io.jfabric.transports.ring;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import io.jfabric.internal.FastCopy;
 import java.lang.foreign.MemorySegment;
@@ -43,8 +42,10 @@ public final class RingWriter extends Ring {
     if (frameBytes == 0) {
       return false;
     }
-    MemorySegment.copy(
-        header, 0, frames, JAVA_LONG_UNALIGNED, offsetOf(position) + 8L, headerWords);
+    for (int word = 0; word < headerWords; word++) {
+      frameWords.putLong(offsetOf(position) + Long.BYTES * (1 + word), header[word]);
+    }
+
     publish(marker(position, headerWords, bytes), frameBytes);
     return true;
   }

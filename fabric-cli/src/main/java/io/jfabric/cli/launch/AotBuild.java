@@ -1,0 +1,41 @@
+package io.jfabric.cli.launch;
+
+import io.jfabric.launch.AotCache;
+import io.jfabric.launch.LocalLauncher;
+import io.jfabric.launch.Program;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+
+/** Builds the ahead-of-time cache: for {@code fabric build}, and before a job that finds none. */
+public final class AotBuild {
+  private AotBuild() {}
+
+  public static void main(String[] args) throws IOException, InterruptedException {
+    runIfStale();
+  }
+
+  static void runIfStale() throws IOException, InterruptedException {
+    Optional<AotCache> cache = AotCache.ofThisJvm();
+    if (cache.isPresent()) {
+      cache.get().buildIfStale(AotBuild::train, AotBuild::explainWait);
+    }
+  }
+
+  private static boolean train(List<String> jvmOptions) throws IOException, InterruptedException {
+    return LocalLauncher.of(Program.ofClass(TrainingJob.class), 2)
+            .jvmOptions(jvmOptions)
+            .provider("auto")
+            .coresPerRank(0)
+            .output(_ -> {}, _ -> {})
+            .run()
+        == 0;
+  }
+
+  /** Only to a person, since a job's error output is the job's own. */
+  private static void explainWait() {
+    if (System.console() != null) {
+      System.err.println("fabric: building the cache that jobs start from, once");
+    }
+  }
+}

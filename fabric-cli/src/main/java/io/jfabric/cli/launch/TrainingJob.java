@@ -1,0 +1,150 @@
+package io.jfabric.cli.launch;
+
+import static java.util.Objects.requireNonNull;
+
+import io.jfabric.AddressVector;
+import io.jfabric.Domain;
+import io.jfabric.Endpoint;
+import io.jfabric.Fabric;
+import io.jfabric.Hints;
+import io.jfabric.Peer;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.lang.reflect.Array;
+import java.util.List;
+import mpi.Datatype;
+import mpi.Intracomm;
+import mpi.MPI;
+import mpi.MPIException;
+import mpi.Op;
+import mpi.Request;
+import mpi.Win;
+
+/**
+ * The two ranks whose classes and method profiles go into the ahead-of-time cache. Both do the
+ * same, and use as much of the library as programs commonly do.
+ */
+public final class TrainingJob {
+  private static final int ROUNDS = 40;
+  private static final int ITEMS = 8192;
+  private static final int[] COUNTS = {1, 2, 3, 100, ITEMS};
+
+  private final Intracomm world = MPI.COMM_WORLD;
+  private final int rank;
+  private final int other;
+
+  /** Two buffers of one kind. */
+  private record Kind(Datatype type, Object out, Object in) {
+    static Kind ofArrays(Datatype type, Class<?> element) {
+      return new Kind(
+          type, Array.newInstance(element, 2 * ITEMS), Array.newInstance(element, 2 * ITEMS));
+    }
+  }
+
+  private TrainingJob() throws MPIException {
+    rank = world.getRank();
+    other = 1 - rank;
+  }
+
+  public static void main(String[] args) throws MPIException, IOException, InterruptedException {
+    if (args.length > 0) {
+      return;
+    }
+    MPI.Init(args);
+    new TrainingJob().communicate();
+    MPI.Finalize();
+    for (String provider : List.of("tcp", "local")) {
+      exchangeOver(provider);
+    }
+    // The command's own JVM starts from the same cache.
+    requireNonNull(
+            RunCommand.ofPlainLine(List.of("-n", "1", TrainingJob.class.getName(), "nothing")))
+        .call();
+  }
+
+  private void communicate() throws MPIException {
+    List<Kind> kinds =
+        List.of(
+            Kind.ofArrays(MPI.DOUBLE, double.class),
+            Kind.ofArrays(MPI.INT, int.class),
+            Kind.ofArrays(MPI.LONG, long.class),
+            Kind.ofArrays(MPI.FLOAT, float.class),
+            Kind.ofArrays(MPI.BYTE, byte.class),
+            new Kind(MPI.BYTE, MPI.newByteBuffer(2 * ITEMS), MPI.newByteBuffer(2 * ITEMS)),
+            new Kind(MPI.DOUBLE, MPI.newDoubleBuffer(2 * ITEMS), MPI.newDoubleBuffer(2 * ITEMS)));
+    for (int round = 0; round < ROUNDS; round++) {
+      for (Kind kind : kinds) {
+        for (int count : COUNTS) {
+          sendAndReceive(kind, count);
+          runCollectives(kind, count, round % 2 == 0 ? MPI.SUM : MPI.MAX);
+        }
+      }
+    }
+    useDerivedObjects();
+  }
+
+  private void sendAndReceive(Kind kind, int count) throws MPIException {
+    if (rank == 0) {
+      world.send(kind.out, count, kind.type, other, 0);
+    }
+    world.recv(kind.in, count, kind.type, count % 2 == 0 ? other : MPI.ANY_SOURCE, 0);
+    if (rank == 1) {
+      world.send(kind.out, count, kind.type, other, 0);
+    }
+    Request.waitAll(
+        new Request[] {
+          world.iRecv(kind.in, count, kind.type, other, 1),
+          world.iSend(kind.out, count, kind.type, other, 1)
+        });
+    world.sendRecv(kind.out, count, kind.type, other, 2, kind.in, count, kind.type, other, 2);
+  }
+
+  private void runCollectives(Kind kind, int count, Op op) throws MPIException {
+    world.barrier();
+    world.bcast(kind.in, count, kind.type, count % 2);
+    world.reduce(kind.out, kind.in, count, kind.type, op, count % 2);
+    world.allReduce(kind.out, kind.in, count, kind.type, op);
+    world.gather(kind.out, count, kind.type, kind.in, count, kind.type, count % 2);
+    world.scatter(kind.out, count, kind.type, kind.in, count, kind.type, count % 2);
+    world.allGather(kind.out, count, kind.type, kind.in, count, kind.type);
+    world.allToAll(kind.out, count, kind.type, kind.in, count, kind.type);
+  }
+
+  private void useDerivedObjects() throws MPIException {
+    world.dup().free();
+    world.split(0, rank).free();
+    world.createCart(new int[] {2}, new boolean[] {true}, false).free();
+    double[] values = new double[16];
+    Datatype column = Datatype.createVector(4, 1, 4, MPI.DOUBLE);
+    column.commit();
+    Request send = world.isSend(values.clone(), 1, column, other, 3);
+    world.probe(other, 3);
+    world.recv(values, 1, column, other, 3);
+    Request[] pending = {send, world.iBarrier()};
+    Request.waitAny(pending);
+    Request.waitAll(pending);
+    column.free();
+
+    Win window = new Win(values.length, 1, MPI.INFO_NULL, world, null, Win.FLAVOR_PRIVATE);
+    window.fence(0);
+    window.put(values, 1, MPI.DOUBLE, other, 0, 1, MPI.DOUBLE);
+    window.fence(0);
+    window.lock(MPI.LOCK_EXCLUSIVE, other, 0);
+    window.accumulate(values, 1, MPI.DOUBLE, other, 0, 1, MPI.DOUBLE, MPI.SUM);
+    window.get(new double[1], 1, MPI.DOUBLE, other, 8, 1, MPI.DOUBLE);
+    window.unlock(other);
+    window.free();
+  }
+
+  private static void exchangeOver(String provider) throws InterruptedException {
+    try (Fabric fabric = Fabric.open(Hints.builder().provider(provider).build());
+        Domain domain = fabric.openDomain();
+        AddressVector peers = domain.openAddressVector();
+        Endpoint sender = domain.endpoint().addressVector(peers).open();
+        Endpoint receiver = domain.endpoint().addressVector(peers).open()) {
+      MemorySegment bytes = MemorySegment.ofArray(new long[1]);
+      sender.blocking().sendTagged(bytes, peers.insert(receiver.address()), 0);
+      receiver.blocking().receiveTagged(bytes, Peer.ANY, 0, 0);
+    }
+  }
+}

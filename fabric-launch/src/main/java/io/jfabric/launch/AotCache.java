@@ -1,0 +1,207 @@
+package io.jfabric.launch;
+
+import io.jfabric.launch.host.RankCommand;
+import io.jfabric.log.Loggers;
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/**
+ * The JDK's ahead-of-time cache of this library's classes and method profiles. A cache that is
+ * missing, stale or damaged, or that cannot be written, only costs speed. Safe across processes.
+ */
+public final class AotCache {
+  /** The file, which the script names since it starts the command's own JVM with it. */
+  private static final String PROPERTY = "fabric.aot.cache";
+
+  /** A program that brings one of these needs its own copy to come before the library's. */
+  private static final List<String> SHADOWED =
+      List.of(
+          "io/jfabric/Fabric.class",
+          "mpi/MPI.class",
+          "META-INF/services/io.jfabric.FabricProvider",
+          "META-INF/services/io.jfabric.JobProvider",
+          "org/slf4j/Logger.class",
+          "ch/qos/logback/core/Context.class",
+          "picocli/CommandLine.class");
+
+  /** Options that choose a cache of the user's own, or that the JVM refuses beside one. */
+  private static final Pattern CONFLICTING_OPTION =
+      Pattern.compile("AOT|Shared[A-LN-Z]|-Xshare|ArchiveClasses|(^| )@|VMOptionsFile");
+
+  private final Path file;
+  private final List<Path> library;
+
+  /** Records a run of the library with the given JVM options. */
+  public interface Training {
+    /** Returns whether the run succeeded. */
+    boolean run(List<String> jvmOptions) throws IOException, InterruptedException;
+  }
+
+  AotCache(Path file, List<Path> library) {
+    this.file = file;
+    this.library = library;
+  }
+
+  /** The cache of this JVM's library, if the script has named one. */
+  public static Optional<AotCache> ofThisJvm() throws IOException {
+    String name = System.getProperty(PROPERTY);
+    return name == null
+        ? Optional.empty()
+        : Optional.of(new AotCache(Path.of(name), ClassPaths.library(List.of())));
+  }
+
+  /** The same, if it suits ranks of a program with these options and variables. */
+  static Optional<AotCache> forRanks(
+      Program program, List<String> jvmOptions, Map<String, String> environment)
+      throws IOException {
+    Optional<AotCache> cache = ofThisJvm();
+    return cache.isPresent()
+            && cache
+                .get()
+                .suits(program.classPath(), RankCommand.allOptions(jvmOptions, environment))
+        ? cache
+        : Optional.empty();
+  }
+
+  /** The class path that a JVM's must start with. */
+  List<Path> library() {
+    return library;
+  }
+
+  /** Whether a rank can use the cache, and so have the library before the program's entries. */
+  boolean suits(List<Path> programEntries, String jvmOptions) throws IOException {
+    return Files.exists(file)
+        && isCurrent()
+        && !CONFLICTING_OPTION.matcher(jvmOptions).find()
+        && !ClassPaths.hasAny(programEntries, SHADOWED)
+        && !ClassPaths.bringsLogger(programEntries);
+  }
+
+  /** The JVM checks the cache against its own build, the jars and a checksum, and says nothing. */
+  List<String> jvmOptions() {
+    return List.of("-XX:AOTCache=" + file, "-XX:+VerifySharedSpaces", "-Xlog:aot*=off,cds*=off");
+  }
+
+  /**
+   * Builds the cache, unless that has been tried for these jars or another process is at it.
+   *
+   * @param onStart runs if there is work to do, which takes some seconds
+   */
+  public void buildIfStale(Training training, Runnable onStart) throws InterruptedException {
+    // The JDK caches no classes from folders.
+    if (!library.stream().allMatch(Files::isRegularFile) || isCurrent()) {
+      return;
+    }
+    Path folder = file.resolveSibling("");
+    try {
+      PrivateFiles.createFolder(folder);
+      if (!PrivateFiles.isPrivate(folder)) {
+        return;
+      }
+      try (FileChannel lock =
+          FileChannel.open(sibling(".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+        if (lock.tryLock() != null && !isCurrent()) {
+          onStart.run();
+          build(training);
+        }
+      }
+    } catch (IOException | UnsupportedOperationException e) {
+      Loggers.of(AotCache.class).debug("cannot build {}", file, e);
+    }
+  }
+
+  private void build(Training training) throws IOException, InterruptedException {
+    String key = key();
+    Path work = sibling(".new");
+    PrivateFiles.createFolder(work);
+    try {
+      Files.deleteIfExists(file);
+      Path made = work.resolve("cache");
+      // Each JVM of the run writes a record of its own, and any one will do.
+      if (training.run(
+              List.of("-XX:AOTMode=record", "-XX:AOTConfiguration=" + work.resolve("record-%p")))
+          && assemble(work, made)) {
+        Files.setPosixFilePermissions(made, PosixFilePermissions.fromString("r--------"));
+        Files.move(made, file, StandardCopyOption.ATOMIC_MOVE);
+      }
+      // Even after a failure, or every job would pay for another try.
+      Files.writeString(sibling(".key"), key);
+    } finally {
+      for (Path left : entriesOf(work, "*")) {
+        Files.deleteIfExists(left);
+      }
+      Files.deleteIfExists(work);
+    }
+  }
+
+  private boolean assemble(Path work, Path made) throws IOException, InterruptedException {
+    List<Path> records = entriesOf(work, "record-*");
+    if (records.isEmpty()) {
+      return false;
+    }
+    ProcessBuilder builder =
+        new ProcessBuilder(
+            RankCommand.java(),
+            "-XX:+UseG1GC",
+            "-XX:+PerfDisableSharedMem",
+            "-XX:AOTMode=create",
+            "-XX:AOTConfiguration=" + records.getFirst(),
+            "-XX:AOTCache=" + made,
+            "-cp",
+            RankCommand.joined(library));
+    Process java = builder.redirectErrorStream(true).redirectOutput(Redirect.DISCARD).start();
+    try {
+      return java.waitFor() == 0 && Files.exists(made);
+    } finally {
+      java.destroyForcibly();
+    }
+  }
+
+  private boolean isCurrent() {
+    try {
+      return PrivateFiles.isPrivate(file.resolveSibling(""))
+          && Files.readString(sibling(".key")).equals(key());
+    } catch (IOException | UnsupportedOperationException _) {
+      return false;
+    }
+  }
+
+  private String key() throws IOException {
+    StringBuilder key = new StringBuilder(System.getProperty("java.vm.version"));
+    for (Path jar : library) {
+      BasicFileAttributes attributes = Files.readAttributes(jar, BasicFileAttributes.class);
+      key.append('\n')
+          .append(jar)
+          .append(' ')
+          .append(attributes.size())
+          .append(' ')
+          .append(attributes.lastModifiedTime().toMillis());
+    }
+    return key.toString();
+  }
+
+  private Path sibling(String suffix) {
+    return file.resolveSibling(file.getFileName() + suffix);
+  }
+
+  private static List<Path> entriesOf(Path folder, String glob) throws IOException {
+    List<Path> entries = new ArrayList<>();
+    try (DirectoryStream<Path> found = Files.newDirectoryStream(folder, glob)) {
+      found.forEach(entries::add);
+    }
+    return entries;
+  }
+}
