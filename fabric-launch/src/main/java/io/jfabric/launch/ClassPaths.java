@@ -6,6 +6,7 @@ import java.lang.module.ResolvedModule;
 import java.net.URI;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.FileSystemNotFoundException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -97,7 +98,12 @@ public final class ClassPaths {
               : manifest.getMainAttributes().getValue(Attributes.Name.CLASS_PATH);
       for (StringTokenizer words = new StringTokenizer(names == null ? "" : names);
           words.hasMoreTokens(); ) {
-        entries.add(Path.of(jar.toRealPath().toUri().resolve(words.nextToken())));
+        try {
+          entries.add(Path.of(jar.toRealPath().toUri().resolve(words.nextToken())));
+        } catch (IllegalArgumentException | FileSystemNotFoundException _) {
+          // It is no file's name. A rank's JVM reads the manifest too, and makes of it what this
+          // one did.
+        }
       }
     }
     return entries;

@@ -8,15 +8,18 @@ import io.jfabric.launch.MainMethod;
 import io.jfabric.launch.Program;
 import io.jfabric.launch.SelfLaunch;
 import io.jfabric.launch.ThreadLauncher;
+import io.jfabric.launch.threads.ThreadRank;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +28,11 @@ import org.jspecify.annotations.Nullable;
  * waits for them. A launcher may be run again. Not thread-safe.
  */
 public final class Launcher {
+  /** Tells a process which class and arguments it is a rank of. */
+  private static final String LAUNCH_PROPERTY = "fabric.rank.launch";
+
+  private static final Collection<String> THREAD_LAUNCHES = new ConcurrentLinkedQueue<>();
+
   private final Class<?> mainClass;
   private final int ranks;
   private final List<String> jvmOptions = new ArrayList<>();
@@ -149,18 +157,35 @@ public final class Launcher {
    *
    * @throws IllegalArgumentException if the ranks do not fit the hosts, or a process could not load
    *     the class
-   * @throws IllegalStateException if threads were given an option that is for processes only
+   * @throws IllegalStateException if threads were given an option that is for processes only, or
+   *     the caller is a rank of this very job
    * @throws IOException if the ranks cannot be started
    * @throws InterruptedException once the job has been ended
    */
   public JobResult run() throws IOException, InterruptedException {
-    return threads ? runThreads() : runProcesses();
+    String launch = mainClass.getName() + "#" + arguments.hashCode();
+    if (launch.equals(System.getProperty(LAUNCH_PROPERTY))
+        || (ThreadRank.currentJob() != null && THREAD_LAUNCHES.contains(launch))) {
+      throw new IllegalStateException(
+          "a rank of "
+              + mainClass.getName()
+              + " launches its own job again, which would never end: use Launcher.asRanks in main, or launch from another class");
+    } else if (!threads) {
+      return runProcesses(launch);
+    }
+    THREAD_LAUNCHES.add(launch);
+    try {
+      return runThreads();
+    } finally {
+      THREAD_LAUNCHES.remove(launch);
+    }
   }
 
-  private JobResult runProcesses() throws IOException, InterruptedException {
+  private JobResult runProcesses(String launch) throws IOException, InterruptedException {
     LocalLauncher launcher =
         LocalLauncher.of(Program.ofLoadedClass(mainClass), ranks)
             .arguments(arguments)
+            .jvmOptions(List.of("-D" + LAUNCH_PROPERTY + "=" + launch))
             .jvmOptions(jvmOptions)
             .environment(environment)
             .coresPerRank(coresPerRank)

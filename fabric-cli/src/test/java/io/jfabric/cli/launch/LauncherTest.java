@@ -71,6 +71,23 @@ class LauncherTest {
     assertThat(err.getLast()).startsWith("fabric: the job failed: rank " + rank);
   }
 
+  /** A main method that forgets that its ranks run it too. */
+  static final class Recursive {
+    public static void main(String[] args) throws Exception {
+      Launcher launcher = Launcher.of(Recursive.class, 1).arguments(args);
+      var _ = (Boolean.parseBoolean(args[0]) ? launcher.threads() : launcher).run();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aRankCannotLaunchItsOwnJobAgain(boolean threads) throws Exception {
+    Launcher launcher =
+        Launcher.of(Recursive.class, 1).arguments("" + threads).output(out::add, err::add);
+    assertThat((threads ? launcher.threads() : launcher).run().cause().orElseThrow())
+        .contains("launches its own job again");
+  }
+
   @Test
   void misuseIsRefused() {
     assertThatThrownBy(() -> Launcher.of(String.class, 2)).hasMessageContaining("no main method");

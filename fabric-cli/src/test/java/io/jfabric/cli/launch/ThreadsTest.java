@@ -98,6 +98,26 @@ class ThreadsTest extends ShellFixture {
   }
 
   @Test
+  void aSignalRunsEveryRanksHooksAndEndsTheJob() throws Exception {
+    shell.write(
+        "Waits.java",
+        """
+        void main() throws Exception {
+          int rank = io.jfabric.Job.current().rank();
+          Runtime.getRuntime().addShutdownHook(new Thread(() -> IO.println("hook " + rank)));
+          IO.println("ready");
+          Thread.sleep(Duration.ofHours(1));
+        }
+        """);
+    var run = shell.start("", FABRIC, "run", "--threads", "-n", "2", "Waits.java");
+    run.awaitLines(2);
+    run.process().toHandle().destroy();
+    assertThat(run.finish().failed().lines())
+        .containsExactlyInAnyOrder("ready", "ready", "hook 0", "hook 1");
+    assertThat(shell.leftovers()).isEmpty();
+  }
+
+  @Test
   void onePropertyMakesRanksOfAPlainProgram() throws Exception {
     var result = shell.run(JAVA, "-Dfabric.ranks=3", "-cp", CLASS_PATH, MPI_RANKS, "sum");
     assertThat(result.succeeded().lines())
