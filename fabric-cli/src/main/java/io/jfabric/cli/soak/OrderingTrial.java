@@ -5,21 +5,18 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.util.Objects.requireNonNull;
 
 import io.jfabric.Access;
-import io.jfabric.AddressVector;
 import io.jfabric.AtomicOperator;
 import io.jfabric.AtomicType;
 import io.jfabric.Completion;
 import io.jfabric.CompletionQueue;
-import io.jfabric.Domain;
-import io.jfabric.Endpoint;
 import io.jfabric.Fabric;
-import io.jfabric.Hints;
 import io.jfabric.MemoryRegion;
 import io.jfabric.Operation;
 import io.jfabric.Ordering;
 import io.jfabric.Peer;
 import io.jfabric.cli.soak.Chain.Step;
 import io.jfabric.cli.soak.Chain.Verb;
+import io.jfabric.cli.soak.EndpointPair.Side;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
@@ -28,10 +25,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Runs {@link Chain}s between two endpoints that have asked for a random set of orders. The kinds
@@ -40,22 +34,14 @@ import org.jspecify.annotations.Nullable;
 final class OrderingTrial {
   private static final int CHAINS = 12;
 
-  /** Passes in which one side holds back, so that whatever can overtake does. */
-  private static final int HEAD_START_PASSES = 30;
-
-  private static final int SPINS = 100;
-
-  private record Side(
-      Domain domain, AddressVector peers, CompletionQueue queue, Endpoint endpoint) {}
-
   private final Soak.Options options;
   private final Pulse pulse;
   private final Dice dice;
   private final Setup setup;
   private final Tally tally = new Tally();
-  private final @Nullable Weather weather;
+  private final EndpointPair pair;
   private final Set<Ordering> promised = EnumSet.noneOf(Ordering.class);
-  private final ArrayDeque<Runnable> closers = new ArrayDeque<>();
+
   private final Map<Step, MemorySegment> results = new HashMap<>();
   private final Completion entry = Completion.create();
   private int awaitedEntries;
@@ -66,7 +52,11 @@ final class OrderingTrial {
     this.pulse = pulse;
     dice = new Dice(~seed);
     setup = new Setup(dice.fork(), options);
-    weather = options.simulated() ? new Weather(seed, dice.fork(), options, tally) : null;
+    pair =
+        new EndpointPair(
+            options,
+            pulse,
+            options.simulated() ? new Weather(seed, dice.fork(), options, tally) : null);
     int odds = dice.oneOf(0, 4, 2, 2, 1);
     for (Ordering order : Ordering.values()) {
       if (dice.oneIn(odds)) {
@@ -81,8 +71,8 @@ final class OrderingTrial {
    */
   Tally run(UnaryOperator<Fabric> decorate) {
     try {
-      Side initiator = open(0, decorate);
-      Side target = open(options.endpoints() - 1, decorate);
+      Side initiator = open(true, decorate);
+      Side target = open(false, decorate);
       int windowBytes = dice.oneOf(8 << 10, 72 << 10, 300 << 10);
       List<MemoryRegion> windows = regions(target, windowBytes);
       List<MemoryRegion> sources = regions(initiator, windowBytes + Noise.STARTS);
@@ -90,8 +80,8 @@ final class OrderingTrial {
         MemorySegment noise = source.segment();
         MemorySegment.copy(Noise.BYTES, 0, noise, JAVA_BYTE, 0, (int) noise.byteSize());
       }
-      closers.push(initiator.endpoint::close);
-      closers.push(target.endpoint::close);
+      pair.closeFirst(initiator.endpoint()::close);
+      pair.closeFirst(target.endpoint()::close);
       for (int done = 0; done < CHAINS; done++) {
         MemoryRegion window = dice.oneOf(windows);
         Chain chain =
@@ -105,35 +95,20 @@ final class OrderingTrial {
           e.getMessage()
               + "\nwith the orders "
               + promised
-              + (weather == null ? "" : " on " + weather)
+              + pair
               + ", eager limit "
               + setup.eagerBytes);
     } finally {
-      while (!closers.isEmpty()) {
-        closers.pop().run();
-      }
-      if (weather != null) {
-        weather.close();
-      }
+      pair.close();
     }
   }
 
-  private Side open(int rank, UnaryOperator<Fabric> decorate) {
-    Hints hints = setup.hints(options.provider(), promised);
-    Fabric fabric =
-        decorate.apply(
-            weather == null ? Fabric.open(hints) : weather.simulation.openFabric(rank, hints));
-    closers.push(fabric::close);
-    Domain domain = fabric.openDomain();
-    closers.push(domain::close);
-    AddressVector peers = domain.openAddressVector();
-    closers.push(peers::close);
-    CompletionQueue queue = domain.openCompletionQueue();
-    closers.push(queue::close);
-    Endpoint.Builder builder = domain.endpoint().addressVector(peers).completionQueue(queue);
-    Endpoint endpoint = (dice.oneIn(2) ? builder.completionLevel(setup.level) : builder).open();
-    closers.push(endpoint::close);
-    return new Side(domain, peers, queue, endpoint);
+  private Side open(boolean first, UnaryOperator<Fabric> decorate) {
+    return pair.open(
+        first,
+        setup.hints(options.provider(), promised),
+        dice.oneIn(2) ? setup.level : null,
+        decorate);
   }
 
   /** One that the peer may map, and one in ordinary memory. */
@@ -141,9 +116,9 @@ final class OrderingTrial {
     MemorySegment ordinary = Slabs.make(dice.oneOf(Slabs.Kind.ORDINARY), bytes, Arena.ofAuto());
     List<MemoryRegion> regions =
         List.of(
-            side.domain.allocate(bytes, Access.values()),
-            side.domain.register(ordinary.asSlice(0, bytes), Access.values()));
-    regions.forEach(region -> closers.push(region::close));
+            side.domain().allocate(bytes, Access.values()),
+            side.domain().register(ordinary.asSlice(0, bytes), Access.values()));
+    regions.forEach(region -> pair.closeFirst(region::close));
     return regions;
   }
 
@@ -161,20 +136,21 @@ final class OrderingTrial {
       }
       receiveOwed |= step.receivedLate;
     }
-    Peer peer = initiator.peers.insert(target.endpoint.address());
+    Peer peer = initiator.peers().insert(target.endpoint().address());
     ArrayDeque<Step> unposted = new ArrayDeque<>(chain.steps);
     Runnable postSome =
         () -> {
           while (!unposted.isEmpty()
-              && initiator.endpoint.tryPost(
-                  describe(chain, unposted.element(), peer, noise, window.key()))) {
+              && initiator
+                  .endpoint()
+                  .tryPost(describe(chain, unposted.element(), peer, noise, window.key()))) {
             unposted.remove();
             awaitedEntries++;
           }
           pollInitiator.run();
         };
     if (!dice.oneIn(4)) {
-      repeat(postSome);
+      pair.repeat(postSome);
     }
     Runnable pass =
         () -> {
@@ -183,12 +159,12 @@ final class OrderingTrial {
         };
     for (Step step : chain.steps) {
       if (step.receivedLate) {
-        repeat(pass);
+        pair.repeat(pass);
         post(target, receive(chain, step, window), pass, chain);
         receiveOwed = false;
       }
     }
-    until(() -> unposted.isEmpty() && awaitedEntries == 0, pass, chain);
+    pair.until(() -> unposted.isEmpty() && awaitedEntries == 0, pass, chain);
     checkWindow(chain, window, "in the end");
   }
 
@@ -225,11 +201,11 @@ final class OrderingTrial {
   }
 
   private void poll(Side side, Chain chain, MemoryRegion window) {
-    for (CompletionQueue.Result result = side.queue.read(entry);
+    for (CompletionQueue.Result result = side.queue().read(entry);
         result != CompletionQueue.Result.EMPTY;
-        result = side.queue.read(entry)) {
+        result = side.queue().read(entry)) {
       if (result == CompletionQueue.Result.ERROR_AVAILABLE) {
-        throw new Violation(chain + ": " + side.queue.readError(entry));
+        throw new Violation(chain + ": " + side.queue().readError(entry));
       }
       awaitedEntries--;
       pulse.beat();
@@ -263,29 +239,7 @@ final class OrderingTrial {
   }
 
   private void post(Side side, Operation operation, Runnable pass, Chain chain) {
-    until(() -> side.endpoint.tryPost(operation), pass, chain);
+    pair.until(() -> side.endpoint().tryPost(operation), pass, chain);
     awaitedEntries++;
-  }
-
-  private void repeat(Runnable pass) {
-    for (int passes = 1; passes <= HEAD_START_PASSES; passes++) {
-      pass.run();
-      if (weather != null) {
-        var _ = weather.advance(passes);
-      }
-    }
-  }
-
-  private void until(BooleanSupplier condition, Runnable pass, Chain chain) {
-    int quietPasses = 0;
-    for (int passes = 1; !condition.getAsBoolean(); passes++) {
-      check(quietPasses < SPINS && !pulse.hasStopped(), chain, "it stalled");
-      pass.run();
-      if (weather != null) {
-        quietPasses = weather.advance(passes) ? 0 : quietPasses + 1;
-      } else if (passes > SPINS) {
-        LockSupport.parkNanos(50_000);
-      }
-    }
   }
 }

@@ -95,6 +95,7 @@ final class Soak {
         } else {
           tally.addAll(new Trial(seed, options, pulse).run(slabs, decorate));
           tally.addAll(new OrderingTrial(seed, options, pulse).run(decorate));
+          new FloodTrial(seed, options, pulse).run(decorate);
         }
         passed.incrementAndGet();
         if (System.nanoTime() - loggedNanos >= PROGRESS_NANOS) {
