@@ -33,6 +33,7 @@ public final class AotBuild {
   }
 
   /** Only to a person, since a job's error output is the job's own. */
+  @SuppressWarnings("SystemConsoleNull") // JDK 25 gives null again where there is no terminal.
   private static void explainWait() {
     if (System.console() != null) {
       System.err.println("fabric: building the cache that jobs start from, once");
