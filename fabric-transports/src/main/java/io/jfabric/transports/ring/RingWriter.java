@@ -1,6 +1,5 @@
 package io.jfabric.transports.ring;
 
-
 import io.jfabric.internal.FastCopy;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
