@@ -67,6 +67,7 @@ public final class View {
   }
 
   /** The view of a buffer, or null if the object is none. */
+  @SuppressWarnings("IfChainToSwitch")
   public static @Nullable View of(Object buffer) {
     // A switch over types would spin classes at its first use, which is in every job's first call.
     if (buffer instanceof double[] array) {
