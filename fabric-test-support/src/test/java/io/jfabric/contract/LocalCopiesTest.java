@@ -64,7 +64,7 @@ class LocalCopiesTest {
                   }
                 });
         while ((long) JAVA_LONG.varHandle().getVolatile(memory, 0L) == 0) {
-          Thread.yield();
+          Thread.onSpinWait();
         }
 
         region.close();
