@@ -221,7 +221,9 @@ class QueueingTest {
           .hasMessageContaining("multi-receive");
       assertThatThrownBy(() -> posts.complete(free)).hasMessageContaining("done already");
       assertThatThrownBy(
-              () -> assertThat(posts.awaitAny(new InPlaceCompletion[2], Duration.ZERO)).isNotNull())
+              () -> {
+                var _ = posts.awaitAny(new InPlaceCompletion[2], Duration.ZERO);
+              })
           .hasMessageContaining("are null");
       rig.settle();
       assertThat(free.isDone()).isTrue();
