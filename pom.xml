@@ -20,6 +20,7 @@
   <modules>
     <module>fabric-api</module>
     <module>fabric-core</module>
+    <module>fabric-tools</module>
     <module>fabric-gni-sim</module>
     <module>fabric-transports</module>
     <module>fabric-launch</module>
@@ -67,6 +68,11 @@
       <dependency>
         <groupId>io.jfabric</groupId>
         <artifactId>fabric-transports</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.jfabric</groupId>
+        <artifactId>fabric-tools</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

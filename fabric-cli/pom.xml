@@ -33,6 +33,10 @@
     </dependency>
     <dependency>
       <groupId>io.jfabric</groupId>
+      <artifactId>fabric-tools</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.jfabric</groupId>
       <artifactId>fabric-launch</artifactId>
     </dependency>
     <dependency>

@@ -27,5 +27,10 @@
       <artifactId>fabric-launch</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>io.jfabric</groupId>
+      <artifactId>fabric-tools</artifactId>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -12,6 +12,7 @@ module io.jfabric.api {
       io.jfabric.gnisim,
       io.jfabric.transports,
       io.jfabric.launch,
+      io.jfabric.tools,
       io.jfabric.testkit,
       io.jfabric.cli;
   exports io.jfabric.log to
@@ -21,6 +22,7 @@ module io.jfabric.api {
       io.jfabric.launch,
       io.jfabric.mpi,
       io.jfabric.mpi.engine,
+      io.jfabric.tools,
       io.jfabric.testkit;
 
   uses org.slf4j.spi.SLF4JServiceProvider;

@@ -8,6 +8,7 @@ module io.jfabric.cli {
   requires io.jfabric.launch;
   requires io.jfabric.mpi;
   requires io.jfabric.testkit;
+  requires io.jfabric.tools;
   requires jdk.management;
   requires org.slf4j;
 

@@ -8,6 +8,7 @@ module io.jfabric.core {
   exports io.jfabric.core.spi;
   exports io.jfabric.core.observe to
       io.jfabric.gnisim,
+      io.jfabric.tools,
       io.jfabric.testkit,
       io.jfabric.cli;
 }

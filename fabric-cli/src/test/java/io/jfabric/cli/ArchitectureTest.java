@@ -39,17 +39,19 @@ class ArchitectureTest {
   private static final String[] OURS = {"io.jfabric..", "mpi"};
 
   private static final Map<String, List<String>> MODULES =
-      Map.of(
-          "api", List.of("io.jfabric", "io.jfabric.internal..", "io.jfabric.log"),
-          "public-api", List.of("io.jfabric", "io.jfabric.log"),
-          "core", List.of("io.jfabric.core.."),
-          "spi", List.of("io.jfabric.core.spi", "io.jfabric.core.provider"),
-          "seams", List.of("io.jfabric.core.observe"),
-          "gni-sim", List.of("io.jfabric.sim.."),
-          "transports", List.of("io.jfabric.transports.."),
-          "launch", List.of("io.jfabric.launch..", "io.jfabric.reserve", "io.jfabric.run"),
-          "mpi", List.of("mpi", "io.jfabric.mpi.."),
-          "testkit", List.of("io.jfabric.testkit.."));
+      Map.ofEntries(
+          Map.entry("api", List.of("io.jfabric", "io.jfabric.internal..", "io.jfabric.log")),
+          Map.entry("public-api", List.of("io.jfabric", "io.jfabric.log")),
+          Map.entry("core", List.of("io.jfabric.core..")),
+          Map.entry("spi", List.of("io.jfabric.core.spi", "io.jfabric.core.provider")),
+          Map.entry("seams", List.of("io.jfabric.core.observe")),
+          Map.entry("tools", List.of("io.jfabric.tools..")),
+          Map.entry("gni-sim", List.of("io.jfabric.sim..")),
+          Map.entry("transports", List.of("io.jfabric.transports..")),
+          Map.entry(
+              "launch", List.of("io.jfabric.launch..", "io.jfabric.reserve", "io.jfabric.run")),
+          Map.entry("mpi", List.of("mpi", "io.jfabric.mpi..")),
+          Map.entry("testkit", List.of("io.jfabric.testkit..")));
 
   @ParameterizedTest(name = "{0} uses only: {1}")
   @CsvSource({
@@ -59,7 +61,8 @@ class ArchitectureTest {
     "transports, transports spi api",
     "launch, launch api",
     "mpi, mpi public-api",
-    "testkit, testkit gni-sim launch seams api"
+    "tools, tools seams api",
+    "testkit, testkit tools gni-sim launch seams api"
   })
   void modulesDependDownwards(String module, String allowed) {
     noClasses()
@@ -183,7 +186,7 @@ class ArchitectureTest {
   @Test
   void librariesNeedOnlyTheJdkSlf4jAndJSpecify() {
     classes()
-        .that(in("api core gni-sim transports launch mpi"))
+        .that(in("api core tools gni-sim transports launch mpi"))
         .should()
         .onlyDependOnClassesThat()
         .resideInAnyPackage(

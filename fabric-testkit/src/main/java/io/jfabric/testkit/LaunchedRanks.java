@@ -6,7 +6,7 @@ import io.jfabric.Job;
 import io.jfabric.launch.LocalLauncher;
 import io.jfabric.launch.Program;
 import io.jfabric.launch.ThreadLauncher;
-import io.jfabric.testkit.watch.Words;
+import io.jfabric.tools.watch.Words;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.ObjectInputStream;

@@ -1,6 +1,6 @@
 package io.jfabric.testkit;
 
-import io.jfabric.testkit.watch.Words;
+import io.jfabric.tools.watch.Words;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.util.List;

@@ -11,8 +11,8 @@ import io.jfabric.testkit.check.Failure;
 import io.jfabric.testkit.check.Run;
 import io.jfabric.testkit.check.Trial;
 import io.jfabric.testkit.check.Weather;
-import io.jfabric.testkit.picture.Page;
-import io.jfabric.testkit.picture.Recording;
+import io.jfabric.tools.picture.Page;
+import io.jfabric.tools.picture.Recording;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -109,7 +109,7 @@ final class SimulatedRanks {
         Files.createDirectories(folder).resolve(name + ".html"),
         name,
         run.recording().orElseThrow(),
-        run.simulation(),
+        run.platform(),
         run.failure().map(Failure::report).orElse(null));
   }
 

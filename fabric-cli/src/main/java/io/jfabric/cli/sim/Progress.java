@@ -1,7 +1,7 @@
 package io.jfabric.cli.sim;
 
 import io.jfabric.testkit.check.Run;
-import io.jfabric.testkit.watch.Words;
+import io.jfabric.tools.watch.Words;
 import java.io.Console;
 import java.io.IOException;
 import java.io.PrintWriter;

@@ -16,10 +16,10 @@ import io.jfabric.testkit.check.Failure;
 import io.jfabric.testkit.check.Run;
 import io.jfabric.testkit.check.Trial;
 import io.jfabric.testkit.check.Weather;
-import io.jfabric.testkit.picture.Page;
-import io.jfabric.testkit.picture.Recording;
-import io.jfabric.testkit.picture.Trace;
-import io.jfabric.testkit.watch.Words;
+import io.jfabric.tools.picture.Page;
+import io.jfabric.tools.picture.Recording;
+import io.jfabric.tools.picture.Trace;
+import io.jfabric.tools.watch.Words;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.net.URLClassLoader;
@@ -240,7 +240,7 @@ public final class SimCommand implements Callable<Integer> {
           report,
           mainClass,
           run.recording().orElseThrow(),
-          run.simulation(),
+          run.platform(),
           failure == null ? null : failure.report());
     }
     if (trace != null) {

@@ -2,9 +2,10 @@ package io.jfabric.testkit.check;
 
 import io.jfabric.core.observe.OperationView;
 import io.jfabric.internal.Verb;
-import io.jfabric.testkit.watch.Listener;
-import io.jfabric.testkit.watch.Post;
-import io.jfabric.testkit.watch.Words;
+import io.jfabric.tools.misuse.Contents;
+import io.jfabric.tools.watch.Listener;
+import io.jfabric.tools.watch.Post;
+import io.jfabric.tools.watch.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -10,11 +10,16 @@ import io.jfabric.sim.observe.Instruments;
 import io.jfabric.sim.observe.Interference;
 import io.jfabric.sim.observe.TransferKind;
 import io.jfabric.sim.tools.Tooling;
-import io.jfabric.testkit.picture.Recording;
-import io.jfabric.testkit.watch.Ledger;
-import io.jfabric.testkit.watch.Listener;
-import io.jfabric.testkit.watch.Site;
-import io.jfabric.testkit.watch.Words;
+import io.jfabric.tools.misuse.BufferMisuse;
+import io.jfabric.tools.misuse.Findings;
+import io.jfabric.tools.misuse.Leftovers;
+import io.jfabric.tools.picture.Platform;
+import io.jfabric.tools.picture.Recording;
+import io.jfabric.tools.watch.Ledger;
+import io.jfabric.tools.watch.Listener;
+import io.jfabric.tools.watch.Site;
+import io.jfabric.tools.watch.Stacks;
+import io.jfabric.tools.watch.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -81,7 +86,7 @@ public final class Run {
     if (recording != null) {
       listeners.add(recording);
     }
-    ledger = new Ledger(() -> simulation().now().toNanos(), here, listeners);
+    ledger = new Ledger(() -> simulation().now().toNanos(), here, Tooling::rankOf, listeners);
     system = new SimulatedSystem(trial.everyExitFails, transfers::get);
     Tooling.of(trial.machine)
         .instruments(new Probes())
@@ -92,6 +97,15 @@ public final class Run {
   /** Its counters can be read during the run and after it. */
   public Simulation simulation() {
     return simulation;
+  }
+
+  /** The machine, as the page describes it. */
+  public Platform platform() {
+    return new Platform(
+        simulation.machine().name() + ", seed " + simulation.seed(),
+        simulation.linkStatistics().stream()
+            .map(link -> new Platform.Link(link.name(), link.busyTime().toNanos(), link.bytes()))
+            .toList());
   }
 
   public Optional<Failure> failure() {

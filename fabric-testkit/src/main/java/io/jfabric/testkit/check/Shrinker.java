@@ -1,6 +1,6 @@
 package io.jfabric.testkit.check;
 
-import io.jfabric.testkit.watch.Words;
+import io.jfabric.tools.watch.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

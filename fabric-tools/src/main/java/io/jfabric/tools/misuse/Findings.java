@@ -1,6 +1,7 @@
-package io.jfabric.testkit.check;
+package io.jfabric.tools.misuse;
 
-import io.jfabric.testkit.watch.Site;
+import io.jfabric.tools.watch.Folding;
+import io.jfabric.tools.watch.Site;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -9,7 +10,7 @@ import java.util.TreeMap;
 import java.util.function.Supplier;
 
 /** The misuse of one run. Errors fail it; warnings are of what is legal but untidy. */
-final class Findings {
+public final class Findings {
   private static final int MAX_PER_RANK = 16;
 
   private final int ranks;
@@ -18,24 +19,24 @@ final class Findings {
   private final Map<Integer, Set<String>> warnings = new TreeMap<>();
 
   /** If it is strict, warnings count as errors. */
-  Findings(int ranks, boolean strict) {
+  public Findings(int ranks, boolean strict) {
     this.ranks = ranks;
     this.strict = strict;
   }
 
-  void error(int rank, Supplier<String> text) {
+  public void error(int rank, Supplier<String> text) {
     add(errors, rank, text);
   }
 
-  void warning(int rank, Supplier<String> text) {
+  public void warning(int rank, Supplier<String> text) {
     add(strict ? errors : warnings, rank, text);
   }
 
-  List<String> errors() {
+  public List<String> errors() {
     return folded(errors);
   }
 
-  List<String> warnings() {
+  public List<String> warnings() {
     return folded(warnings);
   }
 

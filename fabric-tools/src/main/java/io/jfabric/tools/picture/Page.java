@@ -1,10 +1,8 @@
-package io.jfabric.testkit.picture;
+package io.jfabric.tools.picture;
 
 import static java.util.Objects.requireNonNull;
 
-import io.jfabric.sim.LinkStatistics;
-import io.jfabric.sim.Simulation;
-import io.jfabric.testkit.watch.Words;
+import io.jfabric.tools.watch.Words;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -40,16 +38,12 @@ public final class Page {
 
   /** The failure, if there was one, heads the page. */
   public static void write(
-      Path file,
-      String program,
-      Recording recording,
-      Simulation simulation,
-      @Nullable String failure)
+      Path file, String program, Recording recording, Platform platform, @Nullable String failure)
       throws IOException {
     Page page = new Page(recording);
     Map<String, String> slots = new HashMap<>();
     slots.put("program", Escapes.html(program));
-    slots.put("facts", page.facts(simulation));
+    slots.put("facts", page.facts(platform));
     slots.put(
         "failure",
         failure == null
@@ -58,7 +52,7 @@ public final class Page {
                 + Escapes.html(failure.substring(0, Math.min(failure.length(), MAX_FAILURE_CHARS)))
                 + "</pre>");
     page.noteLimits();
-    slots.put("links", page.links(simulation.linkStatistics()));
+    slots.put("links", page.links(platform.links()));
     slots.put("sizes", page.sizes());
     slots.put("waits", page.waits());
     slots.put(
@@ -75,13 +69,11 @@ public final class Page {
                 slot -> Matcher.quoteReplacement(requireNonNull(slots.get(slot.group(1))))));
   }
 
-  private String facts(Simulation simulation) {
+  private String facts(Platform platform) {
     double rankNanos = Math.max(1, (double) recording.endNanos * recording.ranks);
     return Stream.of(
             Map.entry(Words.time(recording.endNanos), "predicted time"),
-            Map.entry(
-                Words.count(recording.ranks, "rank"),
-                "on " + simulation.machine().name() + ", seed " + simulation.seed()),
+            Map.entry(Words.count(recording.ranks, "rank"), "on " + platform.name()),
             Map.entry(
                 Words.bytes(recording.bytes), "in " + Words.count(recording.messages, "message")),
             Map.entry(
@@ -117,7 +109,7 @@ public final class Page {
     }
   }
 
-  private String links(List<LinkStatistics> links) {
+  private String links(List<Platform.Link> links) {
     noteCut(links.size(), "link");
     double total = (double) Math.max(1, recording.endNanos);
     return table(
@@ -127,10 +119,8 @@ public final class Page {
                 link ->
                     new Row(
                         link.name(),
-                        link.busyTime().toNanos() / total,
-                        percent(link.busyTime().toNanos() / total)
-                            + " busy, "
-                            + Words.bytes(link.bytes())))
+                        link.busyNanos() / total,
+                        percent(link.busyNanos() / total) + " busy, " + Words.bytes(link.bytes())))
             .toList(),
         "No traffic left its router.");
   }

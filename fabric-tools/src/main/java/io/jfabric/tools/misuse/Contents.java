@@ -1,4 +1,4 @@
-package io.jfabric.testkit.check;
+package io.jfabric.tools.misuse;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
@@ -8,13 +8,13 @@ import java.lang.foreign.MemorySegment;
 import java.util.OptionalLong;
 
 /** Fingerprints the bytes of an operation. */
-final class Contents {
+public final class Contents {
   private static final long ODD = 0x9E3779B97F4A7C15L;
 
   private Contents() {}
 
   /** Empty if the memory is freed, or confined to another thread. */
-  static OptionalLong hash(Buffers buffers) {
+  public static OptionalLong hash(Buffers buffers) {
     long hash = 0;
     try {
       for (int part = 0; part < buffers.parts(); part++) {

@@ -1,9 +1,9 @@
-package io.jfabric.testkit.picture;
+package io.jfabric.tools.picture;
 
 import io.jfabric.core.observe.OperationView;
-import io.jfabric.testkit.watch.Listener;
-import io.jfabric.testkit.watch.Post;
-import io.jfabric.testkit.watch.Wait;
+import io.jfabric.tools.watch.Listener;
+import io.jfabric.tools.watch.Post;
+import io.jfabric.tools.watch.Wait;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

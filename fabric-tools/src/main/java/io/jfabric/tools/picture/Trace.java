@@ -1,7 +1,7 @@
-package io.jfabric.testkit.picture;
+package io.jfabric.tools.picture;
 
-import io.jfabric.testkit.watch.Post;
-import io.jfabric.testkit.watch.Words;
+import io.jfabric.tools.watch.Post;
+import io.jfabric.tools.watch.Words;
 import java.io.IOException;
 import java.io.Writer;
 import java.math.BigDecimal;

@@ -1,6 +1,6 @@
-package io.jfabric.testkit.picture;
+package io.jfabric.tools.picture;
 
-import io.jfabric.testkit.watch.Post;
+import io.jfabric.tools.watch.Post;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

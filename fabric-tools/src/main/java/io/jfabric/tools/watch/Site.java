@@ -1,4 +1,4 @@
-package io.jfabric.testkit.watch;
+package io.jfabric.tools.watch;
 
 import java.util.List;
 import java.util.function.Predicate;

@@ -1,4 +1,4 @@
-package io.jfabric.testkit.watch;
+package io.jfabric.tools.watch;
 
 import java.util.ArrayList;
 import java.util.Collection;

@@ -1,11 +1,11 @@
-package io.jfabric.testkit.check;
+package io.jfabric.tools.misuse;
 
 import io.jfabric.Endpoint;
 import io.jfabric.core.observe.OperationView;
-import io.jfabric.testkit.watch.Ledger;
-import io.jfabric.testkit.watch.Listener;
-import io.jfabric.testkit.watch.Post;
-import io.jfabric.testkit.watch.Site;
+import io.jfabric.tools.watch.Ledger;
+import io.jfabric.tools.watch.Listener;
+import io.jfabric.tools.watch.Post;
+import io.jfabric.tools.watch.Site;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -16,7 +16,7 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** Finds what is left at the end, and passes on what the layers above have found. */
-final class Leftovers implements Listener {
+public final class Leftovers implements Listener {
   /** The label under which MPI drops the messages that nobody received. */
   private static final String SWEEP = "MPI_Finalize";
 
@@ -29,7 +29,7 @@ final class Leftovers implements Listener {
   private final Set<Integer> ranksWithFindings = new HashSet<>();
   private final List<Post> abandoned = new ArrayList<>();
 
-  Leftovers(Findings findings, Supplier<Site> here) {
+  public Leftovers(Findings findings, Supplier<Site> here) {
     this.findings = findings;
     this.here = here;
   }
@@ -77,7 +77,7 @@ final class Leftovers implements Listener {
   }
 
   /** After a run that ended well. A rank that was killed had no chance to tidy up. */
-  void report(Ledger ledger, int ranks, Set<Integer> killed) {
+  public void report(Ledger ledger, int ranks, Set<Integer> killed) {
     IntStream.range(0, ranks).forEach(rank -> abandoned.addAll(ledger.pending(rank)));
     for (Post post : abandoned) {
       boolean reported = post.label != null && ranksWithFindings.contains(post.rank);

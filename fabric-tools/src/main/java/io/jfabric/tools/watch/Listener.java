@@ -1,4 +1,4 @@
-package io.jfabric.testkit.watch;
+package io.jfabric.tools.watch;
 
 import io.jfabric.Endpoint;
 import io.jfabric.core.observe.OperationView;

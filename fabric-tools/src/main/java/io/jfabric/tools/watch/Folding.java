@@ -1,6 +1,5 @@
-package io.jfabric.testkit.check;
+package io.jfabric.tools.watch;
 
-import io.jfabric.testkit.watch.Words;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -23,7 +22,7 @@ import java.util.stream.IntStream;
  * Folds what many ranks say into few lines. Texts that differ only in numbers share a line, with
  * each such number given as a rule like {@code rank+1}. A rank that breaks the rule stands alone.
  */
-final class Folding {
+public final class Folding {
   /** A number by itself: no part of a name, and no source line. */
   private static final Pattern NUMBER = Pattern.compile("(?<![\\w.:$-])\\d{1,18}(?![\\w.])");
 
@@ -38,11 +37,11 @@ final class Folding {
   private final int size;
   private final Map<String, Set<Said>> byShape = new LinkedHashMap<>();
 
-  Folding(int size) {
+  public Folding(int size) {
     this.size = size;
   }
 
-  void add(int rank, String text) {
+  public void add(int rank, String text) {
     List<Long> numbers =
         NUMBER.matcher(text).results().map(MatchResult::group).map(Long::valueOf).toList();
     byShape
@@ -51,7 +50,7 @@ final class Folding {
   }
 
   /** When there are too many, those of the fewest ranks are kept: they tend to be the cause. */
-  List<String> lines() {
+  public List<String> lines() {
     Map<String, List<Integer>> ranksByText = new LinkedHashMap<>();
     byShape.values().forEach(alike -> fold(List.copyOf(alike), ranksByText));
     List<String> lines = new ArrayList<>();

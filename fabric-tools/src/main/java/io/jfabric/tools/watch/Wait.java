@@ -1,4 +1,4 @@
-package io.jfabric.testkit.watch;
+package io.jfabric.tools.watch;
 
 import org.jspecify.annotations.Nullable;
 

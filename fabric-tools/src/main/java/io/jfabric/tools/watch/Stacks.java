@@ -1,4 +1,4 @@
-package io.jfabric.testkit.check;
+package io.jfabric.tools.watch;
 
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -7,10 +7,10 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /** Cuts the frames that started a rank off its stack traces. */
-final class Stacks {
+public final class Stacks {
   private Stacks() {}
 
-  static List<StackTraceElement> trimmed(
+  public static List<StackTraceElement> trimmed(
       List<StackTraceElement> stack, Predicate<StackTraceElement> isUsers) {
     List<StackTraceElement> kept =
         stack.reversed().stream().dropWhile(isUsers.negate()).toList().reversed();
@@ -18,7 +18,7 @@ final class Stacks {
   }
 
   /** Trims what was thrown, and its causes. */
-  static void trim(Throwable thrown, Predicate<StackTraceElement> isUsers) {
+  public static void trim(Throwable thrown, Predicate<StackTraceElement> isUsers) {
     Set<Throwable> seen = Collections.newSetFromMap(new IdentityHashMap<>());
     for (Throwable each = thrown; each != null && seen.add(each); each = each.getCause()) {
       each.setStackTrace(

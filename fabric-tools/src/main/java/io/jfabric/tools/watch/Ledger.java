@@ -1,4 +1,4 @@
-package io.jfabric.testkit.watch;
+package io.jfabric.tools.watch;
 
 import static java.util.Objects.requireNonNull;
 
@@ -9,7 +9,6 @@ import io.jfabric.core.observe.MessageView;
 import io.jfabric.core.observe.Observer;
 import io.jfabric.core.observe.OperationView;
 import io.jfabric.internal.Verb;
-import io.jfabric.sim.tools.Tooling;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -23,6 +22,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
+import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +35,7 @@ public final class Ledger {
 
   private final LongSupplier clock;
   private final Supplier<Site> here;
+  private final ToIntFunction<Address> ranks;
   private final List<Listener> listeners;
   private final Map<Address, Integer> ranksByAddress = new HashMap<>();
   private final Map<Integer, Account> accounts = new HashMap<>();
@@ -52,7 +53,12 @@ public final class Ledger {
   }
 
   /** The supplier gives the calling thread's place in the user's code. */
-  public Ledger(LongSupplier clock, Supplier<Site> here, List<Listener> listeners) {
+  public Ledger(
+      LongSupplier clock,
+      Supplier<Site> here,
+      ToIntFunction<Address> ranks,
+      List<Listener> listeners) {
+    this.ranks = ranks;
     this.clock = clock;
     this.here = here;
     this.listeners = List.copyOf(listeners);
@@ -98,7 +104,7 @@ public final class Ledger {
       return Post.ANY;
     }
     try {
-      return ranksByAddress.computeIfAbsent(address, Tooling::rankOf);
+      return ranksByAddress.computeIfAbsent(address, ranks::applyAsInt);
     } catch (IllegalArgumentException notSimulated) {
       return Post.ANY;
     }

@@ -1,4 +1,4 @@
-package io.jfabric.testkit.picture;
+package io.jfabric.tools.picture;
 
 import java.util.Arrays;
 import java.util.LinkedHashMap;

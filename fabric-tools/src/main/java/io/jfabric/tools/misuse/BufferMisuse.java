@@ -1,13 +1,13 @@
-package io.jfabric.testkit.check;
+package io.jfabric.tools.misuse;
 
 import static java.util.Objects.requireNonNull;
 
 import io.jfabric.core.observe.OperationView;
 import io.jfabric.internal.Buffers;
 import io.jfabric.internal.Verb;
-import io.jfabric.testkit.watch.Listener;
-import io.jfabric.testkit.watch.Post;
-import io.jfabric.testkit.watch.Site;
+import io.jfabric.tools.watch.Listener;
+import io.jfabric.tools.watch.Post;
+import io.jfabric.tools.watch.Site;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -21,7 +21,7 @@ import java.util.TreeMap;
 import java.util.function.Supplier;
 
 /** Finds send buffers that change in flight, and receive buffers that overlap. */
-final class BufferMisuse implements Listener {
+public final class BufferMisuse implements Listener {
   /** An array, or a rank's native memory. Arrays are equal only to themselves. */
   private record Memory(int rank, Optional<Object> array) {}
 
@@ -35,7 +35,7 @@ final class BufferMisuse implements Listener {
   /** The ranges that are yet to be filled, by their starts. They never overlap. */
   private final Map<Memory, NavigableMap<Long, Range>> claimed = new HashMap<>();
 
-  BufferMisuse(Findings findings, Supplier<Site> here) {
+  public BufferMisuse(Findings findings, Supplier<Site> here) {
     this.findings = findings;
     this.here = here;
   }

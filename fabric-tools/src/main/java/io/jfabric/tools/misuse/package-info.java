@@ -1,0 +1,5 @@
+/** Finds misuse in the operations of a run, simulated or real. */
+@NullMarked
+package io.jfabric.tools.misuse;
+
+import org.jspecify.annotations.NullMarked;
