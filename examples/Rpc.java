@@ -1,44 +1,36 @@
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import io.jfabric.Address;
 import io.jfabric.AddressVector;
-import io.jfabric.Completion;
-import io.jfabric.CompletionFlag;
-import io.jfabric.CompletionQueue;
+import io.jfabric.AsyncEndpoint;
 import io.jfabric.Domain;
 import io.jfabric.Endpoint;
 import io.jfabric.Fabric;
 import io.jfabric.Job;
-import io.jfabric.Operation;
 import io.jfabric.Peer;
+import io.jfabric.ReceivedMessage;
 import java.lang.foreign.MemorySegment;
-import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Queue;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
 
 /**
- * A small RPC server. Rank 0 serves from one thread and a completion queue, and knows no client in
- * advance. Every other rank calls it from several threads that block.
+ * A small RPC server, written with futures. Rank 0 serves, and knows no client in advance. Every
+ * other rank has many calls under way at once.
  *
  * <pre>./fabric run -n 3 examples/Rpc.java</pre>
  *
  * <p>A request's tag numbers the call, and the reply carries the same tag, so that matching takes
- * each reply to the thread that waits for it.
+ * each reply to its future.
  */
 public final class Rpc {
-  private static final int MAX_BYTES = 1024;
-  private static final int THREADS = 4;
-  private static final int CALLS_PER_THREAD = 25;
+  private static final int MAX_BYTES = 1 << 20;
+  private static final int CALLS = 100;
   private static final long ANY_TAG = -1;
   private static final long GOODBYE = 0;
-  private static final Duration TIMEOUT = Duration.ofSeconds(60);
 
   private Rpc() {}
 
@@ -47,156 +39,72 @@ public final class Rpc {
     try (Fabric fabric = Fabric.open();
         Domain domain = fabric.openDomain();
         AddressVector peers = domain.openAddressVector();
-        CompletionQueue queue = domain.openCompletionQueue();
-        Endpoint endpoint = domain.endpoint().addressVector(peers).completionQueue(queue).open()) {
+        Endpoint endpoint = domain.endpoint().addressVector(peers).open()) {
+      job.put("address", endpoint.address().toString());
+      job.barrier();
       if (job.rank() == 0) {
-        job.put("server", endpoint.address().toString());
-        job.barrier();
-        Server server = new Server(endpoint, peers, queue, text -> text.toUpperCase(Locale.ROOT));
-        server.serve(job.size() - 1);
-        System.out.println("answered " + server.answered + " calls");
+        int answered =
+            serve(endpoint.async(), peers, job.size() - 1, text -> text.toUpperCase(Locale.ROOT));
+        System.out.println("answered " + answered + " calls");
       } else {
-        job.barrier();
-        Client client = new Client(endpoint, peers.insert(Address.parse(job.get(0, "server"))));
-        callFromThreads(job, client);
-        client.leave();
+        makeCalls(endpoint.async(), peers.insert(Address.parse(job.get(0, "address"))), job.rank());
       }
     }
   }
 
-  private static void callFromThreads(Job job, Client client) throws InterruptedException {
-    AtomicInteger rightReplies = new AtomicInteger();
-    List<Thread> threads = new ArrayList<>();
-    for (int i = 0; i < THREADS; i++) {
-      String name = "rank " + job.rank() + " thread " + i;
-      Runnable calls =
-          () -> {
-            try {
-              for (int call = 0; call < CALLS_PER_THREAD; call++) {
-                String request = name + " call " + call;
-                if (client.call(request).equals(request.toUpperCase(Locale.ROOT))) {
-                  rightReplies.incrementAndGet();
-                }
-              }
-            } catch (InterruptedException e) {
-              Thread.currentThread().interrupt();
-            }
-          };
-      // Threads that the job starts replay exactly in the simulator.
-      threads.add(job.startThread(name, calls));
+  private static void makeCalls(AsyncEndpoint async, Peer server, int rank) {
+    List<CompletableFuture<Void>> calls = new ArrayList<>();
+    for (int number = 1; number <= CALLS; number++) {
+      String request = "rank " + rank + " call " + number;
+      calls.add(call(async, server, number, request).thenAccept(reply -> check(request, reply)));
     }
-    for (Thread thread : threads) {
-      job.join(thread);
-    }
-    if (rightReplies.get() != THREADS * CALLS_PER_THREAD) {
-      throw new IllegalStateException("only " + rightReplies + " calls got the right reply");
+    calls.forEach(CompletableFuture::join);
+    async.sendTagged(MemorySegment.NULL, server, GOODBYE).join();
+  }
+
+  private static CompletableFuture<String> call(
+      AsyncEndpoint async, Peer server, long number, String request) {
+    return async
+        .sendTagged(bytesOf(request), server, number)
+        .thenCompose(sent -> async.receiveTaggedMessage(server, number, 0, MAX_BYTES))
+        .thenApply(Rpc::textOf);
+  }
+
+  private static void check(String request, String reply) {
+    if (!reply.equals(request.toUpperCase(Locale.ROOT))) {
+      throw new IllegalStateException(request + " got the reply " + reply);
     }
   }
 
-  /** Any number of threads may call at once. */
-  private static final class Client {
-    private final Endpoint endpoint;
-    private final Peer server;
-    private final AtomicLong lastCall = new AtomicLong(GOODBYE);
-
-    Client(Endpoint endpoint, Peer server) {
-      this.endpoint = endpoint;
-      this.server = server;
+  /** Answers until so many clients have left, and waits for none of them to take a reply. */
+  private static int serve(
+      AsyncEndpoint async, AddressVector peers, int clients, UnaryOperator<String> procedure) {
+    int answered = 0;
+    for (int left = clients; left > 0; ) {
+      ReceivedMessage request = async.receiveTaggedMessage(Peer.ANY, 0, ANY_TAG, MAX_BYTES).join();
+      if (request.tag() == GOODBYE) {
+        left--;
+        continue;
+      }
+      // Inserting an address again gives the same peer.
+      Peer client = peers.insert(request.sender());
+      async
+          .sendTagged(bytesOf(procedure.apply(textOf(request))), client, request.tag())
+          .exceptionally(
+              failure -> {
+                System.err.println("a client got no reply: " + failure.getMessage());
+                return null;
+              });
+      answered++;
     }
-
-    String call(String request) throws InterruptedException {
-      long call = lastCall.incrementAndGet();
-      endpoint.blocking().sendTagged(MemorySegment.ofArray(request.getBytes(UTF_8)), server, call);
-      byte[] reply = new byte[MAX_BYTES];
-      Operation receive =
-          Operation.create().receive(server).tag(call).buffer(MemorySegment.ofArray(reply));
-      Completion entry = endpoint.blocking().perform(receive, Completion.create(), TIMEOUT);
-      return new String(reply, 0, (int) entry.length(), UTF_8);
-    }
-
-    void leave() throws InterruptedException {
-      endpoint.blocking().sendTagged(MemorySegment.ofArray(new byte[0]), server, GOODBYE);
-    }
+    return answered;
   }
 
-  /** Has a fixed number of slots, each of which receives a request, replies, and starts over. */
-  private static final class Server {
-    private static final int SLOTS = 8;
+  private static MemorySegment bytesOf(String text) {
+    return MemorySegment.ofArray(text.getBytes(UTF_8));
+  }
 
-    private final Endpoint endpoint;
-    private final AddressVector peers;
-    private final CompletionQueue queue;
-    private final UnaryOperator<String> procedure;
-    private final Queue<Slot> unposted = new ArrayDeque<>();
-    private int goodbyes;
-    private int answered;
-
-    /** The context of its own operations, so that a completion leads back to it. */
-    private static final class Slot {
-      final byte[] request = new byte[MAX_BYTES];
-      final Operation next = Operation.create();
-    }
-
-    Server(
-        Endpoint endpoint,
-        AddressVector peers,
-        CompletionQueue queue,
-        UnaryOperator<String> procedure) {
-      this.endpoint = endpoint;
-      this.peers = peers;
-      this.queue = queue;
-      this.procedure = procedure;
-    }
-
-    void serve(int clients) throws InterruptedException {
-      List<Slot> slots = new ArrayList<>();
-      for (int i = 0; i < SLOTS; i++) {
-        slots.add(new Slot());
-      }
-      slots.forEach(this::receive);
-      Completion entry = Completion.create();
-      while (goodbyes < clients) {
-        // What finds no room stays in line; reading the queue makes some.
-        while (!unposted.isEmpty() && endpoint.tryPost(unposted.element().next)) {
-          unposted.remove();
-        }
-        switch (queue.await(entry, TIMEOUT)) {
-          case COMPLETED -> advance(entry);
-          case ERROR_AVAILABLE -> skip(requireNonNull(queue.readError(entry)));
-          case EMPTY -> System.err.println("no request for " + TIMEOUT.toSeconds() + " s");
-        }
-      }
-      slots.forEach(endpoint::cancel);
-    }
-
-    private void advance(Completion entry) {
-      Slot slot = (Slot) requireNonNull(entry.context());
-      if (entry.has(CompletionFlag.SEND)) {
-        receive(slot);
-      } else if (entry.tag() == GOODBYE) {
-        goodbyes++;
-        receive(slot);
-      } else {
-        String reply = procedure.apply(new String(slot.request, 0, (int) entry.length(), UTF_8));
-        // Inserting an address again gives the same peer.
-        Peer client = peers.insert(requireNonNull(entry.peerAddress()));
-        MemorySegment bytes = MemorySegment.ofArray(reply.getBytes(UTF_8));
-        slot.next.send(client).tag(entry.tag()).buffer(bytes).context(slot);
-        unposted.add(slot);
-        answered++;
-      }
-    }
-
-    /** A request that is too long, or a client that died, costs one call and not the server. */
-    private void skip(Completion failure) {
-      System.err.println(failure.error() + ": " + failure.errorMessage());
-      receive((Slot) requireNonNull(failure.context()));
-    }
-
-    private void receive(Slot slot) {
-      MemorySegment buffer = MemorySegment.ofArray(slot.request);
-      slot.next.receive(Peer.ANY).tag(0).ignore(ANY_TAG).buffer(buffer).context(slot);
-      unposted.add(slot);
-    }
+  private static String textOf(ReceivedMessage message) {
+    return new String(message.bytes().toArray(JAVA_BYTE), UTF_8);
   }
 }

@@ -108,6 +108,17 @@ public interface Endpoint extends AutoCloseable {
     throw new UnsupportedOperationException(getClass().getName() + " cannot queue posts");
   }
 
+  /**
+   * The same verbs as calls that return futures. The first call gives the domain a progress thread,
+   * as {@link Progress#AUTO} does.
+   *
+   * @return the same object every time
+   * @throws IllegalStateException under {@link Threading#DOMAIN}
+   */
+  default AsyncEndpoint async() {
+    throw new UnsupportedOperationException(getClass().getName() + " returns no futures");
+  }
+
   /** What has passed through the endpoint and what it holds, as of now. */
   EndpointStatistics statistics();
 

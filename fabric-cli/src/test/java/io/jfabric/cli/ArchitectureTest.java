@@ -121,6 +121,7 @@ class ArchitectureTest {
     List<String> topFirst =
         Stream.of(
                 "",
+                ".future",
                 ".send",
                 ".match",
                 ".rma",

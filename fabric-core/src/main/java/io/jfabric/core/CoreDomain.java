@@ -60,9 +60,8 @@ final class CoreDomain implements Domain {
   void startProgressThread(Config config) {
     switch (config.hints.progress()) {
       case MANUAL -> {}
-      case AUTO ->
-          parts.scheduler.startDaemon(
-              "jfabric-progress", () -> lock.run(everything::driveUntilClosed));
+      case AUTO -> parts.automaticProgress.start();
+
       case STANDBY -> {
         standby = new Standby(lock, parts.engine, parts.waits, parts.scheduler);
         standby.start(parts.device, config.standbyNanos);

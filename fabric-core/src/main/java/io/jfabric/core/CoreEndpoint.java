@@ -3,6 +3,7 @@ package io.jfabric.core;
 import static java.util.Objects.requireNonNull;
 
 import io.jfabric.Address;
+import io.jfabric.AsyncEndpoint;
 import io.jfabric.BlockingEndpoint;
 import io.jfabric.Connection;
 import io.jfabric.Endpoint;
@@ -18,6 +19,9 @@ import io.jfabric.core.completion.EntryWaits;
 import io.jfabric.core.connect.ConnectionFrame;
 import io.jfabric.core.connect.ConnectionMessage;
 import io.jfabric.core.domain.DomainObject;
+import io.jfabric.core.future.Callbacks;
+import io.jfabric.core.future.CoreAsyncEndpoint;
+import io.jfabric.core.future.FutureWaits;
 import io.jfabric.core.peer.CorePeer;
 import io.jfabric.core.peer.PeerTable;
 import io.jfabric.core.peer.Port;
@@ -52,6 +56,8 @@ sealed class CoreEndpoint extends DomainObject implements Endpoint, ChannelFacto
   private final EntryWaits entryWaits;
   private final CoreQueueingEndpoint queueing;
   private @Nullable CoreBlockingEndpoint blocking;
+  private @Nullable Callbacks callbacks;
+  private @Nullable AsyncEndpoint async;
   private @Nullable PeerWatchdog watchdog;
 
   /** The port is a listener's, to be shared, or null for one of the endpoint's own. */
@@ -252,6 +258,27 @@ sealed class CoreEndpoint extends DomainObject implements Endpoint, ChannelFacto
   }
 
   @Override
+  public final AsyncEndpoint async() {
+    if (!lock.isThreadSafe()) {
+      throw new IllegalStateException(
+          "futures are completed by another thread, which Threading.DOMAIN rules out; open the fabric with Threading.SAFE");
+    }
+    AsyncEndpoint made = lock.call(this::asyncLocked);
+    domain.automaticProgress.start();
+    return made;
+  }
+
+  private AsyncEndpoint asyncLocked() {
+    checkOpen();
+    if (async == null) {
+      callbacks = new Callbacks(lock, domain.engine);
+      FutureWaits waits = new FutureWaits(lock, domain.engine, domain.waits);
+      async = new CoreAsyncEndpoint(lock, posts::postInPlace, posts::operationOf, callbacks, waits);
+    }
+    return async;
+  }
+
+  @Override
   public final EndpointStatistics statistics() {
     return lock.call(() -> StatisticsSnapshot.of(parts));
   }
@@ -284,6 +311,9 @@ sealed class CoreEndpoint extends DomainObject implements Endpoint, ChannelFacto
         set.removePoller(parts.port);
       }
       parts.port.release();
+      if (callbacks != null) {
+        callbacks.runAll();
+      }
     }
   }
 

@@ -82,23 +82,20 @@ final class CoreQueueingEndpoint implements QueueingEndpoint {
 
   @Override
   public void post(Operation operation, InPlaceCompletion entry) {
-    OperationDescriptor post = (OperationDescriptor) requireNonNull(operation, "operation");
-    if (post.has(OperationDescriptor.MULTI_RECEIVE)) {
-      throw new IllegalArgumentException(
-          "a multi-receive has many completions and an entry takes 1; post it without one");
+    lock.enter();
+    try {
+      posts.postInPlace(operation, free(entry));
+    } finally {
+      lock.leave();
     }
-    postChecked(post, free(entry));
   }
 
   @Override
   public void post(Operation operation) {
-    postChecked((OperationDescriptor) requireNonNull(operation, "operation"), null);
-  }
-
-  private void postChecked(OperationDescriptor post, @Nullable InPlaceEntry entry) {
+    OperationDescriptor post = (OperationDescriptor) requireNonNull(operation, "operation");
     lock.enter();
     try {
-      posts.post(post, posts.check(post), entry);
+      posts.post(post, posts.check(post), null);
     } finally {
       lock.leave();
     }

@@ -7,6 +7,7 @@ import io.jfabric.core.observe.Instrumented;
 import io.jfabric.core.observe.Observer;
 import io.jfabric.core.observe.Policy;
 import io.jfabric.core.peer.Ports;
+import io.jfabric.core.progress.AutomaticProgress;
 import io.jfabric.core.progress.DeviceSleep;
 import io.jfabric.core.progress.DomainLock;
 import io.jfabric.core.progress.DueWork;
@@ -40,6 +41,7 @@ final class DomainParts {
   final ProgressEngine engine;
   final Waits waits;
   final DomainObjects objects;
+  final AutomaticProgress automaticProgress;
   final Regions regions;
   final Ports ports;
 
@@ -59,6 +61,7 @@ final class DomainParts {
     DomainObjects home = new DomainObjects(name + " of " + providerName, lock, engine, waits);
     objects = home;
     stalls.describeWith(() -> PendingReport.of(home));
+    automaticProgress = new AutomaticProgress(lock, home.everything(), scheduler);
     regions = new Regions(home, config, device, scheduler);
     ports = new Ports(providerName, device, engine, sleep, blocks);
   }

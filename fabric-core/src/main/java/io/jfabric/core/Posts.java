@@ -1,7 +1,10 @@
 package io.jfabric.core;
 
+import static java.util.Objects.requireNonNull;
+
 import io.jfabric.Capability;
 import io.jfabric.CompletionLevel;
+import io.jfabric.Operation;
 import io.jfabric.Peer;
 import io.jfabric.core.check.BufferChecks;
 import io.jfabric.core.completion.CoreCounter;
@@ -120,6 +123,16 @@ final class Posts {
     return post.verb == Verb.SEND
         ? sender.post(post, peer, asked, entry)
         : initiator.post(post, peer, asked, entry);
+  }
+
+  /** Checks and takes any post that has one completion. */
+  void postInPlace(Operation operation, InPlaceEntry entry) {
+    OperationDescriptor post = (OperationDescriptor) requireNonNull(operation, "operation");
+    if (post.has(OperationDescriptor.MULTI_RECEIVE)) {
+      throw new IllegalArgumentException(
+          "a multi-receive has many completions, and an entry or a future takes 1; post it without one");
+    }
+    post(post, check(post), entry);
   }
 
   /** Whether nothing would tell the caller that this transmit still needs progress. */
