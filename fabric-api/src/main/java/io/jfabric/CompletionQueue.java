@@ -21,7 +21,12 @@ public interface CompletionQueue extends Waitable {
     EMPTY
   }
 
-  /** What {@link #read(Completion[])} returns when an error is next. */
+  /**
+   * What {@link #read(Completion[])} returns when an error is next.
+   *
+   * @deprecated {@link #readBatch} returns errors as entries
+   */
+  @Deprecated(since = "1.1.0")
   int ERROR_AVAILABLE = -1;
 
   /**
@@ -36,9 +41,34 @@ public interface CompletionQueue extends Waitable {
    * a count above zero never gets past an error, which stays until {@link #readError} takes it.
    *
    * @return how many, or {@link #ERROR_AVAILABLE} if an error comes before the first
+   * @deprecated use {@link #readBatch}, which returns errors as entries
    */
+  @Deprecated(since = "1.1.0")
   @CheckReturnValue
   int read(Completion[] entries);
+
+  /**
+   * Runs the progress set, and takes entries, errors too, in order until the array is full or the
+   * queue is empty. Ask each whether it {@link Completion#failed()}.
+   *
+   * @param entries from {@link Completion#create()}, to be filled; a null element ends the array,
+   *     which must not start with one
+   * @return how many were filled, which is never negative
+   */
+  @CheckReturnValue
+  default int readBatch(Completion[] entries) {
+    int taken = 0;
+    while (taken < entries.length && (taken == 0 || entries[taken] != null)) {
+      Result result = read(entries[taken]);
+      if (result == Result.EMPTY) {
+        break;
+      }
+      if (result == Result.COMPLETED || readError(entries[taken]) != null) {
+        taken++;
+      }
+    }
+    return taken;
+  }
 
   /**
    * Takes the next entry if it is an error ({@code fi_cq_readerr}).

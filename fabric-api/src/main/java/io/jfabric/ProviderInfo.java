@@ -1,5 +1,6 @@
 package io.jfabric;
 
+import java.util.List;
 import java.util.Set;
 
 /** What a provider offers ({@code fi_info}). Immutable. */
@@ -36,5 +37,14 @@ public interface ProviderInfo {
    */
   default CompletionLevel defaultCompletionLevel() {
     return CompletionLevel.TRANSMIT;
+  }
+
+  /**
+   * The settings that this provider has declared for itself, which {@code fabric info} shows.
+   *
+   * @return those beyond {@link Setting#all()}
+   */
+  default List<Setting<?>> settings() {
+    return List.of();
   }
 }

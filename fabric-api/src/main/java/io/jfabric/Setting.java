@@ -139,7 +139,68 @@ public final class Setting<T> {
     this.allowedText = allowedText;
   }
 
-  /** Every setting, in the order of the manual's table. */
+  /**
+   * Declares a setting of a provider's own, which {@link Hints} reads as it does any other. A
+   * provider lists it in {@link ProviderInfo#settings()}.
+   *
+   * @param <T> the type of the value
+   * @param name lower-case words with dots between them, the provider's name first; {@code
+   *     "toy.queue.depth"} gives the property {@code fabric.toy.queue.depth}
+   * @param defaultValue the value when nothing sets it
+   * @param parser reads a property's text, and throws {@link IllegalArgumentException} if it cannot
+   * @param allowed which values may be set
+   * @param allowedText the same for an error message, such as {@code "a number from 1 to 64"}
+   * @return the setting, to keep in a constant
+   * @throws IllegalArgumentException if the name is malformed or one of {@link #all()}, or the
+   *     default is not allowed
+   */
+  public static <T> Setting<T> of(
+      String name,
+      T defaultValue,
+      Function<String, T> parser,
+      Predicate<T> allowed,
+      String allowedText) {
+    if (!name.matches("[a-z][a-z0-9]*(\\.[a-z0-9]+)+")
+        || ALL.stream().anyMatch(own -> own.name.equals(name))) {
+      throw new IllegalArgumentException(
+          "a setting cannot be named \""
+              + Text.shown(name)
+              + "\": give a new name of lower-case words and dots, such as toy.queue.depth");
+    }
+    Setting<T> setting = new Setting<>(name, defaultValue, parser, allowed, allowedText);
+    var _ = setting.checked(defaultValue);
+    return setting;
+  }
+
+  /**
+   * As {@link #of}, for a count or a size.
+   *
+   * @param name as for {@link #of}
+   * @param defaultValue the value when nothing sets it
+   * @param least the lowest value allowed
+   * @param most the highest value allowed
+   * @return the setting
+   */
+  public static Setting<Long> ofSize(String name, long defaultValue, long least, long most) {
+    return ofOwn(unlistedSize(name, defaultValue, least, most));
+  }
+
+  /**
+   * As {@link #of}, for a time of zero or more.
+   *
+   * @param name as for {@link #of}
+   * @param defaultValue the value when nothing sets it
+   * @return the setting
+   */
+  public static Setting<Duration> ofTime(String name, Duration defaultValue) {
+    return ofOwn(unlistedTime(name, defaultValue));
+  }
+
+  private static <T> Setting<T> ofOwn(Setting<T> like) {
+    return of(like.name, like.defaultValue, like.parser, like.allowed, like.allowedText);
+  }
+
+  /** Every setting of jfabric's own, in the order of the manual's table. */
   public static List<Setting<?>> all() {
     return List.copyOf(ALL);
   }
@@ -205,23 +266,29 @@ public final class Setting<T> {
   }
 
   private static Setting<Long> size(String name, long defaultValue, long least, long most) {
-    return listed(
-        new Setting<>(
-            name,
-            defaultValue,
-            Quantities::parseBytes,
-            value -> value >= least && value <= most,
-            "a number from " + least + " to " + most + ", such as 4096, 4k or 1M"));
+    return listed(unlistedSize(name, defaultValue, least, most));
+  }
+
+  private static Setting<Long> unlistedSize(String name, long defaultValue, long least, long most) {
+    return new Setting<>(
+        name,
+        defaultValue,
+        Quantities::parseBytes,
+        value -> value >= least && value <= most,
+        "a number from " + least + " to " + most + ", such as 4096, 4k or 1M");
   }
 
   private static Setting<Duration> time(String name, Duration defaultValue) {
-    return listed(
-        new Setting<>(
-            name,
-            defaultValue,
-            Quantities::parseDuration,
-            value -> !value.isNegative(),
-            "a time of zero or more with its unit, such as 250ms, 5s or 2m"));
+    return listed(unlistedTime(name, defaultValue));
+  }
+
+  private static Setting<Duration> unlistedTime(String name, Duration defaultValue) {
+    return new Setting<>(
+        name,
+        defaultValue,
+        Quantities::parseDuration,
+        value -> !value.isNegative(),
+        "a time of zero or more with its unit, such as 250ms, 5s or 2m");
   }
 
   private static <T> Setting<T> listed(Setting<T> setting) {

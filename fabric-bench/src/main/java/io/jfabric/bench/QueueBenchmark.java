@@ -1,6 +1,5 @@
 package io.jfabric.bench;
 
-import static java.util.Objects.requireNonNull;
 
 import io.jfabric.Completion;
 import io.jfabric.CompletionQueue;
@@ -52,10 +51,9 @@ public class QueueBenchmark extends TwoSides {
     }
     for (int left = BATCH; left > 0; ) {
       sender.domain.progress();
-      int read = receiver.queue.read(entries);
-      if (read == CompletionQueue.ERROR_AVAILABLE) {
-        throw new IllegalStateException(
-            requireNonNull(receiver.queue.readError(entries[0])).errorMessage());
+      int read = receiver.queue.readBatch(entries);
+      for (int i = 0; i < read; i++) {
+        Side.require(!entries[i].failed());
       }
       left -= read;
     }

@@ -4,13 +4,19 @@ import io.jfabric.Capability;
 import io.jfabric.CompletionLevel;
 import io.jfabric.EndpointType;
 import io.jfabric.ProviderInfo;
+import io.jfabric.Setting;
 import io.jfabric.core.config.Limits;
 import io.jfabric.internal.Buffers;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
 
 /** What every provider offers. The limits are the same everywhere, so that programs are too. */
-public record CoreInfo(String name, String description, CompletionLevel defaultCompletionLevel)
+public record CoreInfo(
+    String name,
+    String description,
+    CompletionLevel defaultCompletionLevel,
+    List<Setting<?>> settings)
     implements ProviderInfo {
 
   @Override

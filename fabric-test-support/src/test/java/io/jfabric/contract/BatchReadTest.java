@@ -53,9 +53,9 @@ class BatchReadTest {
       assertThat(sender.endpoint.tryInjectTagged(Bytes.zeros(8), sender.peer(receiver), 1))
           .isTrue();
       while (receiver.endpoint.statistics().pendingReceives() > 0) {
-        assertThat(receiver.queue.read(new Completion[0])).isZero();
+        assertThat(receiver.queue.readBatch(new Completion[0])).isZero();
       }
-      assertThatThrownBy(() -> assertThat(receiver.queue.read(new Completion[2])).isZero())
+      assertThatThrownBy(() -> assertThat(receiver.queue.readBatch(new Completion[2])).isZero())
           .hasMessageContaining("Completion.create()");
       receiver.done("in");
     }
@@ -70,6 +70,7 @@ class BatchReadTest {
     return receiver;
   }
 
+  @SuppressWarnings("deprecation") // Both forms must give the same entries, even in turn.
   private static List<String> readAll(Node sender, Node receiver, SplittableRandom random) {
     List<String> seen = new ArrayList<>();
     long startNanos = System.nanoTime();
@@ -79,14 +80,19 @@ class BatchReadTest {
           Stream.generate(Completion::create)
               .limit(random.nextInt(1, 9))
               .toArray(Completion[]::new);
-      int count = receiver.queue.read(entries);
-      if (count == CompletionQueue.ERROR_AVAILABLE) {
+      boolean errorsToo = random.nextBoolean();
+      int count = errorsToo ? receiver.queue.readBatch(entries) : receiver.queue.read(entries);
+      if (!errorsToo && count == CompletionQueue.ERROR_AVAILABLE) {
         Completion error = receiver.queue.readError(entries[0]);
         seen.add(error.context() + " " + error.error());
       }
       for (int i = 0; i < count; i++) {
-        assertThat(entries[i].failed()).isFalse();
-        seen.add(entries[i].context() + " tag " + entries[i].tag() + " of " + entries[i].length());
+        Completion entry = entries[i];
+        seen.add(
+            entry.context()
+                + (errorsToo && entry.failed()
+                    ? " " + entry.error()
+                    : " tag " + entry.tag() + " of " + entry.length()));
       }
     }
     return seen;

@@ -125,7 +125,8 @@ class DiagnosticsTest {
     }
     provider.nics.get(bob.endpoint.address()).breakNextPoll();
     Completion[] entries = {Completion.create(), Completion.create()};
-    assertThatThrownBy(() -> assertThat(alice.queue.read(entries)).isZero()).hasMessage("broken");
+    assertThatThrownBy(() -> assertThat(alice.queue.readBatch(entries)).isZero())
+        .hasMessage("broken");
     assertThat(rig.runUntilIdle())
         .containsExactly("receive tag 1", "receive tag 2", "receive tag 3");
   }

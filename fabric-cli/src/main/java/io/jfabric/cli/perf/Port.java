@@ -97,9 +97,11 @@ final class Port {
   }
 
   private void poll() {
-    int read = queue.read(entries);
-    if (read == CompletionQueue.ERROR_AVAILABLE) {
-      throw failure();
+    int read = queue.readBatch(entries);
+    for (int i = 0; i < read; i++) {
+      if (entries[i].failed()) {
+        throw failure(entries[i]);
+      }
     }
     pending -= read;
   }
@@ -107,7 +109,7 @@ final class Port {
   private void await() throws InterruptedException {
     switch (queue.await(entries[0], PATIENCE)) {
       case COMPLETED -> pending--;
-      case ERROR_AVAILABLE -> throw failure();
+      case ERROR_AVAILABLE -> throw failure(requireNonNull(queue.readError(entries[0])));
       case EMPTY ->
           throw new FabricException(
               ErrorCode.ETIMEDOUT,
@@ -118,8 +120,7 @@ final class Port {
     }
   }
 
-  private FabricException failure() {
-    Completion error = requireNonNull(queue.readError(entries[0]));
+  private static FabricException failure(Completion error) {
     return new FabricException(error.error(), error.errorMessage());
   }
 }

@@ -6,6 +6,7 @@ import io.jfabric.Fabric;
 import io.jfabric.Hints;
 import io.jfabric.ProviderInfo;
 import io.jfabric.QueryResult;
+import io.jfabric.Setting;
 import java.io.PrintWriter;
 import java.util.Comparator;
 import java.util.HexFormat;
@@ -74,6 +75,9 @@ public final class InfoCommand implements Runnable {
           row(
               limit.label,
               most == Long.MAX_VALUE ? "any size" : "at most " + most + " " + limit.unit));
+    }
+    for (Setting<?> setting : info.settings()) {
+      lines.add(row("setting", setting + ", by default " + setting.defaultValue()));
     }
     return lines.toString();
   }

@@ -82,23 +82,24 @@ public sealed class CoreCompletionQueue extends WaitableObject implements Comple
   }
 
   /**
-   * Takes from a queue that has an entry. Returns how many, or {@link #ERROR_AVAILABLE} for none.
+   * Takes from a queue that has an entry. Returns how many, or -1 if an unwanted error is first.
    */
-  private int takeSuccesses(Completion[] targets) {
+  private int take(Completion[] targets, boolean errorsToo) {
     CompletionEntry[] entries = ring;
     int first = head;
     int most = Math.min(count, targets.length);
     int taken = 0;
     for (; taken < most; taken++) {
       CompletionEntry entry = entries[(first + taken) & (entries.length - 1)];
-      if (entry.error != null || !(targets[taken] instanceof CompletionEntry target)) {
+      if ((!errorsToo && entry.error != null)
+          || !(targets[taken] instanceof CompletionEntry target)) {
         break;
       }
       entry.moveTo(target);
     }
     if (taken == 0) {
       requireNonNull(targets[0], "every element of entries must come from Completion.create()");
-      return ERROR_AVAILABLE;
+      return -1;
     }
     dropFirst(taken);
     return taken;
@@ -141,13 +142,23 @@ public sealed class CoreCompletionQueue extends WaitableObject implements Comple
     return result;
   }
 
+  @Deprecated
   @Override
   public int read(Completion[] entries) {
+    return read(entries, false);
+  }
+
+  @Override
+  public int readBatch(Completion[] entries) {
+    return read(entries, true);
+  }
+
+  private int read(Completion[] entries, boolean errorsToo) {
     int taken;
     lock.enter();
     try {
       makeProgress();
-      taken = count > 0 && entries.length > 0 ? takeSuccesses(entries) : 0;
+      taken = count > 0 && entries.length > 0 ? take(entries, errorsToo) : 0;
     } finally {
       lock.leave();
     }

@@ -6,9 +6,11 @@ import io.jfabric.FabricException;
 import io.jfabric.FabricProvider;
 import io.jfabric.Hints;
 import io.jfabric.ProviderInfo;
+import io.jfabric.Setting;
 import io.jfabric.core.CoreFabric;
 import io.jfabric.core.CoreInfo;
 import io.jfabric.core.spi.Device;
+import java.util.List;
 import java.util.function.Supplier;
 
 /**
@@ -37,7 +39,20 @@ public abstract class TransportProvider implements FabricProvider {
    *     io.jfabric.core.spi.Link#outlivesSender}, else {@link CompletionLevel#TRANSMIT}
    */
   protected TransportProvider(String name, String description, CompletionLevel defaultLevel) {
-    info = new CoreInfo(name, description, defaultLevel);
+    this(name, description, defaultLevel, List.of());
+  }
+
+  /**
+   * Describes a provider that has settings of its own.
+   *
+   * @param name lower case; also what its addresses start with
+   * @param description one line for {@code fabric info}
+   * @param defaultLevel as for the constructor above
+   * @param settings made by {@link Setting#of}; opening a fabric checks their values
+   */
+  protected TransportProvider(
+      String name, String description, CompletionLevel defaultLevel, List<Setting<?>> settings) {
+    info = new CoreInfo(name, description, defaultLevel, List.copyOf(settings));
   }
 
   /**
@@ -62,6 +77,9 @@ public abstract class TransportProvider implements FabricProvider {
 
   @Override
   public final Fabric open(Hints hints) {
+    for (Setting<?> setting : info.settings()) {
+      var _ = hints.get(setting);
+    }
     return new CoreFabric(info, hints, devices(hints));
   }
 }

@@ -82,6 +82,7 @@ final class QueueCommands {
         });
   }
 
+  @SuppressWarnings("deprecation") // Scenarios record fi_cq_read, which stops before an error.
   private static Result readBatch(Run run, Named.Completions queue, int count) {
     Completion[] entries =
         Stream.generate(Completion::create).limit(count).toArray(Completion[]::new);
