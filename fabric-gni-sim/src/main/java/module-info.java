@@ -5,6 +5,7 @@ module io.jfabric.gnisim {
   requires transitive io.jfabric.api;
   requires transitive io.jfabric.core;
   requires jdk.management;
+  requires org.slf4j;
 
   exports io.jfabric.sim;
   exports io.jfabric.sim.observe to

@@ -84,6 +84,12 @@ public interface Job {
     Thread.sleep(time);
   }
 
+  /**
+   * Tells a simulation that the calling thread has computed for this long, which otherwise takes no
+   * virtual time. Does nothing in a real run, so production code can call it.
+   */
+  default void charge(Duration time) {}
+
   /** Starts a thread of this rank. A simulation schedules it as it does a rank. */
   default Thread startThread(String name, Runnable task) {
     return Thread.ofPlatform().name(name).start(task);

@@ -421,7 +421,7 @@ class RunTest {
           simulation.call(
               job -> {
                 if (job.rank() == 0) {
-                  Tooling.exit(0);
+                  Tooling.callingRank().orElseThrow().exit(0);
                 }
                 job.sleep(Duration.ofSeconds(1));
                 return "done";

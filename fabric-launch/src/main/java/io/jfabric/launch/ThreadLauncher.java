@@ -91,7 +91,7 @@ public final class ThreadLauncher {
                     .factory());
         ThreadJob job = new ThreadJob(ranks, sink(outLine, handing), sink(errLine, handing))) {
       return job.run(
-          new ProgramClasses(source, homeClass, _ -> true, _ -> false, false),
+          ProgramClasses.ofRealRanks(source, homeClass),
           loader -> MainMethod.load(mainClass, loader).run(arguments),
           provider,
           input == null ? job.systemInput() : input,

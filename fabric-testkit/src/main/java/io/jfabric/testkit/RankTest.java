@@ -59,6 +59,12 @@ public @interface RankTest {
    */
   boolean hostile() default false;
 
+  /**
+   * Whether {@link System#nanoTime} and the JDK's other clocks show simulated time, in the classes
+   * that each rank has to itself.
+   */
+  boolean virtualClocks() default false;
+
   /** A {@link FaultScript}, such as {@code "50us kill 2"}. */
   String faults() default "";
 

@@ -94,6 +94,7 @@ final class SimulatedRanks {
     trial.twice = test.twice();
     trial.shrinks = test.shrink();
     trial.everyExitFails = true;
+    trial.virtualClocks = test.virtualClocks();
     return trial;
   }
 

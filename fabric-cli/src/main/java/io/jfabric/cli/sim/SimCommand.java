@@ -21,15 +21,18 @@ import io.jfabric.tools.picture.Recording;
 import io.jfabric.tools.picture.Trace;
 import io.jfabric.tools.watch.Words;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +43,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** {@code fabric sim}. Standard output is the program's alone. */
+/** {@code fabric sim}. Standard output is the program's alone, or the JSON's. */
 @Command(
     name = "sim",
     sortOptions = false,
@@ -51,12 +54,7 @@ public final class SimCommand implements Callable<Integer> {
 
   @Spec private @Nullable CommandSpec spec;
 
-  @Option(
-      names = {"-n", "-np", "--ranks"},
-      required = true,
-      paramLabel = "RANKS",
-      description = "How many ranks to simulate.")
-  private int ranks;
+  @Mixin private StudyOptions sizes = new StudyOptions();
 
   @Mixin private MachineOptions machine = new MachineOptions();
 
@@ -111,6 +109,12 @@ public final class SimCommand implements Callable<Integer> {
   private boolean cpuTime;
 
   @Option(
+      names = "--virtual-clocks",
+      description =
+          "Has System.nanoTime and the JDK's other clocks show the program simulated time.")
+  private boolean virtualClocks;
+
+  @Option(
       names = "--report",
       paramLabel = "FILE.html",
       description = "Writes a page about the run.")
@@ -121,29 +125,74 @@ public final class SimCommand implements Callable<Integer> {
 
   @Mixin private ProgramOptions options = new ProgramOptions();
 
+  private final Set<String> warned = new HashSet<>();
+
   public SimCommand() {}
 
   @Override
   public Integer call() throws IOException, InterruptedException {
     checkOptions();
-    Simulation.Builder builder = machine.builder(ranks);
+    List<Integer> ascending = sizes.checkedSizes();
     FaultScript script = script();
-    long firstSeed;
-    try (Simulation checked = builder.faults(script).build()) {
-      firstSeed = checked.seed();
+    long firstSeed = 0;
+    for (int ranks : ascending) {
+      try (Simulation checked = machine.builder(ranks).faults(script).build()) {
+        firstSeed = checked.seed();
+      }
     }
     List<String> jvmOptions = options.jvmOptions(null);
     if (!jvmOptions.isEmpty() && !Relaunch.hasHappened()) {
       return Relaunch.with(requireNonNull(spec), jvmOptions, Map.of());
     }
+    PrintWriter out = requireNonNull(spec).commandLine().getOut();
+    PrintStream standardOutput = System.out;
     try (Program program = options.resolve();
-        URLClassLoader source = program.newLoader()) {
-      Trial trial = trialOf(builder, program.mainClass(), source);
-      trial.faults = script;
-      Run run = runSeeds(trial, firstSeed);
-      conclude(run, trial, program.mainClass());
-      return run.failure().isPresent() ? ExitCode.SOFTWARE : ExitCode.OK;
+        URLClassLoader source = program.newLoader();
+        HeapWatch heap = new HeapWatch(sharedStatics)) {
+      if (sizes.json) {
+        System.setOut(System.err);
+      }
+      Study study = new Study(sizes);
+      try {
+        boolean goesOn = true;
+        for (int i = 0; i < ascending.size() && goesOn; i++) {
+          Trial trial = trialOf(ascending.get(i), program.mainClass(), source);
+          trial.faults = script;
+          goesOn =
+              simulate(trial, firstSeed, study, program.mainClass(), i == ascending.size() - 1);
+        }
+      } catch (OutOfMemoryError e) {
+        if (HeapWatch.isAboutHeap(e)) {
+          heap.halt();
+        }
+        throw e;
+      }
+      if (sizes.json) {
+        out.println(study.json(program.mainClass()));
+        out.flush();
+      }
+      return study.passed() ? ExitCode.OK : ExitCode.SOFTWARE;
+    } finally {
+      System.setOut(standardOutput);
     }
+  }
+
+  /** Runs one size, and returns whether the study goes on. */
+  private boolean simulate(
+      Trial trial, long firstSeed, Study study, String mainClass, boolean largest)
+      throws IOException, InterruptedException {
+    Run run = runSeeds(trial, firstSeed, study);
+    study.add(run);
+    conclude(run, trial, study);
+    boolean goesOn = run.failure().isEmpty() && !largest;
+    if (!goesOn) {
+      if (study.scaling.hasSeveral()) {
+        study.scaling.table().forEach(err()::println);
+      }
+      writeFiles(run, study, mainClass);
+    }
+    err().flush();
+    return goesOn;
   }
 
   private void checkOptions() {
@@ -176,11 +225,11 @@ public final class SimCommand implements Callable<Integer> {
             .toList());
   }
 
-  private Trial trialOf(Simulation.Builder builder, String mainClass, ClassLoader source) {
+  private Trial trialOf(int ranks, String mainClass, ClassLoader source) {
     var _ = MainMethod.load(mainClass, source);
     Trial trial =
         new Trial(
-            builder,
+            machine.builder(ranks),
             ranks,
             new ProgramClasses(source, mainClass, _ -> true, _ -> false, cpuTime),
             loader -> {
@@ -199,6 +248,8 @@ public final class SimCommand implements Callable<Integer> {
     trial.shrinks = !noShrink;
     trial.sharedStatics = sharedStatics;
     trial.timed = cpuTime;
+    trial.virtualClocks = virtualClocks;
+    trial.awaitsThreads = true;
     trial.wholeLines = true;
     if (report != null || trace != null) {
       trial.recordings = () -> new Recording(ranks, trace != null);
@@ -206,46 +257,71 @@ public final class SimCommand implements Callable<Integer> {
     return trial;
   }
 
-  /** Returns the run that failed, or else the last. */
-  private Run runSeeds(Trial trial, long firstSeed) throws InterruptedException {
+  /** Returns the run that failed or missed its budget, or else the last. */
+  private Run runSeeds(Trial trial, long firstSeed, Study study) throws InterruptedException {
     try (Progress progress = new Progress(err(), Progress.isOnTerminal())) {
       trial.onStart = progress::follow;
       Run run = trial.run(firstSeed);
-      for (int done = 1; done < seeds && run.failure().isEmpty(); done++) {
+      for (int done = 1;
+          done < seeds && run.failure().isEmpty() && study.overrunOf(run).isEmpty();
+          done++) {
         run = trial.run(firstSeed + done);
       }
       return run;
     }
   }
 
-  private void conclude(Run run, Trial trial, String mainClass) throws IOException {
+  private void conclude(Run run, Trial trial, Study study) {
     PrintWriter err = err();
-    run.warnings().forEach(warning -> err.println("warning: " + warning));
+    List<String> warnings = new ArrayList<>(run.warnings());
+    if (cpuTime) {
+      warnings.add(coldCodeWarning());
+    }
+    warnings.stream().filter(warned::add).forEach(warning -> err.println("warning: " + warning));
     Failure failure = run.failure().orElse(null);
     if (failure != null) {
       err.println("fabric sim: " + failure.report());
       if (failure.cause() != null) {
         failure.cause().printStackTrace(err);
+        if (HeapWatch.isCauseOf(failure.cause())) {
+          err.println("fabric sim: " + HeapWatch.advice(sharedStatics));
+        }
       }
-      err.println(
-          "Replay it with --seed "
-              + run.simulation().seed()
-              + (seeds > 1 ? " in place of --seeds." : "."));
+      if (run.replays()) {
+        err.println(
+            "Replay it with "
+                + (sizes.sizes.size() > 1 ? "-n " + run.simulation().ranks() + " " : "")
+                + "--seed "
+                + run.simulation().seed()
+                + (seeds > 1 ? " in place of --seeds." : "."));
+      }
     } else {
-      summarize(run, trial);
+      study
+          .overrunOf(run)
+          .ifPresentOrElse(
+              overrun -> err.println("fabric sim: " + overrun), () -> summarize(run, trial));
     }
-    err.flush();
+  }
+
+  private String coldCodeWarning() {
+    return "--cpu-time also charges the time before the JIT compiler has caught up"
+        + (sharedStatics
+            ? ", which weighs on short runs"
+            : ", and it compiles each rank's copy of the program anew: add --shared-statics if the program allows it, or use Job.charge");
+  }
+
+  private void writeFiles(Run run, Study study, String mainClass) throws IOException {
     if (report != null) {
       Page.write(
           report,
           mainClass,
           run.recording().orElseThrow(),
           run.platform(),
-          failure == null ? null : failure.report());
+          run.failure().map(Failure::report).orElse(null),
+          study.scaling);
     }
     if (trace != null) {
-      Trace.write(trace, mainClass, run.recording().orElseThrow()).ifPresent(err::println);
-      err.flush();
+      Trace.write(trace, mainClass, run.recording().orElseThrow()).ifPresent(err()::println);
     }
   }
 
@@ -265,7 +341,7 @@ public final class SimCommand implements Callable<Integer> {
     }
     err.printf(
         "%s on %s, seed %s: predicted time %s%s; traffic %s in %s%n",
-        Words.count(ranks, "rank"),
+        Words.count(run.simulation().ranks(), "rank"),
         run.simulation().machine().name(),
         run.simulation().seed(),
         Words.time(run.endNanos()),

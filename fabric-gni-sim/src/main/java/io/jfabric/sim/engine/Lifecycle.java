@@ -60,6 +60,7 @@ public final class Lifecycle {
     turns.strands.add(strand);
     process.strands.add(strand);
     threads.noteStarted(strand);
+    turns.plain.noteScheduled(thread);
     if (turns.inForce) {
       engine.schedule(strand, strand.cpu.picos, Role.THREAD);
     } else {
@@ -76,10 +77,8 @@ public final class Lifecycle {
     }
   }
 
-  /** A rank has made a thread behind the simulation's back, which may use the fabric one day. */
-  public void noteStray() {
-    turns.straysExist = true;
-    turns.straysUnheard = true;
+  public PlainThreads plainThreads() {
+    return turns.plain;
   }
 
   /**
@@ -145,21 +144,13 @@ public final class Lifecycle {
     if (turns.inForce) {
       Turns.handTo(turns.chooseNext());
     }
-    long calls = threads.calls;
-    long sinceNanos = System.nanoTime();
-    while (!turns.halted) {
+    StallDetector detector = new StallDetector(threads, patienceNanos);
+    Stall stall = null;
+    while (!turns.halted && stall == null) {
       var _ = changed.awaitNanos(WATCH_NANOS);
-      if (calls != threads.calls || !standsStill()) {
-        calls = threads.calls;
-        sinceNanos = System.nanoTime();
-      } else if (System.nanoTime() - sinceNanos <= patienceNanos) {
-        relievePinnedCarriers();
-      } else {
-        boolean outside = turns.inForce || turns.strands.stream().anyMatch(Strand::isOutside);
-        return outside ? Stall.BLOCKED_OUTSIDE : Stall.DEADLOCK;
-      }
+      stall = turns.halted ? null : detector.inspect();
     }
-    return null;
+    return stall;
   }
 
   /** After a run: unwinds the threads that are left, one at a time if they take turns. */
@@ -172,7 +163,7 @@ public final class Lifecycle {
     threads.real.runsByItself = false;
     turns.halted = false;
     Strand running = turns.running;
-    if (running != null && isBlocked(running.thread())) {
+    if (running != null && threads.isBlocked(running.thread())) {
       running.thread().interrupt();
       turns.release();
     }
@@ -209,34 +200,6 @@ public final class Lifecycle {
     if (interrupted) {
       Thread.currentThread().interrupt();
     }
-  }
-
-  /** Whether every thread is blocked with no time-out, in the simulation or outside it. */
-  private boolean standsStill() {
-    if (turns.inForce) {
-      Strand running = turns.running;
-      return running != null
-          && (running.hasTurn
-              || isBlocked(running.thread())
-              || Carriers.waitsWithTimeOut(running.thread()));
-    }
-    return !threads.real.hasDeadlines()
-        && threads.strandsByThread().entrySet().stream()
-            .filter(known -> known.getValue().process != null && known.getKey().isAlive())
-            .allMatch(known -> isBlocked(known.getKey()));
-  }
-
-  private void relievePinnedCarriers() {
-    Strand running = turns.running;
-    if (running != null && running.hasTurn) {
-      Carriers.outnumber(turns.strands.stream().map(Strand::thread));
-    }
-  }
-
-  private boolean isBlocked(Thread thread) {
-    Thread.State state = thread.getState();
-    return (state == Thread.State.WAITING || state == Thread.State.BLOCKED)
-        && !engine.lock().hasQueuedThread(thread);
   }
 
   private void live(Strand self, Runnable task, Consumer<Thread> onEnd) {

@@ -13,12 +13,18 @@ final class PollingPace {
   private static final int SUSPECT_POLLS = 100;
   private static final long NOT_IDLE = -1;
 
+  /** How long a thread that reads the real clock between its polls may be waiting for that. */
+  private static final long REAL_DEADLINE_NANOS = 60_000_000_000L;
+
   private long idleSincePicos = NOT_IDLE;
   private boolean readClock;
   private boolean watchesClock;
   private long activity;
   private long quietSincePicos;
   private long fruitlessPolls;
+  private boolean readRealClock;
+  private boolean watchesRealClock;
+  private long quietSinceRealNanos;
 
   /** The thread has done or been sent something. */
   void reset() {
@@ -33,13 +39,23 @@ final class PollingPace {
     readClock = true;
   }
 
+  void noteRealClockRead() {
+    readRealClock = true;
+  }
+
   /** Counts an empty poll or an expired wait. */
   void noteFruitless(Engine engine, long nowPicos) {
     if (activity != engine.activity()) {
       activity = engine.activity();
       quietSincePicos = nowPicos;
       fruitlessPolls = 0;
+      watchesRealClock = false;
     }
+    if (readRealClock && !watchesRealClock) {
+      watchesRealClock = true;
+      quietSinceRealNanos = System.nanoTime();
+    }
+    readRealClock = false;
     fruitlessPolls++;
     watchesClock = readClock;
     readClock = false;
@@ -69,6 +85,7 @@ final class PollingPace {
   boolean looksEndless(Engine engine) {
     return activity == engine.activity()
         && fruitlessPolls >= SUSPECT_POLLS
-        && !mayGiveUp(engine.nowPicos());
+        && !mayGiveUp(engine.nowPicos())
+        && !(watchesRealClock && System.nanoTime() - quietSinceRealNanos < REAL_DEADLINE_NANOS);
   }
 }

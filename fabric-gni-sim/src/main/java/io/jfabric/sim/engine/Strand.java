@@ -2,6 +2,7 @@ package io.jfabric.sim.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A thread as the simulation knows it. As an event, it is that thread's next turn. */
@@ -51,6 +52,9 @@ public final class Strand extends Event {
   /** Stands for the thread's interrupt status while it waits for its turn. */
   volatile boolean interrupted;
 
+  /** The plain thread that keeps its rank alive, while it waits for that. */
+  @Nullable Thread joined;
+
   Strand(Turns turns, @Nullable RankProcess process) {
     this.turns = turns;
     this.process = process;
@@ -71,7 +75,15 @@ public final class Strand extends Event {
 
   /** What it is blocked in, to follow "waits for". */
   public String waitingFor() {
+    if (joined != null) {
+      return "the end of its thread \"" + joined.getName() + "\"";
+    }
     return state() == State.PAUSED ? "its rank to be resumed" : waitingFor;
+  }
+
+  /** Where it is, or where the thread is that it waits for at the end of its rank. */
+  public List<StackTraceElement> stack() {
+    return List.of((joined == null ? thread() : joined).getStackTrace());
   }
 
   public boolean isDaemon() {
@@ -80,7 +92,7 @@ public final class Strand extends Event {
 
   /** Whether it runs the application's code, or is blocked in something other than the library. */
   public boolean isOutside() {
-    return state() == State.RUNNING;
+    return state() == State.RUNNING && joined == null;
   }
 
   State state() {

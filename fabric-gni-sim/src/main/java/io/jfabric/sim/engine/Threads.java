@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.jfabric.sim.engine.Event.Role;
 import io.jfabric.sim.engine.Strand.State;
+import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
 import java.util.concurrent.locks.LockSupport;
@@ -61,7 +62,9 @@ public final class Threads {
     engine.lock().lock();
     calls++;
     if (turns.inForce && !turns.halted && !hasTurn() && engine.lock().getHoldCount() == 1) {
-      turns.release();
+      turns.forfeitReplay(
+          "a thread that the simulator does not schedule uses the library",
+          List.of(new Throwable().getStackTrace()));
     }
   }
 
@@ -108,6 +111,21 @@ public final class Threads {
   /** Notes that the application has read the clock, so that its polls must not skip far. */
   public void noteClockRead() {
     self().pace.noteClockRead();
+  }
+
+  /** Notes that it has read the real clock, by which its polls may end. Needs no lock. */
+  public void noteRealClockRead() {
+    Strand own = ownTurn();
+    if (own != null) {
+      own.pace.noteRealClockRead();
+    }
+  }
+
+  /** Says which plain thread the caller waits for at the end of its rank, if any. */
+  public void noteJoining(@Nullable Thread plain) {
+    Strand self = self();
+    self.joined = plain;
+    checkAlive(self);
   }
 
   /**
@@ -246,6 +264,13 @@ public final class Threads {
   /** Unwinds the caller if its rank has ended. */
   public void checkAlive() {
     checkAlive(self());
+  }
+
+  /** Whether a thread waits with no time-out, other than for the lock. */
+  boolean isBlocked(Thread thread) {
+    Thread.State state = thread.getState();
+    return (state == Thread.State.WAITING || state == Thread.State.BLOCKED)
+        && !engine.lock().hasQueuedThread(thread);
   }
 
   Map<Thread, Strand> strandsByThread() {

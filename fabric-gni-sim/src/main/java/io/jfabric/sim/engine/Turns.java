@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.jfabric.sim.engine.Event.Role;
 import io.jfabric.sim.engine.Strand.State;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -40,8 +41,7 @@ final class Turns {
 
   boolean halted;
   boolean unwinding;
-  boolean straysExist;
-  boolean straysUnheard;
+  final PlainThreads plain = new PlainThreads();
 
   /** Threads that found themselves interrupted, which they do at any moment of real time. */
   private final Queue<Strand> interrupted = new ConcurrentLinkedQueue<>();
@@ -100,7 +100,7 @@ final class Turns {
       for (Strand strand = interrupted.poll(); strand != null; strand = interrupted.poll()) {
         wakeIfInterrupted(strand);
       }
-      if (straysUnheard && engine.nextRole() == Role.TIMEOUT) {
+      if (plain.unheard && engine.nextRole() == Role.TIMEOUT) {
         awaitStrays();
       } else if (!engine.fireNext(unwinding ? engine.nowPicos() : Picos.NEVER)
           && (unwinding || !wakeInterrupted(strands))) {
@@ -177,6 +177,14 @@ final class Turns {
     }
   }
 
+  /** Ends the taking of turns, and tells the instruments why. */
+  void forfeitReplay(String cause, List<StackTraceElement> stack) {
+    if (!unwinding) {
+      engine.instruments().replayForfeited(cause, stack);
+    }
+    release();
+  }
+
   /** Ends the taking of turns for good: every thread runs on, and blocks again by itself. */
   void release() {
     inForce = false;
@@ -198,8 +206,11 @@ final class Turns {
   private void stall(Stall stall) {
     if (unwinding) {
       inForce = false; // Only threads that will not end are left.
-    } else if (straysExist) {
-      release(); // One of them may yet send; the watchdog takes over.
+    } else if (plain.anyWereMade() || plain.commonPoolIsBusy()) {
+      // One of them may yet send; the watchdog takes over.
+      forfeitReplay(
+          "the ranks wait for a thread that the simulator does not schedule",
+          plain.anyWereMade() ? plain.origin : List.of(new Throwable().getStackTrace()));
     } else {
       onStall.accept(stall);
     }
@@ -227,7 +238,7 @@ final class Turns {
 
   /** A time-out must not strike just because a plain thread of some rank is slow to start. */
   private void awaitStrays() {
-    straysUnheard = false;
+    plain.unheard = false;
     try {
       long nanos = STRAY_GRACE_NANOS;
       while (inForce && nanos > 0) {

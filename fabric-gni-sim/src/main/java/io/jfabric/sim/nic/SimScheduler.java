@@ -44,12 +44,16 @@ final class SimScheduler implements Scheduler {
   }
 
   @Override
+  @SuppressWarnings("ThreadPriorityCheck") // The watchdog adds carriers if it does not help.
   public void idle() {
     threads.enter();
     try {
       threads.idle(host.process);
     } finally {
       threads.leave();
+    }
+    if (!threads.hasTurn() && Thread.currentThread().isVirtual()) {
+      Thread.yield(); // The rank that it polls for may need this carrier.
     }
   }
 

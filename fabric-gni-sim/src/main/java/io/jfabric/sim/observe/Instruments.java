@@ -2,6 +2,7 @@ package io.jfabric.sim.observe;
 
 import io.jfabric.core.observe.Observer;
 import io.jfabric.core.observe.Policy;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +44,9 @@ public interface Instruments {
 
   /** An event is about to fire. Two runs part at the first index whose digests differ. */
   default void eventFired(long index, long nanos, long digest) {}
+
+  /** Threads stop taking turns, so the seed no longer fixes the run. Comes at most once. */
+  default void replayForfeited(String cause, List<StackTraceElement> stack) {}
 
   /** The run is over, and the threads that are left have not been unwound yet. */
   default void ended(long nanos) {}

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** One execution of a program on every rank, from their start to the outcome. */
 final class Run {
   final Barrier barrier;
-  volatile boolean hasPlainThreads;
+
   private final World world;
   private final RankMain main;
   private final @Nullable SimJob[] jobs;
@@ -54,6 +54,7 @@ final class Run {
       halt();
       world.lifecycle.unwind(allJobs.stream().map(job -> job.life.process()).toList());
       over = true;
+      allJobs.forEach(CurrentRank::forget);
     }
     if (failure != null) {
       throw (RunFailedException) failure.fillInStackTrace();

@@ -68,8 +68,7 @@ final class RunFailedException extends SimulationException {
           case DEADLOCK -> "every thread waits, and nothing is on its way";
           case ENDLESS_POLLING -> "threads poll again and again, and nothing is on its way";
           case BLOCKED_OUTSIDE ->
-              "a thread is blocked outside the library while it has the turn; use Job.startThread,"
-                  + " Job.join and Job.barrier, and hold no lock across a wait";
+              "a thread is blocked outside the library, and no other thread is at work";
         };
     Kind kind = Kind.valueOf(stall.name());
     StringJoiner message = new StringJoiner("\n  ");
@@ -107,7 +106,7 @@ final class RunFailedException extends SimulationException {
   }
 
   private static Blocked snapshot(Strand strand) {
-    List<StackTraceElement> stack = List.of(strand.thread().getStackTrace());
+    List<StackTraceElement> stack = strand.stack();
     if (strand.isOutside()) {
       return new Blocked(strand.rank(), strand.thread(), "something outside the library", stack);
     }

@@ -42,6 +42,17 @@ final class SimJob implements Job {
 
   private volatile @Nullable String abortReasonOnExit;
   private boolean finished;
+
+  /** The loader of the program's classes, if a tool has named it. */
+  @Nullable ClassLoader classes;
+
+  volatile boolean sharesClasses;
+  volatile boolean madeThreads;
+
+  /** What the last of the threads that keep the rank alive does before it ends. */
+  private @Nullable Runnable atExit;
+
+  private int threadsAtWork;
   private long lastReadNanos = -1;
   private int sameReads;
 
@@ -198,12 +209,22 @@ final class SimJob implements Job {
   /** The calling thread makes a thread, which inherits this rank. */
   void noteNewThread() {
     if (!run.isOver()) {
-      run.hasPlainThreads = true;
-      world.change(world.lifecycle::noteStray);
+      madeThreads = true;
+      world.change(world.lifecycle.plainThreads()::noteMade);
     }
   }
 
-  void compute(Duration time) {
+  void setAtExit(Runnable action) {
+    world.change(() -> atExit = action);
+  }
+
+  /** Whether it is one of those that stand for a process's main thread and for its workers. */
+  boolean isKeptAliveBy(Thread thread) {
+    return world.read(() -> joinersByThread.containsKey(thread));
+  }
+
+  @Override
+  public void charge(Duration time) {
     long picos = Picos.of(time);
     threads.enter();
     try {
@@ -214,7 +235,7 @@ final class SimJob implements Job {
     }
   }
 
-  void charge(Duration time) {
+  void chargeWithoutSwitch(Duration time) {
     long picos = Picos.of(time);
     threads.enter();
     try {
@@ -329,18 +350,23 @@ final class SimJob implements Job {
   private Strand spawn(String name, boolean daemon, RankMain body, @Nullable ClassLoader loader) {
     Strand strand =
         world.lifecycle.spawn(
-            life.process(), name, daemon, () -> runAsRank(body, loader), this::threadEnded);
+            life.process(), name, daemon, () -> runAsRank(body, daemon, loader), this::threadEnded);
     if (!daemon) {
+      threadsAtWork++;
       joinersByThread.put(strand.thread(), new ArrayList<>());
     }
     return strand;
   }
 
-  private void runAsRank(RankMain body, @Nullable ClassLoader loader) {
+  private void runAsRank(RankMain body, boolean daemon, @Nullable ClassLoader loader) {
     CurrentRank.become(this);
     Thread.currentThread().setContextClassLoader(loader);
     try {
       body.run(this);
+      Runnable last = daemon ? null : world.read(this::leaveWork);
+      if (last != null) {
+        last.run();
+      }
     } catch (RankEnded expected) {
       // The rank was killed, or the run is over.
     } catch (Throwable thrown) {
@@ -351,6 +377,14 @@ final class SimJob implements Job {
             }
           });
     }
+  }
+
+  private @Nullable Runnable leaveWork() {
+    Runnable action = --threadsAtWork == 0 ? atExit : null;
+    if (action != null) {
+      atExit = null;
+    }
+    return action;
   }
 
   private void threadEnded(Thread thread) {

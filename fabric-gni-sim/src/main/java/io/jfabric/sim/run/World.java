@@ -142,7 +142,7 @@ final class World implements Simulation {
 
   @Override
   public void compute(Duration time) {
-    CurrentRank.required("compute").compute(time);
+    CurrentRank.required("compute").charge(time);
   }
 
   @Override
@@ -247,7 +247,7 @@ final class World implements Simulation {
     }
   }
 
-  private <T> T read(Supplier<T> question) {
+  <T extends @Nullable Object> T read(Supplier<T> question) {
     engine.lock().lock();
     try {
       return question.get();

@@ -3,11 +3,13 @@ package io.jfabric.sim.tools;
 import io.jfabric.Address;
 import io.jfabric.sim.Simulation;
 import io.jfabric.sim.nic.Addresses;
+import io.jfabric.sim.observe.CallingRank;
 import io.jfabric.sim.observe.Instruments;
 import io.jfabric.sim.observe.Interference;
-import io.jfabric.sim.run.CurrentRank;
+import io.jfabric.sim.run.RankControls;
 import io.jfabric.sim.run.SimulationBuilder;
 import java.time.Duration;
+import java.util.Optional;
 
 /** Attaches a tool to the simulations that a builder makes, and acts for the calling rank. */
 public final class Tooling {
@@ -44,21 +46,13 @@ public final class Tooling {
     return this;
   }
 
-  /**
-   * Charges the calling rank for computing. It never switches threads, so observers may call it.
-   */
-  public static void charge(Duration time) {
-    CurrentRank.charge(time);
+  public static Optional<CallingRank> callingRank() {
+    return RankControls.find();
   }
 
-  /** Stands in for {@link System#exit}: status 0 ends the calling rank alone, any other the run. */
-  public static void exit(int status) {
-    CurrentRank.exit(status);
-  }
-
-  /** Whether the calling rank's run has threads that go by real time. */
-  public static boolean hasPlainThreads() {
-    return CurrentRank.runHasPlainThreads();
+  /** The calling thread's polls may end by the real clock, so they are not endless yet. */
+  public static void noteRealClockRead() {
+    RankControls.noteRealClockRead();
   }
 
   /** The rank whose endpoint has the address. */

@@ -39,8 +39,8 @@ public final class ProgramClasses {
   private final Map<String, Optional<Definition>> definitions = new ConcurrentHashMap<>();
 
   /**
-   * A class is the program's own if it lies beside the entry class or in any folder. The JDK's and
-   * this library's never are.
+   * For simulated ranks. A class is the program's own if it lies beside the entry class or in any
+   * folder. The JDK's and this library's never are.
    *
    * @param source finds the classes, and loads those that are not the program's own
    * @param ownInJars which classes of other jars are its own too
@@ -53,6 +53,21 @@ public final class ProgramClasses {
       Predicate<String> ownInJars,
       Predicate<String> shared,
       boolean timed) {
+    this(source, entryClass, ownInJars, shared, timed, true);
+  }
+
+  /** For ranks that are real threads, and so keep the JDK's clocks. */
+  public static ProgramClasses ofRealRanks(ClassLoader source, String entryClass) {
+    return new ProgramClasses(source, entryClass, _ -> true, _ -> false, false, false);
+  }
+
+  private ProgramClasses(
+      ClassLoader source,
+      String entryClass,
+      Predicate<String> ownInJars,
+      Predicate<String> shared,
+      boolean timed,
+      boolean simulated) {
     this.source = source;
     this.ownInJars = ownInJars;
     this.shared = shared;
@@ -62,12 +77,17 @@ public final class ProgramClasses {
     String self = ProgramClasses.class.getName();
     URL library = ProgramClasses.class.getClassLoader().getResource(fileOf(self));
     shaded = library != null && rootOf(library, self).equals(home);
-    rewriter = new Rewriter(source, timed ? this::isLibrary : _ -> false);
+    rewriter = new Rewriter(source, simulated, timed ? this::isLibrary : _ -> false);
   }
 
   /** A loader with fresh static fields. */
   public ClassLoader newLoader(RankSystem system) {
     return new RankLoader(this, source, system);
+  }
+
+  /** A context loader for one of the ranks that share a loader's classes. */
+  public static ClassLoader newContext(ClassLoader shared, RankSystem system) {
+    return new RankLoader(null, shared, system);
   }
 
   /** Whether a frame is the user's, as opposed to the JDK's or this library's. */
@@ -102,7 +122,7 @@ public final class ProgramClasses {
               : null;
       var domain = new ProtectionDomain(new CodeSource(location, (CodeSigner[]) null), null);
       byte[] bytes = in.readAllBytes();
-      boolean unchanged = !timed && !Rewriter.mayHaveReplacedCalls(bytes);
+      boolean unchanged = !timed && !rewriter.mayHaveReplacedCalls(bytes);
       return Optional.of(new Definition(unchanged ? bytes : rewriter.rewrite(bytes), domain));
     } catch (IOException e) {
       throw new UncheckedIOException("cannot read the class " + name + " from " + url, e);

@@ -1,5 +1,6 @@
 package io.jfabric.launch.load;
 
+import java.io.PrintStream;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
@@ -26,6 +27,41 @@ public final class RankCalls {
                 .filter(RankLoader.class::isInstance)
                 .map(loader -> ((RankLoader) loader).system)
                 .findFirst());
+  }
+
+  /** As {@link #callersSystem}, and quick on a rank's own threads. */
+  static RankSystem system() {
+    return Thread.currentThread().getContextClassLoader() instanceof RankLoader loader
+        ? loader.system
+        : callersSystem().orElseThrow();
+  }
+
+  /** Undoes what a new thread inherits from a virtual one, which is always a daemon. */
+  public static Thread made(Thread thread) {
+    if (system().standsForUserThread()) {
+      thread.setDaemon(false);
+    }
+    return thread;
+  }
+
+  public static Thread newThread(Runnable task) {
+    return made(new Thread(task));
+  }
+
+  public static Thread newThread(Runnable task, String name) {
+    return made(new Thread(task, name));
+  }
+
+  public static Thread.Builder.OfPlatform ofPlatform() {
+    return system().standsForUserThread() ? Thread.ofPlatform().daemon(false) : Thread.ofPlatform();
+  }
+
+  public static void setOut(PrintStream stream) {
+    Redirection.OUT.set(stream);
+  }
+
+  public static void setErr(PrintStream stream) {
+    Redirection.ERR.set(stream);
   }
 
   public static void exit(int status) {
@@ -94,6 +130,14 @@ public final class RankCalls {
     // The simulator schedules virtual threads only, and any other that it charged would end that.
     if (Thread.currentThread().isVirtual()) {
       COMPUTING_SINCE.set(System.nanoTime());
+    }
+  }
+
+  /** Charges what the calling thread has computed so far, if that is being timed. */
+  public static void chargeSoFar() {
+    if (COMPUTING_SINCE.get() != null) {
+      enterLibrary();
+      leaveLibrary();
     }
   }
 

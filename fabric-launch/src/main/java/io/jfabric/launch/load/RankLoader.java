@@ -1,5 +1,11 @@
 package io.jfabric.launch.load;
 
+import java.io.PrintStream;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
 /** Defines the program's own classes afresh, and leaves the rest to its parent. */
 final class RankLoader extends ClassLoader {
   static {
@@ -7,18 +13,25 @@ final class RankLoader extends ClassLoader {
   }
 
   final RankSystem system;
-  private final ProgramClasses classes;
 
-  RankLoader(ProgramClasses classes, ClassLoader parent, RankSystem system) {
+  /** The streams that the rank has set, by the number of the call. */
+  final Map<Redirection, NavigableMap<Long, PrintStream>> redirections = new ConcurrentHashMap<>();
+
+  /** Null if it only marks a rank's threads, and shares its parent's classes. */
+  private final @Nullable ProgramClasses classes;
+
+  RankLoader(@Nullable ProgramClasses classes, ClassLoader parent, RankSystem system) {
     super(parent);
     this.classes = classes;
     this.system = system;
-    RankCalls.class.getModule().addExports(RankCalls.class.getPackageName(), getUnnamedModule());
+    if (classes != null) {
+      RankCalls.class.getModule().addExports(RankCalls.class.getPackageName(), getUnnamedModule());
+    }
   }
 
   @Override
   protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-    ProgramClasses.Definition own = classes.definition(name).orElse(null);
+    ProgramClasses.Definition own = classes == null ? null : classes.definition(name).orElse(null);
     if (own == null) {
       return getParent().loadClass(name);
     }

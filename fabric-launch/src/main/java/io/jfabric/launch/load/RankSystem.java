@@ -1,5 +1,6 @@
 package io.jfabric.launch.load;
 
+import java.time.Clock;
 import java.time.Duration;
 
 /** What stands in for the process, to the classes of one loader. */
@@ -13,13 +14,24 @@ public interface RankSystem {
   }
 
   /** In place of {@link Runtime#addShutdownHook}. */
-  default void addShutdownHook(Thread hook) {
-    Runtime.getRuntime().addShutdownHook(hook);
-  }
+  void addShutdownHook(Thread hook);
 
   /** In place of {@link Runtime#removeShutdownHook}. */
-  default boolean removeShutdownHook(Thread hook) {
-    return Runtime.getRuntime().removeShutdownHook(hook);
+  boolean removeShutdownHook(Thread hook);
+
+  /** In place of {@link System#nanoTime}, in simulated classes. */
+  default long nanoTime() {
+    return System.nanoTime();
+  }
+
+  /** In place of {@link Clock#systemUTC}, in simulated classes. */
+  default Clock clock() {
+    return Clock.systemUTC();
+  }
+
+  /** Whether the caller is a virtual thread where a process would have one that is no daemon. */
+  default boolean standsForUserThread() {
+    return false;
   }
 
   /** The calling thread has computed for this long, in classes that are timed. */

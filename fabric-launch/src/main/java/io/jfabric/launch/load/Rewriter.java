@@ -1,16 +1,22 @@
 package io.jfabric.launch.load;
 
+import io.jfabric.launch.load.StandIns.StandIn;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.ClassHierarchyResolver;
+import java.lang.classfile.ClassHierarchyResolver.ClassHierarchyInfo;
 import java.lang.classfile.ClassModel;
 import java.lang.classfile.ClassTransform;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.CodeElement;
+import java.lang.classfile.CodeTransform;
+import java.lang.classfile.MethodModel;
 import java.lang.classfile.Opcode;
 import java.lang.classfile.constantpool.MemberRefEntry;
+import java.lang.classfile.constantpool.MethodHandleEntry;
 import java.lang.classfile.constantpool.PoolEntry;
 import java.lang.classfile.instruction.InvokeDynamicInstruction;
 import java.lang.classfile.instruction.InvokeInstruction;
+import java.lang.classfile.instruction.NewObjectInstruction;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.ConstantDesc;
 import java.lang.constant.ConstantDescs;
@@ -18,101 +24,163 @@ import java.lang.constant.DirectMethodHandleDesc;
 import java.lang.constant.DynamicCallSiteDesc;
 import java.lang.constant.MethodHandleDesc;
 import java.lang.constant.MethodTypeDesc;
-import java.nio.charset.StandardCharsets;
-import java.util.Set;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
-/** Turns the calls that would end or hold up the whole JVM into {@link RankCalls}. */
+/** Turns the calls that concern the whole JVM into their {@link StandIns}. */
 final class Rewriter {
-  private static final ClassDesc CALLS = ClassDesc.of(RankCalls.class.getName());
-  private static final Set<String> REPLACED =
-      Set.of(
-          "java.lang.System.exit",
-          "java.lang.Runtime.exit",
-          "java.lang.Runtime.halt",
-          "java.lang.Runtime.addShutdownHook",
-          "java.lang.Runtime.removeShutdownHook",
-          "java.lang.Thread.sleep",
-          "java.util.concurrent.TimeUnit.sleep");
-
   private final ClassLoader source;
+  private final StandIns standIns;
   private final Predicate<String> stopsClock;
 
   /** Calls of the classes that stop the clock are bracketed, to time what lies between them. */
-  Rewriter(ClassLoader source, Predicate<String> stopsClock) {
+  Rewriter(ClassLoader source, boolean simulated, Predicate<String> stopsClock) {
     this.source = source;
+    this.standIns = new StandIns(simulated);
     this.stopsClock = stopsClock;
   }
 
-  /** Far cheaper than parsing, which a JVM's first use makes slow. */
-  static boolean mayHaveReplacedCalls(byte[] classFile) {
-    String text = new String(classFile, StandardCharsets.ISO_8859_1);
-    for (String method : REPLACED) {
-      if (text.contains(method.substring(method.lastIndexOf('.') + 1))) {
-        return true;
-      }
-    }
-    return false;
+  boolean mayHaveReplacedCalls(byte[] classFile) {
+    return standIns.mayBeNamedIn(classFile);
   }
 
   byte[] rewrite(byte[] original) {
+    // A library may name classes that are not there, in code that never runs.
     ClassFile files =
         ClassFile.of(
             ClassFile.ClassHierarchyResolverOption.of(
                 ClassHierarchyResolver.defaultResolver()
-                    .orElse(ClassHierarchyResolver.ofResourceParsing(source))));
+                    .orElse(ClassHierarchyResolver.ofResourceParsing(source))
+                    .orElse(_ -> ClassHierarchyInfo.ofClass(ConstantDescs.CD_Object))));
     ClassModel model = files.parse(original);
     for (PoolEntry entry : model.constantPool()) {
-      if (entry instanceof MemberRefEntry member
-          && (isReplaced(member.owner().asSymbol(), member.name().stringValue())
-              || stopsClock.test(nameOf(member.owner().asSymbol())))) {
-        return files.transformClass(model, ClassTransform.transformingMethodBodies(this::rewrite));
+      if (entry instanceof MemberRefEntry member && isChanged(member)) {
+        return files.transformClass(
+            model,
+            ClassTransform.transformingMethodBodies(
+                this::isChanged, CodeTransform.ofStateful(Body::new)));
       }
     }
     return original;
   }
 
-  private void rewrite(CodeBuilder code, CodeElement element) {
-    switch (element) {
-      case InvokeInstruction call
-          when isReplaced(call.owner().asSymbol(), call.name().stringValue()) -> {
+  private boolean isChanged(MethodModel method) {
+    return method.code().stream()
+        .flatMap(code -> code.elementStream())
+        .anyMatch(
+            element ->
+                switch (element) {
+                  case InvokeInstruction call -> isChanged(call.method());
+                  case InvokeDynamicInstruction site -> refersToReplaced(site);
+                  default -> false;
+                });
+  }
+
+  private boolean isChanged(MemberRefEntry member) {
+    return standInFor(member) != null || makesThread(member) || stopsClock(member);
+  }
+
+  private boolean refersToReplaced(InvokeDynamicInstruction site) {
+    return site.invokedynamic().bootstrap().arguments().stream()
+        .anyMatch(
+            argument ->
+                argument instanceof MethodHandleEntry handle
+                    && standInFor(handle.reference()) != null);
+  }
+
+  private @Nullable StandIn standInFor(MemberRefEntry member) {
+    return standIns.find(
+        member.owner().asInternalName(), member.name().stringValue(), member.type().stringValue());
+  }
+
+  private boolean makesThread(MemberRefEntry member) {
+    return standIns.makesThread(member.owner().asInternalName(), member.name().stringValue());
+  }
+
+  private boolean stopsClock(MemberRefEntry member) {
+    return stopsClock.test(member.owner().asInternalName().replace('/', '.'));
+  }
+
+  /** Rewrites one method. */
+  private final class Body implements CodeTransform {
+    /** The threads of {@code new} whose constructors are still to be called. */
+    private int unconstructed;
+
+    @Override
+    public void accept(CodeBuilder code, CodeElement element) {
+      switch (element) {
+        case NewObjectInstruction object -> {
+          unconstructed += object.className().asInternalName().equals(StandIns.THREAD) ? 1 : 0;
+          code.with(object);
+        }
+        case InvokeInstruction call when makesThread(call.method()) -> construct(code, call);
+        case InvokeInstruction call -> invoke(code, call);
+        case InvokeDynamicInstruction site when refersToReplaced(site) -> link(code, site);
+        default -> code.with(element);
+      }
+    }
+
+    /** Compilers leave the result of {@code new} on the stack; a subclass's object is local 0. */
+    private void construct(CodeBuilder code, InvokeInstruction call) {
+      code.with(call);
+      if (unconstructed > 0) {
+        unconstructed--;
+        code.dup();
+      } else {
+        code.aload(0);
+      }
+      ClassDesc thread = call.owner().asSymbol();
+      code.invokestatic(StandIns.CALLS, "made", MethodTypeDesc.of(thread, thread)).pop();
+    }
+
+    private void invoke(CodeBuilder code, InvokeInstruction call) {
+      StandIn standIn = standInFor(call.method());
+      ClassDesc owner = call.owner().asSymbol();
+      if (standIn != null && call.owner().asInternalName().equals(StandIns.DATE)) {
+        code.invokestatic(
+                StandIns.CLOCKS, "currentTimeMillis", MethodTypeDesc.of(ConstantDescs.CD_long))
+            .invokespecial(
+                owner,
+                ConstantDescs.INIT_NAME,
+                MethodTypeDesc.of(ConstantDescs.CD_void, ConstantDescs.CD_long));
+      } else if (standIn != null) {
         MethodTypeDesc type = call.typeSymbol();
         boolean isStatic = call.opcode() == Opcode.INVOKESTATIC;
         code.invokestatic(
-            CALLS,
-            call.name().stringValue(),
-            isStatic ? type : type.insertParameterTypes(0, call.owner().asSymbol()));
+            standIn.owner(), standIn.name(), isStatic ? type : type.insertParameterTypes(0, owner));
+      } else if (stopsClock(call.method())) {
+        code.invokestatic(StandIns.CALLS, "enterLibrary", ConstantDescs.MTD_void)
+            .with(call)
+            .invokestatic(StandIns.CALLS, "leaveLibrary", ConstantDescs.MTD_void);
+      } else {
+        code.with(call);
       }
-      case InvokeInstruction call when stopsClock.test(nameOf(call.owner().asSymbol())) ->
-          code.invokestatic(CALLS, "enterLibrary", ConstantDescs.MTD_void)
-              .with(call)
-              .invokestatic(CALLS, "leaveLibrary", ConstantDescs.MTD_void);
-      case InvokeDynamicInstruction site ->
-          code.invokedynamic(
-              DynamicCallSiteDesc.of(
-                  site.bootstrapMethod(),
-                  site.name().stringValue(),
-                  site.typeSymbol(),
-                  site.bootstrapArgs().stream()
-                      .map(Rewriter::replaceReference)
-                      .toArray(ConstantDesc[]::new)));
-      default -> code.with(element);
     }
-  }
 
-  private static ConstantDesc replaceReference(ConstantDesc argument) {
-    return argument instanceof DirectMethodHandleDesc method
-            && isReplaced(method.owner(), method.methodName())
-        ? MethodHandleDesc.ofMethod(
-            DirectMethodHandleDesc.Kind.STATIC, CALLS, method.methodName(), method.invocationType())
-        : argument;
-  }
+    private void link(CodeBuilder code, InvokeDynamicInstruction site) {
+      ConstantDesc[] arguments =
+          site.invokedynamic().bootstrap().arguments().stream()
+              .map(
+                  argument ->
+                      argument instanceof MethodHandleEntry handle
+                          ? replace(handle)
+                          : argument.constantValue())
+              .toArray(ConstantDesc[]::new);
+      code.invokedynamic(
+          DynamicCallSiteDesc.of(
+              site.bootstrapMethod(), site.name().stringValue(), site.typeSymbol(), arguments));
+    }
 
-  private static boolean isReplaced(ClassDesc owner, String method) {
-    return REPLACED.contains(nameOf(owner) + "." + method);
-  }
-
-  private static String nameOf(ClassDesc type) {
-    return type.packageName() + "." + type.displayName();
+    private ConstantDesc replace(MethodHandleEntry handle) {
+      StandIn standIn = standInFor(handle.reference());
+      DirectMethodHandleDesc method = handle.asSymbol();
+      return standIn == null
+          ? method
+          : MethodHandleDesc.ofMethod(
+              DirectMethodHandleDesc.Kind.STATIC,
+              standIn.owner(),
+              standIn.name(),
+              method.invocationType());
+    }
   }
 }

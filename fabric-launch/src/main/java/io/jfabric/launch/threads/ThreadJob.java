@@ -106,7 +106,7 @@ public final class ThreadJob implements AutoCloseable {
     }
     stopped = true;
     space.failed(new Failure(Failure.NO_RANK, 1, "the launcher was interrupted", null));
-    ranks.forEach(rank -> rank.hooks.start());
+    ranks.forEach(rank -> rank.hooks.start(Thread::start));
     awaitAll(ranks.stream().flatMap(rank -> rank.hooks.threads().stream()).toList(), HOOK_PATIENCE);
     ranks.forEach(ThreadRank::stop);
     space.close();

@@ -6,6 +6,7 @@ import io.jfabric.Setting;
 import io.jfabric.internal.Exits;
 import io.jfabric.launch.load.RankCalls;
 import io.jfabric.launch.load.RankSystem;
+import io.jfabric.launch.load.ShutdownHooks;
 import io.jfabric.launch.pmi.Failure;
 import io.jfabric.launch.rank.LaunchedJob;
 import io.jfabric.launch.rank.RankEnd;
@@ -203,7 +204,7 @@ public final class ThreadRank implements RankSystem, RankEnd {
   }
 
   private void shutDown(int status) {
-    if (hooks.start()) {
+    if (hooks.start(Thread::start)) {
       hooks.threads().forEach(this::join);
       end(status);
     }

@@ -2,6 +2,7 @@ package io.jfabric.testkit.check;
 
 import io.jfabric.core.observe.Observer;
 import io.jfabric.core.observe.Policy;
+import io.jfabric.launch.load.ProgramClasses;
 import io.jfabric.launch.load.RankCalls;
 import io.jfabric.sim.Fault;
 import io.jfabric.sim.Simulation;
@@ -30,6 +31,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One simulation of a program, with its instruments, and then its outcome. */
@@ -56,6 +58,7 @@ public final class Run {
   private final @Nullable Recording recording;
   private final Simulation simulation;
   private final SimulatedSystem system;
+  private final Notices notices;
   private final Set<Integer> killed = ConcurrentHashMap.newKeySet();
   private final AtomicLong transfers = new AtomicLong();
   private final AtomicLong bytes = new AtomicLong();
@@ -87,7 +90,8 @@ public final class Run {
       listeners.add(recording);
     }
     ledger = new Ledger(() -> simulation().now().toNanos(), here, Tooling::rankOf, listeners);
-    system = new SimulatedSystem(trial.everyExitFails, transfers::get);
+    notices = new Notices(isUsers);
+    system = new SimulatedSystem(trial, notices, transfers::get);
     Tooling.of(trial.machine)
         .instruments(new Probes())
         .interference(trial.weather == Weather.CALM ? Interference.NONE : schedule);
@@ -114,7 +118,12 @@ public final class Run {
 
   /** What is legal but untidy, a line each. */
   public List<String> warnings() {
-    return findings.warnings();
+    return Stream.concat(findings.warnings().stream(), notices.lines().stream()).toList();
+  }
+
+  /** False once a thread that the simulation does not schedule has taken part. */
+  public boolean replays() {
+    return notices.replays();
   }
 
   /** The virtual time at which the last rank ended, or the run failed. */
@@ -144,7 +153,7 @@ public final class Run {
 
   /** A thread that blocks outside the library takes real time to find, every time. */
   boolean isCheapToRepeat() {
-    return kind != SimulationException.Kind.BLOCKED_OUTSIDE;
+    return kind != SimulationException.Kind.BLOCKED_OUTSIDE && replays();
   }
 
   void fail(Failure why) {
@@ -157,8 +166,7 @@ public final class Run {
     Failure ending = null;
     try (simulation;
         RankOutput output = repeats || trial.wholeLines ? new RankOutput(repeats) : null) {
-      simulation.run(
-          _ -> runRank(shared == null ? trial.classes.newLoader(system) : shared, output));
+      simulation.run(_ -> runRank(shared, output));
       if (checks) {
         leftovers.report(ledger, trial.ranks, killed);
       }
@@ -170,11 +178,14 @@ public final class Run {
     return this;
   }
 
-  private void runRank(ClassLoader loader, @Nullable RankOutput output) throws Throwable {
+  private void runRank(@Nullable ClassLoader shared, @Nullable RankOutput output) throws Throwable {
+    ClassLoader loader = shared == null ? trial.classes.newLoader(system) : shared;
+    ClassLoader context = shared == null ? loader : ProgramClasses.newContext(shared, system);
     if (output != null) {
-      output.adopt(loader);
+      output.adopt(context);
     }
-    Thread.currentThread().setContextClassLoader(loader);
+    Thread.currentThread().setContextClassLoader(context);
+    system.begin(loader, context);
 
     trial.program.run(loader);
     RankCalls.enterLibrary();
@@ -276,6 +287,11 @@ public final class Run {
       if (recording != null) {
         recording.faulted(text, nanos);
       }
+    }
+
+    @Override
+    public void replayForfeited(String cause, List<StackTraceElement> stack) {
+      notices.replayForfeited(cause, stack);
     }
 
     @Override

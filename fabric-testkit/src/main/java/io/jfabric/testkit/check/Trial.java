@@ -41,6 +41,12 @@ public final class Trial {
   public boolean sharedStatics;
   public boolean everyExitFails;
 
+  /** Whether the JDK's clocks show virtual time to the program's classes. */
+  public boolean virtualClocks;
+
+  /** Whether a rank lives on, as a JVM does, while it has plain threads that are no daemons. */
+  public boolean awaitsThreads;
+
   /** Whether the classes charge for their computing, so that no two runs are the same. */
   public boolean timed;
 

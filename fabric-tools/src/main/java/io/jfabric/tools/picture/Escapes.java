@@ -4,11 +4,11 @@ import java.util.HexFormat;
 import java.util.stream.Collectors;
 
 /** Keeps the user's words from being read as anything but text. */
-final class Escapes {
+public final class Escapes {
   private Escapes() {}
 
   /** A JSON string in plain ASCII, which is safe inside a script element too. */
-  static String json(String text) {
+  public static String json(String text) {
     StringBuilder quoted = new StringBuilder("\"");
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);

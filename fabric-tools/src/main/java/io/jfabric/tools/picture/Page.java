@@ -40,6 +40,18 @@ public final class Page {
   public static void write(
       Path file, String program, Recording recording, Platform platform, @Nullable String failure)
       throws IOException {
+    write(file, program, recording, platform, failure, new Scaling(false));
+  }
+
+  /** The same for the last run of a scaling study, with the plot of all its sizes. */
+  public static void write(
+      Path file,
+      String program,
+      Recording recording,
+      Platform platform,
+      @Nullable String failure,
+      Scaling scaling)
+      throws IOException {
     Page page = new Page(recording);
     Map<String, String> slots = new HashMap<>();
     slots.put("program", Escapes.html(program));
@@ -51,6 +63,7 @@ public final class Page {
             : "<pre id=\"failure\">"
                 + Escapes.html(failure.substring(0, Math.min(failure.length(), MAX_FAILURE_CHARS)))
                 + "</pre>");
+    slots.put("scaling", scaling.html());
     page.noteLimits();
     slots.put("links", page.links(platform.links()));
     slots.put("sizes", page.sizes());

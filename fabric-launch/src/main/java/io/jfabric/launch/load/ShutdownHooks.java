@@ -1,15 +1,18 @@
-package io.jfabric.launch.threads;
+package io.jfabric.launch.load;
 
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** One rank's shutdown hooks, under the rules of {@link Runtime#addShutdownHook}. Thread-safe. */
-final class ShutdownHooks {
+public final class ShutdownHooks {
   private final Set<Thread> hooks = new LinkedHashSet<>();
   private boolean started;
 
-  synchronized void add(Thread hook) {
+  public ShutdownHooks() {}
+
+  public synchronized void add(Thread hook) {
     checkNotStarted();
     if (hook.isAlive() || !hooks.add(hook)) {
       throw new IllegalArgumentException(
@@ -17,22 +20,22 @@ final class ShutdownHooks {
     }
   }
 
-  synchronized boolean remove(Thread hook) {
+  public synchronized boolean remove(Thread hook) {
     checkNotStarted();
     return hooks.remove(hook);
   }
 
   /** Returns false if an earlier call has started them. */
-  synchronized boolean start() {
+  public synchronized boolean start(Consumer<Thread> starter) {
     if (started) {
       return false;
     }
     started = true;
-    hooks.stream().filter(hook -> hook.getState() == Thread.State.NEW).forEach(Thread::start);
+    hooks.stream().filter(hook -> hook.getState() == Thread.State.NEW).forEach(starter);
     return true;
   }
 
-  synchronized List<Thread> threads() {
+  public synchronized List<Thread> threads() {
     return List.copyOf(hooks);
   }
 

@@ -1,0 +1,38 @@
+package io.jfabric.sim.observe;
+
+import java.time.Duration;
+import java.util.List;
+
+/** What a tool needs of the calling rank, to make it behave as a process would. */
+public interface CallingRank {
+  /** Charges for computing. It never switches threads, so observers may call it. */
+  void charge(Duration time);
+
+  /** Ends the rank alone, or the run if the status is not 0. Does not return. */
+  void exit(int status);
+
+  /** A thread of the common pool is this rank's while it runs classes of this loader. */
+  void claim(ClassLoader classes);
+
+  /** Has the last of the rank's scheduled threads run an action, once its own code has returned. */
+  void atExit(Runnable action);
+
+  /** Whether the caller is the rank's main thread, or one of {@code Job.startThread}. */
+  boolean isScheduled();
+
+  boolean hasTurn();
+
+  /** Whether any rank of the run has made a thread that goes by real time. */
+  boolean runHasPlainThreads();
+
+  boolean commonPoolIsBusy();
+
+  /** A thread that the rank has made will never be started. */
+  void noteUnusedThread();
+
+  /**
+   * Waits, as a JVM does, for the plain threads with a context loader that are no daemons. Returns
+   * the idle workers of executors that were never shut down.
+   */
+  List<Thread> awaitPlainThreads(ClassLoader context) throws InterruptedException;
+}

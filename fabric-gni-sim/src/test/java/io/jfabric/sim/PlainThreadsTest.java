@@ -1,0 +1,107 @@
+package io.jfabric.sim;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.jfabric.sim.Simulation.RankMain;
+import io.jfabric.sim.observe.Instruments;
+import io.jfabric.sim.tools.Tooling;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Ranks that wait for threads which the simulation does not schedule. */
+class PlainThreadsTest {
+  private static final Duration PATIENCE = Duration.ofMillis(200);
+
+  private final List<String> forfeits = new CopyOnWriteArrayList<>();
+
+  private void run(RankMain main) throws InterruptedException {
+    Simulation.Builder builder = Simulation.builder();
+    Tooling.of(builder)
+        .patience(PATIENCE)
+        .instruments(
+            new Instruments() {
+              @Override
+              public void replayForfeited(String cause, List<StackTraceElement> stack) {
+                forfeits.add(cause + stack);
+              }
+            });
+    try (Simulation simulation = builder.build()) {
+      simulation.run(main);
+    }
+  }
+
+  private static void computeBeyondPatience() {
+    long start = System.nanoTime();
+    while (System.nanoTime() - start < 4 * PATIENCE.toNanos()) {
+      Thread.onSpinWait();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"fixed", "common", "virtual"})
+  void longComputingOnAnExecutorIsNoHang(String kind) throws InterruptedException {
+    AtomicBoolean computed = new AtomicBoolean();
+    run(
+        job -> {
+          if (job.rank() == 0) {
+            try (ExecutorService pool =
+                switch (kind) {
+                  case "fixed" -> Executors.newFixedThreadPool(1);
+                  case "common" -> ForkJoinPool.commonPool();
+                  default -> Executors.newVirtualThreadPerTaskExecutor();
+                }) {
+              CountDownLatch done = new CountDownLatch(1);
+              pool.execute(
+                  () -> {
+                    computeBeyondPatience();
+                    computed.set(true);
+                    done.countDown();
+                  });
+              done.await();
+            }
+          }
+          job.barrier();
+        });
+    assertThat(computed).isTrue();
+  }
+
+  @Test
+  void aRankMayWaitOutsideTheLibraryForAScheduledThreadAtTheCostOfReplay()
+      throws InterruptedException {
+    run(
+        job -> {
+          CountDownLatch done = new CountDownLatch(1);
+          job.startThread("helper", done::countDown);
+          done.await();
+        });
+    assertThat(forfeits).singleElement().asString().contains("blocked outside", "PlainThreadsTest");
+  }
+
+  @Test
+  void anIdleExecutorDoesNotHideADeadlock() {
+    List<ExecutorService> pools = new CopyOnWriteArrayList<>();
+    assertThatThrownBy(
+            () ->
+                run(
+                    job -> {
+                      ExecutorService pool = Executors.newCachedThreadPool();
+                      pools.add(pool);
+                      pool.submit(() -> {}).get();
+                      if (job.rank() == 0) {
+                        job.barrier();
+                      }
+                    }))
+        .hasMessageContaining("deadlock");
+    pools.forEach(ExecutorService::close);
+  }
+}
