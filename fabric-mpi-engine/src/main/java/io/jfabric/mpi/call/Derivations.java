@@ -3,6 +3,7 @@ package io.jfabric.mpi.call;
 import static java.util.Objects.requireNonNull;
 
 import io.jfabric.mpi.collective.Blocks;
+import io.jfabric.mpi.collective.Butterfly;
 import io.jfabric.mpi.collective.ContextAgreement;
 import io.jfabric.mpi.collective.Exchanges;
 import io.jfabric.mpi.collective.Team;
@@ -17,6 +18,10 @@ import io.jfabric.mpi.comm.Errors;
 import io.jfabric.mpi.comm.Groups;
 import io.jfabric.mpi.comm.MpiError;
 import io.jfabric.mpi.comm.Topology;
+import io.jfabric.mpi.data.BuiltinCombiner;
+import io.jfabric.mpi.data.Element;
+import io.jfabric.mpi.data.Operator;
+import io.jfabric.mpi.data.Payload;
 import io.jfabric.mpi.data.TypeMap;
 import io.jfabric.mpi.engine.Channel;
 import io.jfabric.mpi.engine.RankMap;
@@ -29,7 +34,6 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes communicators from communicators. A rank that is in none gets null. */
@@ -83,8 +87,7 @@ public final class Derivations {
 
   /** Checks that a group is part of a communicator's. */
   public static RankMap subgroup(Communicator parent, @Nullable RankMap group) {
-    Groups.ranksIn(group, parent.channel.local(), parent);
-    return Groups.membersOf(group, parent);
+    return Groups.within(group, parent.channel.local(), parent);
   }
 
   /** A split in which every number is a colour, so that no rank is left out. */
@@ -126,15 +129,8 @@ public final class Derivations {
   private static @Nullable Communicator split(
       Communicator parent, String call, int colour, int key, boolean joins) {
 
-    long[] choices = share(parent, call, (long) key << 32 | Integer.toUnsignedLong(colour));
-    int[] members =
-        IntStream.range(0, parent.size())
-            .filter(rank -> joins && (int) choices[rank] == colour)
-            .mapToLong(rank -> choices[rank] >> 32 << 32 | rank)
-            .sorted()
-            .mapToInt(keyAndRank -> parent.channel.local().process((int) keyAndRank))
-            .toArray();
-    return create(parent, call, RankMap.of(members));
+    RankMap members = Splits.groupOf(parent, call, colour, key);
+    return create(parent, call, joins ? members : RankMap.EMPTY);
   }
 
   public static @Nullable Communicator splitType(Communicator parent, int splitType, int key) {
@@ -178,26 +174,26 @@ public final class Derivations {
             : Errors.errorOf(
                 () -> met.set(meetLeader(local, call, bridge.get(), remoteLeader, tag, inGroup))));
     int[] others = requireNonNull(met.get());
-    // The size of the other group, and the tag, which only the leaders need give.
+    // The length of the other group's encoding, and the tag, which only the leaders need give.
     int[] heading = {others.length, tag};
 
     RootedCalls.bcast(local.collective(call), heading, 2, DatatypeState.INT, localLeader).run();
     others = Arrays.copyOf(others, heading[0]);
     RootedCalls.bcast(local.collective(call), others, others.length, DatatypeState.INT, localLeader)
         .run();
-    if (Arrays.stream(others).map(local.channel.local().index()).anyMatch(rank -> rank >= 0)) {
+    RankMap remote = RankMap.decode(others);
+    if (anyHas(local, call, remote.rankOf(local.engine.ownProcess()) >= 0)) {
       throw local.fail(
           ErrorClass.ERR_COMM,
           "the two groups of an intercommunicator must have no member in common");
     }
-    RankMap remote = RankMap.of(others);
     Team both = Communicator.union(local.local, remote);
     int bridgeTag = (31 * both.ranks().hashCode() + heading[1]) & Integer.MAX_VALUE;
     int context = agreeApart(local, call, both, local.engine.world(), Traffic.BRIDGE, bridgeTag);
     return child(local, call, context, local.channel.local(), remote);
   }
 
-  /** Gives the world ranks of the other group, unless either group has an error. */
+  /** Gives the other group, encoded, unless either group has an error. */
   private static int[] meetLeader(
       Communicator local,
       String call,
@@ -207,7 +203,8 @@ public final class Derivations {
       @Nullable MpiError inGroup) {
     peers.checkRank(remoteLeader, peers.remote.size(), ErrorClass.ERR_RANK);
     peers.checkTag(tag);
-    int[] own = {local.size(), inGroup == null ? ErrorClass.SUCCESS : inGroup.getErrorClass()};
+    int[] encoded = local.channel.local().encode();
+    int[] own = {encoded.length, inGroup == null ? ErrorClass.SUCCESS : inGroup.getErrorClass()};
     int[] sizeAndError = new int[own.length];
     swap(peers, call, remoteLeader, tag, own, sizeAndError);
     if (inGroup != null) {
@@ -218,7 +215,7 @@ public final class Derivations {
           sizeAndError[1], "a rank of the other group gave " + call + " a wrong argument");
     }
     int[] others = new int[sizeAndError[0]];
-    swap(peers, call, remoteLeader, tag, local.channel.local().processes().toArray(), others);
+    swap(peers, call, remoteLeader, tag, encoded, others);
     return others;
   }
 
@@ -229,10 +226,7 @@ public final class Derivations {
       Supplier<Integer> checkedSize,
       IntFunction<Topology> ofRank) {
     int size = AllOrNone.call(parent, call, checkedSize);
-    RankMap members = parent.channel.local();
-    if (size < members.size()) {
-      members = RankMap.of(members.processes().limit(size).toArray());
-    }
+    RankMap members = parent.channel.local().slice(0, size);
     Communicator made = create(parent, call, members);
     if (made != null) {
       made.setTopology(ofRank.apply(made.rank()));
@@ -242,9 +236,10 @@ public final class Derivations {
 
   public static Communicator merge(Communicator inter, boolean high) {
     String call = "MPI_Intercomm_merge";
-    long[] highs = share(inter, call, high ? 1 : 0);
     RankMap members = inter.everybody.ranks();
-    if (highs[0] != highs[highs.length - 1]) {
+    // The first rank of one group and the last of the other speak for theirs.
+    int me = inter.everybody.me();
+    if (sum(inter, call, high && (me == 0 || me == members.size() - 1) ? 1 : 0)[0] == 1) {
       RankMap own = inter.channel.local();
       members =
           high ? inter.channel.remote().followedBy(own) : own.followedBy(inter.channel.remote());
@@ -254,14 +249,32 @@ public final class Derivations {
 
   /** An allgather over all ranks of a communicator, those of both groups if it has two. */
   public static long[] share(Communicator on, String call, long... own) {
-    long[] all = new long[own.length * on.everybody.size()];
-    System.arraycopy(own, 0, all, own.length * on.everybody.me(), own.length);
+    return share(on, on.everybody, call, own);
+  }
+
+  /** The same within teams, of which each rank of the communicator is in one. */
+  public static long[] share(Communicator on, Team team, String call, long... own) {
+    long[] all = new long[own.length * team.size()];
+    System.arraycopy(own, 0, all, own.length * team.me(), own.length);
     Collective c = on.collective(call);
-    Blocks blocks =
-        c.outputs(all, on.everybody.size(), own.length, on.layout(DatatypeState.LONG), true);
-    Exchanges.allGather(c.among(on.everybody), null, blocks);
+    Blocks blocks = c.outputs(all, team.size(), own.length, on.layout(DatatypeState.LONG), true);
+    Exchanges.allGather(c.among(team), null, blocks);
     c.run();
     return all;
+  }
+
+  /** An allreduce in place, over all ranks of a communicator. */
+  public static long[] sum(Communicator on, String call, long... own) {
+    Collective c = on.collective(call);
+    Payload data = c.output(own, 0, own.length, on.layout(DatatypeState.LONG), true);
+    c.combineWith(new BuiltinCombiner().set(Operator.SUM, Element.LONG));
+    Butterfly.allReduce(c.among(on.everybody), data, data);
+    c.run();
+    return own;
+  }
+
+  private static boolean anyHas(Communicator on, String call, boolean own) {
+    return sum(on, call, own ? 1 : 0)[0] > 0;
   }
 
   private static void swap(

@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The operations on groups of processes. A null group is one that has been freed. */
 public final class Groups {
+  /** Up to this many are cut out of a group without a look at the others. */
+  private static final int FEW_MEMBERS = 8;
+
   private Groups() {}
 
   /** The calling process's place, or {@link Constants#UNDEFINED}. */
@@ -37,7 +40,17 @@ public final class Groups {
   }
 
   public static RankMap difference(RankMap from, RankMap removed) {
-    return select(from, removed, false);
+    if (removed.size() > FEW_MEMBERS) {
+      return select(from, removed, false);
+    }
+    int[] gone = removed.processes().map(from::rankOf).filter(rank -> rank >= 0).sorted().toArray();
+    RankMap kept = RankMap.EMPTY;
+    int next = 0;
+    for (int rank : gone) {
+      kept = kept.followedBy(from.slice(next, rank));
+      next = rank + 1;
+    }
+    return kept.followedBy(from.slice(next, from.size()));
   }
 
   /** The members at these places, in this order. */
@@ -83,11 +96,16 @@ public final class Groups {
 
   /** The ranks that a group's members have in a communicator, to which they must all belong. */
   public static int[] ranksIn(@Nullable RankMap group, RankMap whole, ErrorScope scope) {
-    int[] ranks = membersOf(group, scope).processes().map(whole.index()).toArray();
-    if (Arrays.stream(ranks).anyMatch(rank -> rank < 0)) {
+    return within(group, whole, scope).processes().map(whole.index()).toArray();
+  }
+
+  /** Checks that a group is part of another. */
+  public static RankMap within(@Nullable RankMap group, RankMap whole, ErrorScope scope) {
+    RankMap members = membersOf(group, scope);
+    if (!whole.containsAll(members)) {
       throw scope.fail(ErrorClass.ERR_GROUP, "the group has members that are not in " + scope);
     }
-    return ranks;
+    return members;
   }
 
   public static int compare(RankMap first, RankMap second) {

@@ -4,12 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.jfabric.mpi.call.AllOrNone;
 import io.jfabric.mpi.call.Derivations;
-import io.jfabric.mpi.call.ExchangeCalls;
+import io.jfabric.mpi.call.SparseExchange;
 import io.jfabric.mpi.comm.Communicator;
 import io.jfabric.mpi.comm.Constants;
-import io.jfabric.mpi.comm.DatatypeState;
 import io.jfabric.mpi.comm.ErrorClass;
-import io.jfabric.mpi.comm.Spacing;
 import io.jfabric.mpi.comm.Topology;
 import java.util.Arrays;
 import java.util.Map;
@@ -82,7 +80,9 @@ public final class DistributedTopology implements Topology {
     Map<Integer, IntStream.Builder> notices =
         AllOrNone.call(
             parent, call, () -> noticesOf(parent, sources, degrees, destinations, weights));
-    int[] own = deliver(parent, call, notices);
+    Map<Integer, int[]> byRank = new TreeMap<>();
+    notices.forEach((rank, notice) -> byRank.put(rank, notice.build().toArray()));
+    int[] own = SparseExchange.run(parent, call, byRank);
     return new DistributedTopology(
             field(own, 0, 1), field(own, 0, 2), field(own, 1, 1), field(own, 1, 2), weights != null)
         .over(parent, call);
@@ -123,39 +123,6 @@ public final class DistributedTopology implements Topology {
       }
     }
     return notices;
-  }
-
-  private static int[] deliver(
-      Communicator on, String call, Map<Integer, IntStream.Builder> notices) {
-    int[] sentCounts = new int[on.size()];
-    IntStream.Builder sent = IntStream.builder();
-    notices.forEach(
-        (rank, notice) -> {
-          int[] ints = notice.build().toArray();
-          sentCounts[rank] = ints.length;
-          Arrays.stream(ints).forEach(sent);
-        });
-    int[] counts = new int[on.size()];
-    ExchangeCalls.allToAll(
-            on.collective(call), sentCounts, 1, DatatypeState.INT, counts, 1, DatatypeState.INT)
-        .run();
-    int[] received = new int[Arrays.stream(counts).sum()];
-    ExchangeCalls.allToAll(
-            on.collective(call),
-            sent.build().toArray(),
-            endToEnd(sentCounts),
-            received,
-            endToEnd(counts))
-        .run();
-    return received;
-  }
-
-  private static Spacing endToEnd(int[] counts) {
-    int[] starts = new int[counts.length];
-    for (int i = 1; i < counts.length; i++) {
-      starts[i] = starts[i - 1] + counts[i - 1];
-    }
-    return new Spacing(counts, starts, DatatypeState.INT);
   }
 
   private static int[] field(int[] notices, int leaves, int field) {

@@ -11,6 +11,7 @@ import io.jfabric.mpi.data.TypeMap;
 import io.jfabric.mpi.engine.Channel;
 import io.jfabric.mpi.engine.Engine;
 import io.jfabric.mpi.engine.Failure;
+import io.jfabric.mpi.window.Cards;
 import io.jfabric.mpi.window.Exposure;
 import io.jfabric.mpi.window.Locks;
 import io.jfabric.mpi.window.Place;
@@ -40,9 +41,9 @@ final class SharedState {
       throws FileException {
     Exposure exposure = members.isRoot() ? expose(engine, position) : null;
     try {
-      long[] own = exposure == null ? new long[Targets.CARD_WORDS] : exposure.card();
+      long[] own = exposure == null ? new long[Cards.WORDS] : exposure.card();
       long[] card = members.reduce(call, Operator.BOR, own);
-      return new SharedState(exposure, new Targets(engine, channel, card, false));
+      return new SharedState(exposure, new Targets(engine, channel, Cards.of(card), false));
     } catch (FileException e) {
       if (exposure != null) {
         exposure.close();

@@ -1,10 +1,7 @@
 package io.jfabric.mpi.window;
 
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicReferenceArray;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Counts a window's accesses that are under way, and says when more must wait. Each target has a
@@ -27,11 +24,11 @@ final class Backpressure {
     final AtomicLong stagedBytes = new AtomicLong();
   }
 
-  private final AtomicReferenceArray<@Nullable Load> byTarget;
+  private final TargetTable<Load> byTarget;
   private final Load inAll = new Load();
 
   Backpressure(int targets) {
-    byTarget = new AtomicReferenceArray<>(targets);
+    byTarget = new TargetTable<>(targets, Load::new);
   }
 
   boolean isIdle() {
@@ -39,22 +36,23 @@ final class Backpressure {
   }
 
   boolean isIdle(int target) {
-    return loadOf(target).accesses.get() == 0;
+    return byTarget.of(target).accesses.get() == 0;
   }
 
   boolean hasRoomForOperation(int target) {
-    int operations = loadOf(target).operations.get();
+    int operations = byTarget.of(target).operations.get();
     return operations < OPERATIONS_ALWAYS_ALLOWED
         || (operations < OPERATIONS_PER_TARGET && inAll.operations.get() < OPERATIONS_IN_ALL);
   }
 
   boolean hasRoomForStaging(int target) {
-    return inAll.stagedBytes.get() < STAGED_BYTES_IN_ALL || loadOf(target).stagedBytes.get() == 0;
+    return inAll.stagedBytes.get() < STAGED_BYTES_IN_ALL
+        || byTarget.of(target).stagedBytes.get() == 0;
   }
 
   /** Counts an access in, with a change of 1, or out, with -1. */
   void countAccess(int target, int change, long stagedBytes) {
-    Load load = loadOf(target);
+    Load load = byTarget.of(target);
     if (stagedBytes > 0) {
       load.stagedBytes.addAndGet(change * stagedBytes);
       inAll.stagedBytes.addAndGet(change * stagedBytes);
@@ -64,16 +62,7 @@ final class Backpressure {
   }
 
   void countOperation(int target, int change) {
-    loadOf(target).operations.addAndGet(change);
+    byTarget.of(target).operations.addAndGet(change);
     inAll.operations.addAndGet(change);
-  }
-
-  private Load loadOf(int target) {
-    Load known = byTarget.get(target);
-    if (known != null) {
-      return known;
-    }
-    Load made = new Load();
-    return Objects.requireNonNullElse(byTarget.compareAndExchange(target, null, made), made);
   }
 }

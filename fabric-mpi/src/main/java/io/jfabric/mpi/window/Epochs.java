@@ -18,7 +18,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicIntegerArray;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +37,7 @@ public final class Epochs {
   private final Communicator communicator;
   private final Targets targets;
   private final Locks locks;
-  private final AtomicIntegerArray held;
+  private final TargetTable<AtomicInteger> held;
   private final AtomicInteger lockedTargets = new AtomicInteger();
   private boolean fenced;
   private boolean lockedAll;
@@ -55,12 +54,12 @@ public final class Epochs {
     this.communicator = communicator;
     this.targets = targets;
     this.locks = locks;
-    held = new AtomicIntegerArray(communicator.size());
+    held = new TargetTable<>(communicator.size(), AtomicInteger::new);
   }
 
   /** Checks that an epoch covers a target, and waits until the target may be accessed. */
   void admit(String call, int target) {
-    if (held.get(target) != UNLOCKED || allUnchecked) {
+    if (held.of(target).get() != UNLOCKED || allUnchecked) {
       return;
     }
     if (lockedAll) {
@@ -176,16 +175,16 @@ public final class Epochs {
       return;
     }
     require(
-        held.get(target) == UNLOCKED && !lockedAll && posts == null,
+        held.of(target).get() == UNLOCKED && !lockedAll && posts == null,
         "an access epoch toward this rank is open already");
     if ((assertion & Constants.MODE_NOCHECK) != 0) {
-      held.set(target, UNCHECKED);
+      held.of(target).set(UNCHECKED);
     } else if (lockType == Constants.LOCK_SHARED) {
       lockShared(call, target);
     } else if (locks.lockExclusive(call, target)) {
-      held.set(target, EXCLUSIVE);
+      held.of(target).set(EXCLUSIVE);
     }
-    if (held.get(target) != UNLOCKED) {
+    if (held.of(target).get() != UNLOCKED) {
       lockedTargets.incrementAndGet();
     }
     settle(call);
@@ -195,7 +194,8 @@ public final class Epochs {
     String call = "MPI_Win_unlock";
     if (isTarget(target)) {
       require(
-          held.get(target) != UNLOCKED && !lockedAll, "unlock must follow a lock of the same rank");
+          held.of(target).get() != UNLOCKED && !lockedAll,
+          "unlock must follow a lock of the same rank");
       targets.flush(call, target);
       release(call, target);
       lockedTargets.decrementAndGet();
@@ -219,9 +219,7 @@ public final class Epochs {
     String call = "MPI_Win_unlock_all";
     require(lockedAll, "unlockAll must follow lockAll");
     targets.flushAll(call);
-    for (int target = 0; target < held.length(); target++) {
-      release(call, target);
-    }
+    held.forEachUsed(target -> release(call, target));
     lockedAll = allUnchecked = false;
     settle(call);
   }
@@ -229,7 +227,8 @@ public final class Epochs {
   public void flush(String call, int target) {
     if (isTarget(target)) {
       require(
-          lockedAll || held.get(target) != UNLOCKED, "a flush must be within a lock of its rank");
+          lockedAll || held.of(target).get() != UNLOCKED,
+          "a flush must be within a lock of its rank");
       if (targets.isIdle(target)) {
         window.engine.progress().poll(call);
       }
@@ -256,12 +255,12 @@ public final class Epochs {
   private void lockShared(String call, int target) {
     boolean holdsOthers = lockedAll ? target != communicator.rank() : lockedTargets.get() > 0;
     if (locks.lockShared(call, target, holdsOthers)) {
-      held.incrementAndGet(target);
+      held.of(target).incrementAndGet();
     }
   }
 
   private void release(String call, int target) {
-    int holding = held.getAndSet(target, UNLOCKED);
+    int holding = held.of(target).getAndSet(UNLOCKED);
     if (holding == EXCLUSIVE) {
       locks.unlockExclusive(call, target);
     }
@@ -282,7 +281,7 @@ public final class Epochs {
   }
 
   /** Orders this rank's loads and stores with the accesses, and raises the failure of any. */
-  private void settle(String call) {
+  void settle(String call) {
     VarHandle.fullFence();
     Failure failure = targets.takeFailure();
     if (failure != null) {
@@ -296,7 +295,7 @@ public final class Epochs {
 
   private boolean isTarget(int rank) {
     if (rank != Constants.PROC_NULL) {
-      window.checkRank(rank, held.length(), ErrorClass.ERR_RANK);
+      window.checkRank(rank, communicator.size(), ErrorClass.ERR_RANK);
     }
     return rank != Constants.PROC_NULL;
   }

@@ -37,6 +37,7 @@ public final class Exposure {
   private final long sizeBytes;
   private final long unitBytes;
   private long nextStart;
+  private @Nullable MemoryRegion published;
 
   private Exposure(
       Domain domain,
@@ -100,7 +101,7 @@ public final class Exposure {
     return attachments.length > 0;
   }
 
-  /** What the other ranks need to know, as {@link Targets} reads it. */
+  /** What the other ranks need to know, as {@link Cards} reads it. */
   public long[] card() {
     return new long[] {
       control.key(),
@@ -109,6 +110,12 @@ public final class Exposure {
       unitBytes,
       alignmentOf(memory)
     };
+  }
+
+  /** Lets other ranks read the cards of this one's block until it closes, and gives their key. */
+  long publish(long[] cards) {
+    published = domain.register(MemorySegment.ofArray(cards), Access.REMOTE_READ);
+    return published.key();
   }
 
   /**
@@ -156,7 +163,7 @@ public final class Exposure {
   }
 
   public void close() {
-    Stream.concat(Stream.of(control, data), Arrays.stream(attachments))
+    Stream.concat(Stream.of(control, data, published), Arrays.stream(attachments))
         .filter(Objects::nonNull)
         .forEach(MemoryRegion::close);
   }

@@ -6,6 +6,7 @@ import io.jfabric.mpi.engine.TagLayout;
 import io.jfabric.mpi.engine.Traffic;
 import io.jfabric.mpi.engine.Transfer;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /** The atomics on one lock's word, and the messages of one word between the lock's users. */
 final class LockChannel {
@@ -28,13 +29,14 @@ final class LockChannel {
 
   private final Targets targets;
   private final int target;
-  private final Place word;
+  private final int offset;
+  private @Nullable Place word;
   private final int firstTag;
 
   LockChannel(Targets targets, int target, int offset) {
     this.targets = targets;
     this.target = target;
-    word = targets.control(target, offset, 1);
+    this.offset = offset;
     firstTag = (target * Exposure.DIRECTORY_OFFSET + offset) / Long.BYTES * NOTICE_KINDS;
   }
 
@@ -45,6 +47,9 @@ final class LockChannel {
 
   /** Returns the word's old value. */
   long update(String call, AtomicOperator operator, long compare, long operand) throws Failed {
+    if (word == null) {
+      word = targets.control(call, target, offset, 1);
+    }
     return targets.fetchAndOp(call, word, operator, compare, operand).orElseThrow(Failed::new);
   }
 

@@ -19,21 +19,20 @@ import org.jspecify.annotations.Nullable;
 
 /** The ranks of a window as one of them reaches them, and its accesses that are under way. */
 public final class Targets {
-  public static final int CARD_WORDS = 5;
+
   private static final int IDLE_ACCESS_LIMIT = 1024;
   private static final TypeMap WORD = TypeMap.of(Element.LONG);
 
   final Engine engine;
   final Channel channel;
   final Backpressure load;
-  private final long[] cards;
+  private final Cards cards;
   private final boolean dynamic;
   private final Pool<RemoteAccess> accesses;
 
   private final AtomicReference<@Nullable Failure> failure = new AtomicReference<>();
 
-  /** Takes the {@link Exposure#card} of every rank up to the last target, end to end. */
-  public Targets(Engine engine, Channel channel, long[] cards, boolean dynamic) {
+  public Targets(Engine engine, Channel channel, Cards cards, boolean dynamic) {
     this.engine = engine;
     this.channel = channel;
     this.cards = cards;
@@ -42,12 +41,12 @@ public final class Targets {
     load = new Backpressure(channel.local().size());
   }
 
-  public long sizeBytes(int target) {
-    return cards[target * CARD_WORDS + 2];
+  public long sizeBytes(String call, int target) {
+    return cards.word(this, call, target, Cards.SIZE_BYTES);
   }
 
-  public long unitBytes(int target) {
-    return cards[target * CARD_WORDS + 3];
+  public long unitBytes(String call, int target) {
+    return cards.word(this, call, target, Cards.UNIT_BYTES);
   }
 
   /** Where items at a displacement are, or null if they are not all within the window. */
@@ -56,11 +55,17 @@ public final class Targets {
     if (dynamic) {
       return locateAttached(call, target, displacement, count, type);
     }
-    int card = target * CARD_WORDS;
-    long base = displacement * unitBytes(target);
-    boolean overflows = base < 0 || Math.multiplyHigh(displacement, unitBytes(target)) != 0;
-    return !overflows && type.fits(base, count, sizeBytes(target))
-        ? new Place(target, cards[card + 1], cards[card + 4], base, count, type)
+    long unitBytes = unitBytes(call, target);
+    long base = displacement * unitBytes;
+    boolean overflows = base < 0 || Math.multiplyHigh(displacement, unitBytes) != 0;
+    return !overflows && type.fits(base, count, sizeBytes(call, target))
+        ? new Place(
+            target,
+            cards.word(this, call, target, Cards.DATA_KEY),
+            cards.word(this, call, target, Cards.ALIGNMENT),
+            base,
+            count,
+            type)
         : null;
   }
 
@@ -69,7 +74,7 @@ public final class Targets {
     long[] directory = new long[Exposure.MAX_ATTACHMENTS * Exposure.ENTRY_WORDS];
     RemoteAccess read = access(call);
     bindWords(read.result(), directory);
-    complete(read.read(control(target, Exposure.DIRECTORY_OFFSET, directory.length)));
+    complete(read.read(control(call, target, Exposure.DIRECTORY_OFFSET, directory.length)));
     for (int at = 0; at < directory.length; at += Exposure.ENTRY_WORDS) {
       long base = displacement - directory[at];
       if (type.fits(base, count, directory[at + 1])) {
@@ -79,8 +84,9 @@ public final class Targets {
     return null;
   }
 
-  Place control(int target, long offset, int words) {
-    return new Place(target, cards[target * CARD_WORDS], Long.BYTES, offset, words, WORD);
+  Place control(String call, int target, long offset, int words) {
+    return new Place(
+        target, cards.word(this, call, target, Cards.CONTROL_KEY), Long.BYTES, offset, words, WORD);
   }
 
   static void bindWords(Payload payload, long... words) {

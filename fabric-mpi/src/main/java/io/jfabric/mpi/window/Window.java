@@ -46,7 +46,7 @@ public final class Window extends ErrorScope {
   private final Accumulator accumulator;
   private final Runnable closer;
 
-  private Window(Communicator communicator, Exposure exposure, long[] cards) {
+  private Window(Communicator communicator, Exposure exposure, Cards cards) {
     super(communicator.owner, communicator.engine, ErrorPolicy.FATAL);
     this.communicator = communicator;
     this.exposure = exposure;
@@ -81,7 +81,7 @@ public final class Window extends ErrorScope {
             () -> {
               AllOrNone.check(parent, call, () -> exposed.set(expose(parent, source)));
               Exposure exposure = requireNonNull(exposed.get());
-              made.set(new Window(own, exposure, Derivations.share(own, call, exposure.card())));
+              made.set(new Window(own, exposure, Cards.share(own, call, exposure)));
             });
     if (error != null) {
       withdraw(own, call, exposed.get());
@@ -172,7 +172,8 @@ public final class Window extends ErrorScope {
     return switch (key) {
       case Constants.WIN_BASE -> Long.valueOf(exposure.memory().address());
       case Constants.WIN_SIZE -> bytes > Integer.MAX_VALUE ? (Object) bytes : (Object) (int) bytes;
-      case Constants.WIN_DISP_UNIT -> Integer.valueOf((int) targets.unitBytes(communicator.rank()));
+      case Constants.WIN_DISP_UNIT ->
+          Integer.valueOf((int) targets.unitBytes("MPI_Win_get_attr", communicator.rank()));
       default -> annotations.get(this, key);
     };
   }
@@ -193,6 +194,7 @@ public final class Window extends ErrorScope {
     Place place =
         displacement < 0 ? null : targets.locate(call, target, displacement, count, layout);
     if (place == null) {
+      epochs.settle(call); // Asking the target may have failed.
       throw fail(
           ErrorClass.ERR_DISP,
           count
@@ -205,9 +207,9 @@ public final class Window extends ErrorScope {
               + (exposure.isDynamic()
                   ? " has attached"
                   : " exposes: "
-                      + targets.sizeBytes(target)
+                      + targets.sizeBytes(call, target)
                       + " bytes in units of "
-                      + targets.unitBytes(target)));
+                      + targets.unitBytes(call, target)));
     }
     return place;
   }
