@@ -193,6 +193,12 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.16.0</version>
+        <configuration>
+          <compilerArgs>
+            <!-- No concatenation is on the data path, and linking one costs more than all its runs. -->
+            <arg>-XDstringConcat=inline</arg>
+          </compilerArgs>
+        </configuration>
         <executions>
           <execution>
             <id>default-testCompile</id>
@@ -313,7 +319,7 @@
                   <version>0.14.4</version>
                 </path>
               </annotationProcessorPaths>
-              <compilerArgs>
+              <compilerArgs combine.children="append">
                 <!-- "module": qualified exports name modules that are built later. -->
                 <arg>-Xlint:all,-module,-processing,-try,-serial</arg>
                 <arg>-XDcompilePolicy=simple</arg>

@@ -64,12 +64,6 @@
     <plugins>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
-        <configuration>
-          <compilerArgs combine.children="append">
-            <!-- This code runs once, where linking a concatenation costs more than all its runs. -->
-            <arg>-XDstringConcat=inline</arg>
-          </compilerArgs>
-        </configuration>
         <executions>
           <execution>
             <!-- The examples are compiled with the tests, so that they pass the same checks. -->

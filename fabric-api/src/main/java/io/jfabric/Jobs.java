@@ -1,6 +1,5 @@
 package io.jfabric;
 
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
@@ -12,7 +11,7 @@ final class Jobs {
               "io.jfabric.sim.run.CurrentRank",
               "io.jfabric.launch.LaunchedJobProvider")
           .stream()
-          .sorted(Comparator.comparing(provider -> !provider.simulates()))
+          .sorted((one, other) -> Boolean.compare(other.simulates(), one.simulates()))
           .toList();
   private static final Job ALONE = new JobOfOne();
 

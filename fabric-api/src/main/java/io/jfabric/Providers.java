@@ -1,7 +1,6 @@
 package io.jfabric;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
@@ -15,7 +14,10 @@ final class Providers {
   private record Answer(List<ProviderInfo> matches, List<String> reasons) implements QueryResult {}
 
   Providers(List<FabricProvider> providers) {
-    this.providers = providers.stream().sorted(Comparator.comparing(p -> p.info().name())).toList();
+    this.providers =
+        providers.stream()
+            .sorted((one, other) -> one.info().name().compareTo(other.info().name()))
+            .toList();
   }
 
   static Providers installed() {

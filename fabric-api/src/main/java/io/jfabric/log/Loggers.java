@@ -12,14 +12,16 @@ import org.slf4j.spi.SLF4JServiceProvider;
  * The application's SLF4J may be 1.7, so the library calls nothing that was added in 2.
  */
 public final class Loggers {
-  private static final boolean HAS_PROVIDER = isVersion2() ? hasProvider() : hasBinding();
+  private static final boolean IS_VERSION_2 = isVersion2();
+  private static final boolean HAS_PROVIDER = IS_VERSION_2 ? hasProvider() : hasBinding();
 
   private Loggers() {}
 
   public static Logger of(Class<?> owner) {
-    return HAS_PROVIDER
-        ? LoggerFactory.getLogger(owner)
-        : new StandardErrorLogger(owner.getName(), System.getenv("FABRIC_LOG"));
+    if (!HAS_PROVIDER) {
+      return new StandardErrorLogger(owner.getName(), System.getenv("FABRIC_LOG"));
+    }
+    return IS_VERSION_2 ? DeferredLogger.named(owner.getName()) : LoggerFactory.getLogger(owner);
   }
 
   /** Asks the class that was loaded, since both versions may be on the class path. */

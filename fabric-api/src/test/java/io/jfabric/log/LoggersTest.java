@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import ch.qos.logback.classic.LoggerContext;
+import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.ContextBase;
+import ch.qos.logback.core.read.ListAppender;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -22,7 +24,16 @@ import org.slf4j.LoggerFactory;
 class LoggersTest {
   @Test
   void anApplicationsProviderGetsTheLog() {
-    assertThat(Loggers.of(String.class)).isSameAs(LoggerFactory.getLogger(String.class));
+    var provided = (ch.qos.logback.classic.Logger) LoggerFactory.getLogger(LoggersTest.class);
+    ListAppender<ILoggingEvent> log = new ListAppender<>();
+    log.start();
+    provided.addAppender(log);
+
+    Loggers.of(LoggersTest.class).warn("no progress for {} s", 30);
+
+    assertThat(log.list)
+        .map(ILoggingEvent::getFormattedMessage)
+        .containsExactly("no progress for 30 s");
   }
 
   @Test

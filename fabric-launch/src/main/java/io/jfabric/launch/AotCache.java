@@ -10,7 +10,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
@@ -90,9 +89,13 @@ public final class AotCache {
         && !ClassPaths.bringsLogger(programEntries);
   }
 
-  /** The JVM checks the cache against its own build, the jars and a checksum, and says nothing. */
+  /** The JVM checks the cache against its own build and a checksum, and says nothing. */
   List<String> jvmOptions() {
-    return List.of("-XX:AOTCache=" + file, "-XX:+VerifySharedSpaces", "-Xlog:aot*=off,cds*=off");
+    List<String> options =
+        new ArrayList<>(
+            List.of("-XX:AOTCache=" + file, "-XX:+VerifySharedSpaces", "-Xlog:aot*=off,cds*=off"));
+    options.addAll(CompilerOptions.ofRank());
+    return options;
   }
 
   /**
@@ -130,10 +133,11 @@ public final class AotCache {
     try {
       Files.deleteIfExists(file);
       Path made = work.resolve("cache");
+      List<String> options = CompilerOptions.ofTraining();
       // Each JVM of the run writes a record of its own, and any one will do.
-      if (training.run(
-              List.of("-XX:AOTMode=record", "-XX:AOTConfiguration=" + work.resolve("record-%p")))
-          && assemble(work, made)) {
+      options.addAll(
+          List.of("-XX:AOTMode=record", "-XX:AOTConfiguration=" + work.resolve("record-%p")));
+      if (training.run(options) && assemble(work, made)) {
         Files.setPosixFilePermissions(made, PosixFilePermissions.fromString("r--------"));
         Files.move(made, file, StandardCopyOption.ATOMIC_MOVE);
       }
@@ -182,14 +186,10 @@ public final class AotCache {
   private String key() throws IOException {
     StringBuilder key = new StringBuilder(System.getProperty("java.vm.version"));
     for (Path jar : library) {
-      BasicFileAttributes attributes = Files.readAttributes(jar, BasicFileAttributes.class);
-      key.append('\n')
-          .append(jar)
-          .append(' ')
-          .append(attributes.size())
-          .append(' ')
-          .append(attributes.lastModifiedTime().toMillis());
+      // The time of any change, which no copying can set back, and which the script goes by too.
+      key.append('\n').append(jar).append(' ').append(Files.getAttribute(jar, "unix:ctime"));
     }
+
     return key.toString();
   }
 

@@ -15,7 +15,7 @@ public final class AotBuild {
     runIfStale();
   }
 
-  static void runIfStale() throws IOException, InterruptedException {
+  public static void runIfStale() throws IOException, InterruptedException {
     Optional<AotCache> cache = AotCache.ofThisJvm();
     if (cache.isPresent()) {
       cache.get().buildIfStale(AotBuild::train, AotBuild::explainWait);
@@ -25,7 +25,6 @@ public final class AotBuild {
   private static boolean train(List<String> jvmOptions) throws IOException, InterruptedException {
     return LocalLauncher.of(Program.ofClass(TrainingJob.class), 2)
             .jvmOptions(jvmOptions)
-            .provider("auto")
             .coresPerRank(0)
             .output(_ -> {}, _ -> {})
             .run()

@@ -3,12 +3,15 @@ package io.jfabric.cli.launch;
 import static java.util.Objects.requireNonNull;
 
 import io.jfabric.AddressVector;
+import io.jfabric.Completion;
+import io.jfabric.CompletionQueue;
 import io.jfabric.Domain;
 import io.jfabric.Endpoint;
 import io.jfabric.Fabric;
 import io.jfabric.Hints;
 import io.jfabric.Peer;
 import java.io.IOException;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Array;
 import java.util.List;
@@ -26,6 +29,11 @@ import mpi.Win;
  */
 public final class TrainingJob {
   private static final int ROUNDS = 40;
+
+  /** Short messages outnumber the rest, as in the jobs where the library's own speed shows. */
+  private static final int SHORT_ROUNDS = 60;
+
+  private static final int FABRIC_MESSAGES = 3000;
   private static final int ITEMS = 8192;
   private static final int[] COUNTS = {1, 2, 3, 100, ITEMS};
 
@@ -53,7 +61,7 @@ public final class TrainingJob {
     MPI.Init(args);
     new TrainingJob().communicate();
     MPI.Finalize();
-    for (String provider : List.of("tcp", "local")) {
+    for (String provider : List.of("shm", "tcp", "local")) {
       exchangeOver(provider);
     }
     // The command's own JVM starts from the same cache.
@@ -77,6 +85,11 @@ public final class TrainingJob {
         for (int count : COUNTS) {
           sendAndReceive(kind, count);
           runCollectives(kind, count, round % 2 == 0 ? MPI.SUM : MPI.MAX);
+        }
+        for (int turn = 0; turn < SHORT_ROUNDS; turn++) {
+          int count = 1 << (turn % 4);
+          sendAndReceive(kind, count);
+          world.allReduce(kind.out, kind.in, count, kind.type, MPI.SUM);
         }
       }
     }
@@ -140,11 +153,26 @@ public final class TrainingJob {
     try (Fabric fabric = Fabric.open(Hints.builder().provider(provider).build());
         Domain domain = fabric.openDomain();
         AddressVector peers = domain.openAddressVector();
+        CompletionQueue queue = domain.openCompletionQueue();
         Endpoint sender = domain.endpoint().addressVector(peers).open();
-        Endpoint receiver = domain.endpoint().addressVector(peers).open()) {
-      MemorySegment bytes = MemorySegment.ofArray(new long[1]);
-      sender.blocking().sendTagged(bytes, peers.insert(receiver.address()), 0);
+        Endpoint receiver = domain.endpoint().addressVector(peers).completionQueue(queue).open()) {
+      MemorySegment bytes = Arena.ofAuto().allocate(Long.BYTES);
+      Peer peer = peers.insert(receiver.address());
+
+      sender.blocking().sendTagged(bytes, peer, 0);
       receiver.blocking().receiveTagged(bytes, Peer.ANY, 0, 0);
+      Completion[] entries = {Completion.create()};
+      for (int message = 0; message < FABRIC_MESSAGES; message++) {
+        while (!receiver.tryReceiveTagged(bytes, Peer.ANY, 0, 0, null)) {
+          domain.progress();
+        }
+        while (!sender.tryInjectTagged(bytes, peer, 0)) {
+          domain.progress();
+        }
+        while (queue.readBatch(entries) == 0) {
+          domain.progress();
+        }
+      }
     }
   }
 }

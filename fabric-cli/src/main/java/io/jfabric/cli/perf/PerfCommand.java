@@ -86,6 +86,12 @@ public final class PerfCommand implements Callable<Integer> {
           "Also times each round of a second run, for the 50th, 99th and 99.9th percentiles.")
   private boolean percentiles;
 
+  @Option(
+      names = "--cold",
+      description =
+          "Measures what a short job sees: fixed repeat counts, and no waiting for the JIT compiler.")
+  private boolean cold;
+
   @Mixin private MachineOptions machine = new MachineOptions();
 
   public PerfCommand() {}
@@ -106,7 +112,8 @@ public final class PerfCommand implements Callable<Integer> {
             threading,
             buffers,
             polluted,
-            percentiles);
+            percentiles,
+            cold);
     check(plan);
     return Ranks.run(plan, machine, requireNonNull(spec).commandLine());
   }
@@ -145,6 +152,9 @@ public final class PerfCommand implements Callable<Integer> {
     require(
         !polluted || !plan.simulated(),
         "--polluted changes real time alone, so it means nothing on " + provider);
+    require(
+        !cold || !plan.simulated(),
+        "--cold changes real time alone, so it means nothing on " + provider);
     if (plan.simulated()) {
       checkMemory(plan);
     }

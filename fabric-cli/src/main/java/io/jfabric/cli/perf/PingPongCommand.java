@@ -52,6 +52,7 @@ public final class PingPongCommand implements Callable<Integer> {
             Threading.DOMAIN,
             Plan.Buffers.NATIVE,
             false,
+            false,
             false);
     return Ranks.run(plan, machine, requireNonNull(spec).commandLine());
   }

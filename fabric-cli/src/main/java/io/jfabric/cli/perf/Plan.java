@@ -12,6 +12,7 @@ import java.util.stream.Stream;
  * @param cores those of the host, which a rank that is pinned to one cannot tell
  * @param sweep whether to go through all sizes up to {@code bytes}, as {@code pingpong} does
  * @param seconds the length of one measurement
+ * @param cold whether to time a fixed number of rounds, without waiting for the compiler
  */
 record Plan(
     String provider,
@@ -25,7 +26,8 @@ record Plan(
     Threading threading,
     Buffers buffers,
     boolean polluted,
-    boolean percentiles) {
+    boolean percentiles,
+    boolean cold) {
   static final String SIMULATOR = "gni-sim";
 
   /** Messages or writes in flight in the streaming tests. */
@@ -123,7 +125,8 @@ record Plan(
             threading,
             buffers,
             polluted,
-            percentiles)
+            percentiles,
+            cold)
         .map(String::valueOf)
         .toList();
   }
@@ -141,6 +144,7 @@ record Plan(
         Double.parseDouble(next.next()),
         Threading.valueOf(next.next()),
         Buffers.valueOf(next.next()),
+        Boolean.parseBoolean(next.next()),
         Boolean.parseBoolean(next.next()),
         Boolean.parseBoolean(next.next()));
   }

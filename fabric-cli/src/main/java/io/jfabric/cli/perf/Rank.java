@@ -26,6 +26,12 @@ public final class Rank {
   private static final long MAX_SIMULATED_BYTES = 128 << 20;
   private static final long MIN_SIMULATED_ROUNDS = 3;
 
+  /** The repeat counts that MPI benchmarks commonly use. A tenth as many rounds go before. */
+  private static final long COLD_ROUNDS = 10_000;
+
+  private static final long COLD_LONG_BYTES = 8 << 10;
+  private static final long COLD_ROUNDS_PER_WINDOW = 50;
+
   private final Plan plan;
   private final Job job;
   private final PrintWriter out;
@@ -66,10 +72,7 @@ public final class Rank {
   private void measureOne() throws InterruptedException {
     Plan.Test test = plan.test();
     Workload workload = team.workload(plan.bytes());
-    Stopwatch.Timing timing =
-        plan.simulated()
-            ? simulate(workload, plan.bytes())
-            : stopwatch.measureWarm(workload, warmUpLimit(), plan.seconds() * 1e9);
+    Stopwatch.Timing timing = measure(workload);
     long[] samples = plan.percentiles() ? stopwatch.sample(workload, timing.rounds()) : new long[0];
     long allocatedBytes = team.max(timing.allocatedBytes());
     team.leave();
@@ -82,7 +85,7 @@ public final class Rank {
         lower(plan.api()),
         lower(plan.threading()),
         lower(plan.buffers()),
-        plan.polluted() ? ", polluted JVM" : "");
+        (plan.polluted() ? ", polluted JVM" : "") + (plan.cold() ? ", cold" : ""));
     print(
         "# %d rounds in %.6f s%s, data verified",
         timing.rounds(), timing.nanos() / 1e9, plan.simulated() ? " of virtual time" : "");
@@ -102,6 +105,21 @@ public final class Rank {
     }
     print("# %s:", test.unit);
     print("%.0f", test.figure(timing.nanosPerRound(), plan.bytes(), job.size()));
+  }
+
+  private Stopwatch.Timing measure(Workload workload) throws InterruptedException {
+    if (plan.simulated()) {
+      return simulate(workload, plan.bytes());
+    }
+    if (!plan.cold()) {
+      return stopwatch.measureWarm(workload, warmUpLimit(), plan.seconds() * 1e9);
+    }
+    long rounds = plan.bytes() > COLD_LONG_BYTES ? COLD_ROUNDS / 10 : COLD_ROUNDS;
+    if (plan.test().operationsPerRound() == Plan.WINDOW) {
+      rounds /= COLD_ROUNDS_PER_WINDOW;
+    }
+    stopwatch.time(workload, rounds / 10);
+    return stopwatch.time(workload, rounds);
   }
 
   /** Each rank has its own compiler, and ranks that share a core share its time too. */

@@ -2,6 +2,7 @@ package io.jfabric.cli.perf;
 
 import static java.util.Objects.requireNonNull;
 
+import io.jfabric.cli.launch.AotBuild;
 import io.jfabric.cli.machine.MachineOptions;
 import io.jfabric.launch.LocalLauncher;
 import io.jfabric.launch.Program;
@@ -38,6 +39,9 @@ final class Ranks {
               + " is past the limit of "
               + MAX_PROCESSES
               + " processes on one host: use gni-sim for more");
+    }
+    if (plan.cold()) {
+      AotBuild.runIfStale();
     }
     int exitCode =
         plan.sharesJvm()

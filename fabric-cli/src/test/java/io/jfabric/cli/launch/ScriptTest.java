@@ -2,9 +2,11 @@ package io.jfabric.cli.launch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.jfabric.launch.CompilerOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -51,6 +53,30 @@ class ScriptTest extends ShellFixture {
         .endsWith("an archive/lib/*|io.jfabric.cli.Main|info|");
     assertThat(shell.run(packed, "test").err()).contains("test needs a checkout");
     assertThat(folder.resolve("builds")).doesNotExist();
+  }
+
+  @Test
+  void aCacheIsPassedOverOnceAJarHasChangedWhateverItsDate() throws Exception {
+    Path jar = shell.write("an archive/lib/fabric-cli-1.jar", "old");
+    String packed = executable("an archive/bin/fabric", Files.readString(script)).toString();
+    shell.environment.put("XDG_CACHE_HOME", folder.resolve("caches").toString());
+    shell.environment.remove("FABRIC_AOT");
+    String named = shell.run(packed, "run").succeeded().out();
+    Path cache = Path.of(named.replaceAll(".*-Dfabric.aot.cache=([^|]*).*", "$1"));
+    Files.setPosixFilePermissions(
+        Files.createDirectories(cache.getParent()), PosixFilePermissions.fromString("rwx------"));
+    Files.createFile(cache);
+    assertThat(shell.run(packed, "run").succeeded().out()).contains("-XX:AOTCache=" + cache);
+
+    Files.setLastModifiedTime(Files.writeString(jar, "new"), FileTime.fromMillis(0));
+
+    assertThat(shell.run(packed, "run").succeeded().out()).doesNotContain("-XX:AOTCache");
+  }
+
+  @Test
+  void ranksThatAreThreadsGetTheCompilerOptionsOfThoseThatAreProcesses() throws Exception {
+    assertThat(shell.run(script.toString(), "run", "--threads").succeeded().out().split("\\|"))
+        .containsAll(CompilerOptions.ofRank());
   }
 
   @Test

@@ -104,6 +104,7 @@ class PerfCommandTest {
       --test fetch-add --bytes 0      | multiple of it
       --test put --api mpi            | --api mpi
       --polluted                      | gni-sim
+      --cold                          | gni-sim
       --provider shm --machine edison | gni-sim
       --provider shm -n 100000        | processes
       """)

@@ -14,6 +14,7 @@ class PerfOnProcessesTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
+        "--provider shm --test latency --api mpi --cold",
         "--provider shm --test stream --buffers doubles --threading safe --polluted --percentiles",
         "--provider tcp --test fetch-add",
         "--provider local --test stream --bytes 1M --buffers doubles",

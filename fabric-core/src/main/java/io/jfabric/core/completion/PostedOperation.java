@@ -5,7 +5,6 @@ import io.jfabric.core.observe.OperationView;
 import io.jfabric.internal.InPlaceEntry;
 import io.jfabric.internal.OperationDescriptor;
 import io.jfabric.internal.Verb;
-import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -132,7 +131,7 @@ public abstract class PostedOperation extends Pool.Item implements OperationView
   }
 
   public static <T extends PostedOperation> List<T> oldestFirst(List<T> operations) {
-    operations.sort(Comparator.comparingLong(PostedOperation::postNumber));
+    operations.sort((one, other) -> Long.compare(one.postNumber(), other.postNumber()));
     return operations;
   }
 }

@@ -9,7 +9,6 @@ import io.jfabric.reserve.Holding;
 import io.jfabric.reserve.Reservations;
 import java.io.IOException;
 import java.util.BitSet;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -109,7 +108,11 @@ public final class Cores {
                 .noneMatch(set -> set.card() == cpu.socket() && set.threads().test(cpu.number()));
     List<List<Cpu>> units =
         allowed.stream()
-            .sorted(Comparator.comparingInt(Cpu::socket).thenComparingInt(Cpu::core))
+            .sorted(
+                (one, other) ->
+                    one.socket() != other.socket()
+                        ? Integer.compare(one.socket(), other.socket())
+                        : Integer.compare(one.core(), other.core()))
             .collect(Collectors.groupingBy(Cpu::core, LinkedHashMap::new, Collectors.toList()))
             .values()
             .stream()

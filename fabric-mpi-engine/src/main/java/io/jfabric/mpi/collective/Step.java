@@ -1,5 +1,7 @@
 package io.jfabric.mpi.collective;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
 import io.jfabric.Completion;
 import io.jfabric.InPlaceCompletion;
 import io.jfabric.mpi.data.Combiner;
@@ -51,10 +53,13 @@ final class Step implements Post {
 
   void copy() {
     for (long turn = 0; turn < repeat; turn++) {
+      // As elements, which takes less compiling and is as quick for every kind of segment.
       MemorySegment.copy(
           from.segment(),
+          JAVA_BYTE,
           from.offset() + fromAt + turn * fromStride,
           to.segment(),
+          JAVA_BYTE,
           to.offset() + toAt + turn * toStride,
           bytes);
     }

@@ -16,7 +16,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -87,7 +86,7 @@ final class LinkFile implements AutoCloseable {
         }
       }
     }
-    offers.sort(Comparator.comparingLong(Offer::number));
+    offers.sort((one, other) -> Long.compare(one.number(), other.number()));
     return offers;
   }
 

@@ -3,6 +3,7 @@ package io.jfabric.transports.shm;
 import io.jfabric.Address;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** A NIC's address: its domain's random name, and its number there. */
 record ShmAddress(String domain, int nic) {
@@ -32,6 +33,17 @@ record ShmAddress(String domain, int nic) {
 
   Address toAddress() {
     return Address.parse(PROVIDER + "://" + this);
+  }
+
+  // Written out, since linking a record's own costs every job 10 ms.
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof ShmAddress that && domain.equals(that.domain) && nic == that.nic;
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * domain.hashCode() + nic;
   }
 
   @Override
