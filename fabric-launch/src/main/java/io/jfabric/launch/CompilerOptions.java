@@ -4,9 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * What the JIT compiler of a rank with an {@link AotCache} is told about this library. The compiler
- * takes the rank's core, and the rank's peers wait meanwhile, so optimising the library too early
- * costs a short job seconds. A program's own methods are optimised as soon and as fully as ever.
+ * What the JIT compiler of a rank with an {@link AotCache} is told about this library. A program's
+ * own methods are optimised as soon and as fully as ever.
  */
 public final class CompilerOptions {
   /**
@@ -20,13 +19,6 @@ public final class CompilerOptions {
           "mpi/comm/RequestState.wait*",
           "core/CoreEndpoint.try*",
           "core/progress/CoreProgressSet.run");
-
-  /**
-   * The cache's methods start as second-tier code, which is quick since it takes no profile. They
-   * stay so for a million calls, by when optimising them will pay.
-   */
-  private static final List<String> OPTIMISE_LATE =
-      List.of("-XX:Tier2InvokeNotifyFreqLog=20", "-XX:Tier2BackedgeNotifyFreqLog=22");
 
   /** What a message passes through. */
   private static final List<String> DATA_PATH =
@@ -46,8 +38,10 @@ public final class CompilerOptions {
 
   /** The script has the same for ranks that are threads. */
   public static List<String> ofRank() {
-    List<String> options = inlining();
-    options.addAll(OPTIMISE_LATE);
+    List<String> options = new ArrayList<>(List.of("-XX:CompileCommand=quiet"));
+    for (String methods : NOT_INLINED) {
+      options.add("-XX:CompileCommand=dontinline,io/jfabric/" + methods);
+    }
     return options;
   }
 
@@ -56,18 +50,10 @@ public final class CompilerOptions {
    * loading, which is hot only there, and stops at the tier that takes the profiles.
    */
   static List<String> ofTraining() {
-    List<String> options = inlining();
+    List<String> options = ofRank();
     options.add("-XX:TieredStopAtLevel=3");
     for (String classes : DATA_PATH) {
       options.add("-XX:CompileCommand=compileonly," + classes + "*.*");
-    }
-    return options;
-  }
-
-  private static List<String> inlining() {
-    List<String> options = new ArrayList<>(List.of("-XX:CompileCommand=quiet"));
-    for (String methods : NOT_INLINED) {
-      options.add("-XX:CompileCommand=dontinline,io/jfabric/" + methods);
     }
     return options;
   }

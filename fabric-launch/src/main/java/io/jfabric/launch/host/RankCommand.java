@@ -33,6 +33,14 @@ public record RankCommand(
   private static final List<String> OPTION_VARIABLES =
       List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
 
+  /**
+   * Where the optimising compiler would take a rank's only CPU, and so stop its peers too. A
+   * cache's methods start as second-tier code, which is quick since it takes no profile. They then
+   * stay so for a million calls, by when optimising them will pay.
+   */
+  private static final List<String> OPTIMISE_LATE =
+      List.of("-XX:Tier2InvokeNotifyFreqLog=20", "-XX:Tier2BackedgeNotifyFreqLog=22");
+
   /** This JVM's own {@code java}. */
   public static String java() {
     return Path.of(System.getProperty("java.home"), "bin", "java").toString();
@@ -68,6 +76,9 @@ public record RankCommand(
     words.add(java());
     words.addAll(defaults(ranksOnHost, cpusPerRank, allOptions(jvmOptions, environment)));
 
+    if (!cachedPath.isEmpty() && cpusPerRank < 2) {
+      words.addAll(OPTIMISE_LATE);
+    }
     words.addAll(jvmOptions);
     properties.forEach((name, value) -> words.add("-D" + name + "=" + value));
     words.addAll(List.of("-cp", concat(cachedPath, classPath)));
