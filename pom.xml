@@ -18,6 +18,7 @@
   </licenses>
 
   <modules>
+    <module>fabric-bom</module>
     <module>fabric-api</module>
     <module>fabric-core</module>
     <module>fabric-tools</module>

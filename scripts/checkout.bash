@@ -116,7 +116,7 @@ install_release() {
   rm -rf "$root"/fabric-*/target/release "$root"/target/jfabric-*.tar.gz
   say "building and installing the release"
   maven --quiet -Prelease -Dquick -Dfabric.target=target/release -Dmaven.test.skip install \
-    --projects fabric-cli --also-make "$@" >&2 || fail "the build failed."
+    --projects fabric-bom,fabric-mpj,fabric-cli --also-make "$@" >&2 || fail "the build failed."
   printf '%s\n' "$root"/target/jfabric-*.tar.gz
 }
 

@@ -10,11 +10,22 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
   </properties>
 
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>io.jfabric</groupId>
+        <artifactId>fabric-bom</artifactId>
+        <version>@VERSION@</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <dependencies>
     <dependency>
       <groupId>io.jfabric</groupId>
       <artifactId>@ARTIFACT@</artifactId>
-      <version>@VERSION@</version>
     </dependency>
   </dependencies>
 
