@@ -44,6 +44,14 @@
       <artifactId>fabric-mpi</artifactId>
     </dependency>
     <dependency>
+      <!-- Only to have it built first. Its jar must stay off this class path, and goes into mpj/ beside it. -->
+      <groupId>io.jfabric</groupId>
+      <artifactId>fabric-mpj</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

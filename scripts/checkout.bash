@@ -49,7 +49,7 @@ build_if_stale() {
   lock_build
   if is_stale "$module"; then
     say "building $module"
-    rm -rf "$staged" "$root/$module"/target/quick/*.jar
+    rm -rf "$staged" "$root/$module"/target/quick/*.jar "$root"/fabric-mpj/target/quick/*.jar
     mkdir -p "$staged" "$jars"
     touch "$staged/built" # Before the build, so that an edit during it is not missed.
     # In a folder of its own, or a later "mvn verify" would take these classes for checked ones.
@@ -64,6 +64,11 @@ build_if_stale() {
     for jar in "$jars"/*.jar; do
       [ -e "$staged/${jar##*/}" ] || rm -f "$jar"
     done
+    if [ "$module" = fabric-cli ]; then # Apart, since it is for --api mpj alone.
+      mkdir -p "$jars/mpj"
+      rm -f "$jars"/mpj/*.jar
+      cp "$root"/fabric-mpj/target/quick/fabric-mpj-*.jar "$jars/mpj"
+    fi
     # Renamed, not overwritten: a job that is running keeps the jars that it opened.
     mv -f "$staged"/*.jar "$staged/built" "$jars"
     rm -rf "$staged"

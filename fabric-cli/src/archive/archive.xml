@@ -14,6 +14,11 @@
       <source>${project.basedir}/src/archive/THIRD-PARTY.md</source>
       <fileMode>0644</fileMode>
     </file>
+    <file>
+      <source>${project.basedir}/../fabric-mpj/${fabric.target}/fabric-mpj-${project.version}.jar</source>
+      <outputDirectory>lib/mpj</outputDirectory>
+      <fileMode>0644</fileMode>
+    </file>
   </files>
   <fileSets>
     <fileSet>

@@ -66,13 +66,21 @@ public final class AotCache {
   static Optional<AotCache> forRanks(
       Program program, List<String> jvmOptions, Map<String, String> environment)
       throws IOException {
-    Optional<AotCache> cache = ofThisJvm();
+    Optional<AotCache> cache = ofThisJvm(program.api());
     return cache.isPresent()
             && cache
                 .get()
                 .suits(program.classPath(), RankCommand.allOptions(jvmOptions, environment))
         ? cache
         : Optional.empty();
+  }
+
+  /** The cache for an API. One holds the classes of one class path, so each has its own. */
+  public static Optional<AotCache> ofThisJvm(MpiApi api) throws IOException {
+    Optional<AotCache> plain = ofThisJvm();
+    return plain.isEmpty() || api == MpiApi.MPI
+        ? plain
+        : Optional.of(new AotCache(plain.get().sibling("-mpj"), api.library(List.of())));
   }
 
   /** The class path that a JVM's must start with. */

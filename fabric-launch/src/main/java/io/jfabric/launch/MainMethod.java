@@ -43,12 +43,23 @@ public final class MainMethod {
     try {
       return of(Class.forName(className, false, loader));
     } catch (ClassNotFoundException | LinkageError e) {
-      throw new IllegalArgumentException("cannot load the class " + className + ": " + e, e);
+      String advice = MpiApi.adviceOn(e).map(text -> "; " + text).orElse("");
+      throw new IllegalArgumentException(
+          "cannot load the class " + className + ": " + e + advice, e);
     }
   }
 
-  /** Throws what the program throws, with no reflection around it. */
+  /** Runs it as the calling rank. Throws what the program throws, with no reflection around it. */
   public void run(List<String> arguments) throws Throwable {
+    try {
+      invoke(MpiApi.ofThisJvm().mainArguments(arguments));
+    } catch (LinkageError e) {
+      MpiApi.adviceOn(e).ifPresent(advice -> System.err.println("fabric: " + advice));
+      throw e;
+    }
+  }
+
+  private void invoke(List<String> arguments) throws Throwable {
     method.setAccessible(true);
     MethodHandle main = MethodHandles.lookup().unreflect(method).asFixedArity();
     if (!Modifier.isStatic(method.getModifiers())) {

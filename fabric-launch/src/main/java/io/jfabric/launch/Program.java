@@ -18,8 +18,10 @@ public final class Program implements AutoCloseable {
   private final String mainClass;
   private final List<Path> classPath;
   private final @Nullable Path compiledJar;
+  private final MpiApi api;
 
-  private Program(String mainClass, List<Path> classPath, @Nullable Path compiledJar) {
+  private Program(String mainClass, List<Path> classPath, @Nullable Path compiledJar, MpiApi api) {
+    this.api = api;
     this.mainClass = mainClass;
     this.classPath = List.copyOf(classPath);
     this.compiledJar = compiledJar;
@@ -27,12 +29,17 @@ public final class Program implements AutoCloseable {
 
   /** A class of this JVM, with the class path of its loaders. */
   public static Program ofLoadedClass(Class<?> mainClass) throws IOException {
-    return ofClassName(mainClass.getName(), ClassPaths.of(mainClass));
+    return ofClassName(mainClass.getName(), ClassPaths.of(mainClass), MpiApi.ofThisJvm());
   }
 
   /** A class that this JVM was started with. */
   public static Program ofClass(Class<?> mainClass) {
-    return new Program(mainClass.getName(), List.of(), null);
+    return ofLibraryClass(mainClass.getName(), MpiApi.ofThisJvm());
+  }
+
+  /** A class of the library, when that has the given API. */
+  public static Program ofLibraryClass(String name, MpiApi api) {
+    return new Program(name, List.of(), null, api);
   }
 
   /**
@@ -51,20 +58,32 @@ public final class Program implements AutoCloseable {
   /** The same, but a source file is compiled only if the cache does not have it. */
   public static Program resolve(
       String name, List<Path> classPath, boolean preview, SourceCache cache) throws IOException {
+    return resolve(name, classPath, preview, cache, MpiApi.ofThisJvm());
+  }
+
+  /** The same, for a program that is written for the given API. */
+  public static Program resolve(
+      String name, List<Path> classPath, boolean preview, SourceCache cache, MpiApi api)
+      throws IOException {
+    api.checkNotHiddenBy(classPath);
     boolean isSource = ClassPaths.hasExtension(name, ".java");
     if (!isSource && !ClassPaths.hasExtension(name, ".jar")) {
-      return ofClassName(name, classPath.isEmpty() ? ClassPaths.parse(".") : classPath);
+      return ofClassName(name, classPath.isEmpty() ? ClassPaths.parse(".") : classPath, api);
     }
     Path file = Path.of(name);
     if (!Files.isRegularFile(file)) {
       throw new IllegalArgumentException("there is no file " + file.toAbsolutePath());
     }
-    return isSource ? ofSource(file, classPath, preview, cache) : ofJar(file, classPath);
+    return isSource ? ofSource(file, classPath, preview, cache, api) : ofJar(file, classPath, api);
   }
 
   /** The binary name of the class to start. */
   public String mainClass() {
     return mainClass;
+  }
+
+  public MpiApi api() {
+    return api;
   }
 
   /** The program's own class path, without this library. */
@@ -93,14 +112,24 @@ public final class Program implements AutoCloseable {
 
   /** The program's class path, then the library's. */
   List<Path> wholeClassPath() throws IOException {
-    return withLibrary(classPath);
+    return concat(classPath, api.library(classPath));
   }
 
   private static Program ofSource(
-      Path file, List<Path> classPath, boolean preview, SourceCache cache) throws IOException {
-    Compiled compiled = cache.compile(file, withLibrary(classPath), preview);
+      Path file, List<Path> classPath, boolean preview, SourceCache cache, MpiApi api)
+      throws IOException {
+    Compiled compiled;
+    try {
+      compiled =
+          cache.compile(file, concat(classPath, api.libraryToCompileWith(classPath)), preview);
+    } catch (IOException e) {
+      if (compilesWith(api.other(), file, classPath, preview)) {
+        throw new IOException(e.getMessage() + "\n" + file + " is " + api.other().advice(), e);
+      }
+      throw e;
+    }
     Path jar = Files.createTempFile("jfabric-", ".jar");
-    Program program = new Program(compiled.mainClass(), prepend(jar, classPath), jar);
+    Program program = new Program(compiled.mainClass(), prepend(jar, classPath), jar, api);
     try {
       Files.write(jar, compiled.jar());
       return program;
@@ -110,7 +139,20 @@ public final class Program implements AutoCloseable {
     }
   }
 
-  private static Program ofJar(Path file, List<Path> classPath) throws IOException {
+  private static boolean compilesWith(
+      MpiApi api, Path file, List<Path> classPath, boolean preview) {
+    try {
+      var _ =
+          SourceCache.NONE.compile(
+              file, concat(classPath, api.libraryToCompileWith(classPath)), preview);
+      return true;
+    } catch (IOException | IllegalArgumentException _) {
+      return false;
+    }
+  }
+
+  private static Program ofJar(Path file, List<Path> classPath, MpiApi api) throws IOException {
+    api.checkNotHiddenBy(List.of(file));
     try (JarFile jar = new JarFile(file.toFile())) {
       Manifest manifest = jar.getManifest();
       String mainClass =
@@ -123,14 +165,16 @@ public final class Program implements AutoCloseable {
                 + " names no Main-Class in its manifest: give the class instead, with -cp "
                 + file);
       }
-      return ofClassName(mainClass.strip(), prepend(file.toAbsolutePath(), classPath));
+      return ofClassName(mainClass.strip(), prepend(file.toAbsolutePath(), classPath), api);
     } catch (ZipException e) {
       throw new IllegalArgumentException(file + " is no jar: " + e.getMessage(), e);
     }
   }
 
-  private static Program ofClassName(String name, List<Path> classPath) throws IOException {
-    if (!ClassPaths.hasAny(withLibrary(classPath), List.of(name.replace('.', '/') + ".class"))) {
+  private static Program ofClassName(String name, List<Path> classPath, MpiApi api)
+      throws IOException {
+    if (!ClassPaths.hasAny(
+        concat(classPath, api.library(classPath)), List.of(name.replace('.', '/') + ".class"))) {
       throw new IllegalArgumentException(
           "there is no class "
               + name
@@ -138,11 +182,11 @@ public final class Program implements AutoCloseable {
               + classPath
               + ": give a .java file, a jar, or a class with -cp");
     }
-    return new Program(name.replace('/', '.'), classPath, null);
+    return new Program(name.replace('/', '.'), classPath, null, api);
   }
 
-  private static List<Path> withLibrary(List<Path> classPath) throws IOException {
-    return Stream.concat(classPath.stream(), ClassPaths.library(classPath).stream()).toList();
+  private static List<Path> concat(List<Path> first, List<Path> second) {
+    return Stream.concat(first.stream(), second.stream()).toList();
   }
 
   private static List<Path> prepend(Path first, List<Path> rest) {

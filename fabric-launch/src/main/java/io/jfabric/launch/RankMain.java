@@ -45,6 +45,7 @@ final class RankMain {
     program.compiledJar().ifPresent(classPath::remove);
     List<String> options = new ArrayList<>(cache.map(AotCache::jvmOptions).orElse(List.of()));
     options.addAll(jvmOptions);
+    options.addAll(program.api().jvmOptions());
     return new RankCommand(
         options,
         RankCommand.joined(cache.map(AotCache::library).orElse(List.of())),
@@ -59,7 +60,7 @@ final class RankMain {
       // Opens a compiled jar that is not first on the class path, before it is deleted.
       var _ = ClassLoader.getSystemResource(args[0].replace('.', '/') + ".class");
       prepare();
-      program = MainMethod.of(Class.forName(args[0], false, ClassLoader.getSystemClassLoader()));
+      program = MainMethod.load(args[0], ClassLoader.getSystemClassLoader());
     } catch (FabricException | IllegalArgumentException | IOException e) {
       System.err.println("fabric: " + e.getMessage());
       System.exit(1);

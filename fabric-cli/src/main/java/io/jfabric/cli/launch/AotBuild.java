@@ -2,6 +2,7 @@ package io.jfabric.cli.launch;
 
 import io.jfabric.launch.AotCache;
 import io.jfabric.launch.LocalLauncher;
+import io.jfabric.launch.MpiApi;
 import io.jfabric.launch.Program;
 import java.io.IOException;
 import java.util.List;
@@ -9,6 +10,8 @@ import java.util.Optional;
 
 /** Builds the ahead-of-time cache: for {@code fabric build}, and before a job that finds none. */
 public final class AotBuild {
+  static final String MPJ_TRAINING_JOB = "io.jfabric.mpj.TrainingJob";
+
   private AotBuild() {}
 
   public static void main(String[] args) throws IOException, InterruptedException {
@@ -16,14 +19,20 @@ public final class AotBuild {
   }
 
   public static void runIfStale() throws IOException, InterruptedException {
-    Optional<AotCache> cache = AotCache.ofThisJvm();
+    runIfStale(MpiApi.MPI);
+  }
+
+  static void runIfStale(MpiApi api) throws IOException, InterruptedException {
+    Optional<AotCache> cache = AotCache.ofThisJvm(api);
     if (cache.isPresent()) {
-      cache.get().buildIfStale(AotBuild::train, AotBuild::explainWait);
+      cache.get().buildIfStale(options -> train(api, options), AotBuild::explainWait);
     }
   }
 
-  private static boolean train(List<String> jvmOptions) throws IOException, InterruptedException {
-    return LocalLauncher.of(Program.ofClass(TrainingJob.class), 2)
+  private static boolean train(MpiApi api, List<String> jvmOptions)
+      throws IOException, InterruptedException {
+    String job = api == MpiApi.MPJ ? MPJ_TRAINING_JOB : TrainingJob.class.getName();
+    return LocalLauncher.of(Program.ofLibraryClass(job, api), 2)
             .jvmOptions(jvmOptions)
             .coresPerRank(0)
             .output(_ -> {}, _ -> {})

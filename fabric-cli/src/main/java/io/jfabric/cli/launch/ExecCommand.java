@@ -34,7 +34,7 @@ public final class ExecCommand implements Callable<Integer> {
 
   /** The command for the words after {@code exec}, or null if picocli must read them. */
   public static @Nullable ExecCommand ofPlainLine(List<String> words) {
-    PlainLine line = PlainLine.read(words, Set.of(), Set.of("-cp", "--provider"));
+    PlainLine line = PlainLine.read(words, Set.of(), Set.of("-cp", "--api", "--provider"));
     if (line == null) {
       return null;
     }

@@ -5,6 +5,7 @@ import io.jfabric.Hints;
 import io.jfabric.QueryResult;
 import io.jfabric.Setting;
 import io.jfabric.launch.ClassPaths;
+import io.jfabric.launch.MpiApi;
 import io.jfabric.launch.Program;
 import io.jfabric.launch.SourceCache;
 import java.io.IOException;
@@ -39,6 +40,12 @@ public final class ProgramOptions {
       description = "An option for the JVM, as in -J-Xmx2g.")
   private List<String> jvmOptions = new ArrayList<>();
 
+  @Option(
+      names = "--api",
+      paramLabel = "API",
+      description = "mpi for Open MPI's bindings (the default), or mpj for MPJ Express's API.")
+  private String api = "mpi";
+
   @Parameters(
       index = "0",
       paramLabel = "PROGRAM",
@@ -65,12 +72,18 @@ public final class ProgramOptions {
         program,
         classPath.isEmpty() ? List.of() : ClassPaths.parse(classPath),
         jvmOptions.contains("--enable-preview"),
-        cache);
+        cache,
+        api());
+  }
+
+  MpiApi api() {
+    return MpiApi.named(api);
   }
 
   /** Takes what is the program's from a line that picocli need not read. */
   void take(PlainLine line) {
     classPath = line.options().getOrDefault("-cp", classPath);
+    api = line.options().getOrDefault("--api", api);
     jvmOptions = line.jvmOptions();
     program = line.program();
     arguments = line.arguments();
@@ -80,7 +93,7 @@ public final class ProgramOptions {
     return arguments;
   }
 
-  /** The options given by {@code -J}, and one that selects the provider if it is not null. */
+  /** The options given by {@code -J}, and those that select the API and the provider, if any. */
   public List<String> jvmOptions(@Nullable String provider) {
     List<String> options = new ArrayList<>(jvmOptions);
     if (!options.isEmpty() && !options.getFirst().matches("[-@].*")) {
@@ -93,6 +106,7 @@ public final class ProgramOptions {
     } else if (provider != null) {
       options.add("-D" + Setting.PROVIDER.property() + "=" + checked(provider));
     }
+    options.addAll(api().jvmOptions());
     return options;
   }
 
@@ -100,6 +114,7 @@ public final class ProgramOptions {
   String asTyped() {
     return Stream.of(
             classPath.isEmpty() ? Stream.<String>empty() : Stream.of("-cp", classPath),
+            api() == MpiApi.MPI ? Stream.<String>empty() : Stream.of("--api", api),
             jvmOptions.stream().map(option -> "-J" + option),
             Stream.of(program),
             arguments.stream())

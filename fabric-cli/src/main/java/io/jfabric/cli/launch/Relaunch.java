@@ -1,5 +1,7 @@
 package io.jfabric.cli.launch;
 
+import io.jfabric.launch.MpiApi;
+import java.io.File;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
@@ -25,12 +27,18 @@ public final class Relaunch {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(inherited(ManagementFactory.getRuntimeMXBean().getInputArguments(), jvmOptions));
+    StringBuilder classPath = new StringBuilder();
+    for (Path entry : MpiApi.chosenBy(jvmOptions).leadingEntries()) {
+      classPath.append(entry).append(File.pathSeparator);
+      command.removeIf(
+          option -> option.startsWith("-XX:AOTCache")); // It is for another class path.
+    }
     command.addAll(jvmOptions);
     command.addAll(
         List.of(
             "-D" + MARK + "=true",
             "-cp",
-            System.getProperty("java.class.path"),
+            classPath + System.getProperty("java.class.path"),
             spec.root().userObject().getClass().getName()));
     command.addAll(spec.root().commandLine().getParseResult().originalArgs());
     ProcessBuilder builder = new ProcessBuilder(command);

@@ -3,6 +3,7 @@ package io.jfabric.cli.launch;
 import static java.util.Objects.requireNonNull;
 
 import io.jfabric.launch.LocalLauncher;
+import io.jfabric.launch.MpiApi;
 import io.jfabric.launch.Program;
 import io.jfabric.launch.ThreadLauncher;
 import java.io.BufferedInputStream;
@@ -70,7 +71,8 @@ public final class RunCommand implements Callable<Integer> {
   /** The command for the words after {@code run}, or null if picocli must read them. */
   public static @Nullable RunCommand ofPlainLine(List<String> words) {
     PlainLine line =
-        PlainLine.read(words, Set.of("--threads", "--prefix"), Set.of("-n", "-cp", "--provider"));
+        PlainLine.read(
+            words, Set.of("--threads", "--prefix"), Set.of("-n", "-cp", "--api", "--provider"));
     if (line == null || !line.options().getOrDefault("-n", "").matches("[1-9][0-9]{0,8}")) {
       return null;
     }
@@ -81,7 +83,9 @@ public final class RunCommand implements Callable<Integer> {
     run.prefixed = line.options().containsKey("--prefix");
     run.options.take(line);
     // Starting the JVM again takes picocli's record of the line.
-    return run.threads && !line.jvmOptions().isEmpty() ? null : run;
+    return run.threads && (!line.jvmOptions().isEmpty() || line.options().containsKey("--api"))
+        ? null
+        : run;
   }
 
   @Override
@@ -89,7 +93,7 @@ public final class RunCommand implements Callable<Integer> {
     if (input != null && (!input.canRead() || input.isDirectory())) {
       throw new IllegalArgumentException("cannot read the input file " + input.getAbsolutePath());
     }
-    AotBuild.runIfStale();
+    AotBuild.runIfStale(threads ? MpiApi.MPI : options.api());
     return threads ? runThreads() : runProcesses();
   }
 

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import mpi.MPI;
 
 /**
  * Runs commands as a user would, with temporary files, shared memory and reservations in one
@@ -26,6 +28,13 @@ final class Shell implements AutoCloseable {
   static final String FABRIC = ROOT.resolve("fabric").toString();
   static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
   static final String CLASS_PATH = System.getProperty("java.class.path");
+  static final String MPI_CLASSES =
+      Path.of(URI.create(MPI.class.getProtectionDomain().getCodeSource().getLocation().toString()))
+          .toString();
+
+  /** They lie as those of fabric-mpi do, in the module beside it. */
+  static final String MPJ_CLASSES = MPI_CLASSES.replaceAll("(/|/fabric-)mpi(?=[-/])", "$1mpj");
+
   static final String NEIGHBOURS = ROOT.resolve("examples/Neighbours.java").toString();
   static final Path SCRIPTS = Path.of("src/test/scripts").toAbsolutePath();
   static final String RANKS = Ranks.class.getName();
@@ -83,6 +92,7 @@ final class Shell implements AutoCloseable {
     environment.put("OMPI_ALLOW_RUN_AS_ROOT", "1");
     environment.put("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1");
     environment.put("FABRIC_CLI_CLASS_PATH", CLASS_PATH);
+    environment.put("FABRIC_MPJ_CLASS_PATH", MPJ_CLASSES);
     environment.put("FABRIC_JAVA_HOME", System.getProperty("java.home"));
     environment.put("FABRIC_SHM_DIRECTORY", scratch.toString());
     environment.put("FABRIC_RESERVATIONS_DIRECTORY", scratch.resolve("reservations").toString());
