@@ -4,6 +4,10 @@ module io.jfabric.api {
   requires org.slf4j;
 
   exports io.jfabric;
+  exports io.jfabric.choice to
+      io.jfabric.mpi,
+      io.jfabric.mpi.engine,
+      io.jfabric.testkit;
   exports io.jfabric.internal.os to
       io.jfabric.transports,
       io.jfabric.cli;

@@ -12,6 +12,8 @@ module io.jfabric.testkit {
 
   exports io.jfabric.testkit;
   exports io.jfabric.testkit.conformance;
+  exports io.jfabric.testkit.explore to
+      io.jfabric.cli;
   exports io.jfabric.testkit.check to
       io.jfabric.cli;
 

@@ -40,8 +40,11 @@ class ArchitectureTest {
 
   private static final Map<String, List<String>> MODULES =
       Map.ofEntries(
-          Map.entry("api", List.of("io.jfabric", "io.jfabric.internal..", "io.jfabric.log")),
-          Map.entry("public-api", List.of("io.jfabric", "io.jfabric.log")),
+          Map.entry(
+              "api",
+              List.of(
+                  "io.jfabric", "io.jfabric.internal..", "io.jfabric.log", "io.jfabric.choice")),
+          Map.entry("public-api", List.of("io.jfabric", "io.jfabric.log", "io.jfabric.choice")),
           Map.entry("core", List.of("io.jfabric.core..")),
           Map.entry("spi", List.of("io.jfabric.core.spi", "io.jfabric.core.provider")),
           Map.entry("seams", List.of("io.jfabric.core.observe")),

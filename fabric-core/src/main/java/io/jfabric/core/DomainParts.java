@@ -6,6 +6,7 @@ import io.jfabric.core.memory.BlockPool;
 import io.jfabric.core.observe.Instrumented;
 import io.jfabric.core.observe.Observer;
 import io.jfabric.core.observe.Policy;
+import io.jfabric.core.observe.Steering;
 import io.jfabric.core.peer.Ports;
 import io.jfabric.core.progress.AutomaticProgress;
 import io.jfabric.core.progress.DeviceSleep;
@@ -29,6 +30,7 @@ final class DomainParts {
   final Scheduler scheduler;
   final @Nullable Observer observer;
   final @Nullable Policy policy;
+  final @Nullable Steering steering;
   final Header header = new Header();
   final BlockPool blocks = new BlockPool();
 
@@ -64,5 +66,18 @@ final class DomainParts {
     automaticProgress = new AutomaticProgress(lock, home.everything(), scheduler);
     regions = new Regions(home, config, device, scheduler);
     ports = new Ports(providerName, device, engine, sleep, blocks);
+    steering = policy == null ? null : policy.steering();
+    if (steering != null) {
+      steering.opened(this::runForTool);
+    }
+  }
+
+  private void runForTool(Runnable action) {
+    lock.run(
+        () -> {
+          action.run();
+          engine.recheckConditions();
+          sleep.wake();
+        });
   }
 }

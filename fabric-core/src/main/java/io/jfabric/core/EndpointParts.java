@@ -77,6 +77,7 @@ final class EndpointParts {
             triggers,
             domain.roomWaiters,
             observer,
+            domain.steering,
             config.datagrams);
     sender =
         new MessageSender(

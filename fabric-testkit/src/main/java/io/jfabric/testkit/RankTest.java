@@ -22,7 +22,8 @@ import org.junit.jupiter.api.extension.ExtendWith;
  * its {@code TempDir} folders empty.
  *
  * <p>The property {@code fabric.seed} replays one seed, {@code fabric.seeds} overrides {@link
- * #seeds}, and {@code fabric.report} names a folder for a page about each test's last run.
+ * #seeds}, and {@code fabric.report} names a folder for a page about each test's last run. The
+ * property {@code fabric.replay} replays the token of an explored test.
  *
  * <p>Each rank has a thread of its own. Start others with {@link Job#startThread}, or runs do not
  * replay.
@@ -65,6 +66,17 @@ public @interface RankTest {
    */
   boolean virtualClocks() default false;
 
+  /**
+   * Whether to run once for each way in which the test can differ, in place of seeds, jitter and
+   * hostile mode: each wildcard match, each answer of {@code waitAny} or {@code test}, each order
+   * of conflicting atomics and locks, with sends buffered or not. A test that reaches {@link
+   * #maxRuns} or {@link #timeoutSeconds} passes, with a warning that says how far it got.
+   */
+  boolean explore() default false;
+
+  /** The most runs that {@link #explore} makes. */
+  long maxRuns() default Long.MAX_VALUE;
+
   /** A {@link FaultScript}, such as {@code "50us kill 2"}. */
   String faults() default "";
 
@@ -89,6 +101,6 @@ public @interface RankTest {
   /** Public classes of which all simulated ranks and seeds share one copy, to collect results. */
   Class<?>[] share() default {};
 
-  /** The real time that the ranks may take. The simulator needs no time-out. */
+  /** The real time that the ranks may take. On the simulator it limits only {@link #explore}. */
   int timeoutSeconds() default 60;
 }

@@ -11,23 +11,29 @@ import io.jfabric.testkit.check.Failure;
 import io.jfabric.testkit.check.Run;
 import io.jfabric.testkit.check.Trial;
 import io.jfabric.testkit.check.Weather;
+import io.jfabric.testkit.explore.Exploration;
+import io.jfabric.testkit.explore.Explorer;
 import io.jfabric.tools.picture.Page;
 import io.jfabric.tools.picture.Recording;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.opentest4j.TestAbortedException;
 import org.slf4j.Logger;
 
-/** Runs a test's seeds on the simulator. */
+/** Runs a test's seeds, or explores it, on the simulator. */
 final class SimulatedRanks {
   private static final Logger LOG = Loggers.of(SimulatedRanks.class);
   private static final String SEED = "fabric.seed";
   private static final String SEEDS = "fabric.seeds";
+  private static final String REPLAY = "fabric.replay";
+  private static final long PROGRESS_NANOS = 10_000_000_000L;
   private static final String REPORT = "fabric.report";
 
   private final RankTest test;
@@ -53,6 +59,10 @@ final class SimulatedRanks {
     if (reports.isPresent()) {
       trial.recordings = () -> new Recording(test.ranks(), false);
     }
+    if (test.explore()) {
+      explore(trial, first, reports);
+      return;
+    }
     Run run = trial.run(first);
     for (long done = 1; done < seeds && run.failure().isEmpty(); done++) {
       run = trial.run(first + done);
@@ -71,6 +81,64 @@ final class SimulatedRanks {
     throw new AssertionError(
         failure.report() + "\nReplay it with -D" + SEED + "=" + run.simulation().seed(),
         failure.cause());
+  }
+
+  private void explore(Trial trial, long seed, Optional<Path> reports)
+      throws IOException, InterruptedException {
+    if (test.maxRuns() < 1 || test.timeoutSeconds() < 1) {
+      throw new IllegalArgumentException(
+          "a test cannot explore with maxRuns = %s and timeoutSeconds = %s: give 1 or more"
+              .formatted(test.maxRuns(), test.timeoutSeconds()));
+    }
+    trial.weather = Weather.CALM;
+    Explorer explorer = new Explorer(trial, seed, context.getUniqueId());
+    String token = context.getConfigurationParameter(REPLAY).orElse(null);
+    Exploration result =
+        token == null
+            ? explorer.explore(
+                test.maxRuns(), Duration.ofSeconds(test.timeoutSeconds()), progressLog())
+            : explorer
+                .replay(token)
+                .orElseThrow(
+                    () ->
+                        new TestAbortedException(
+                            REPLAY + "=" + token + " is not a token of this test"));
+    result.warnings().forEach(warning -> LOG.warn("{}", warning));
+    Run run = result.run().orElse(null);
+    if (reports.isPresent() && run != null) {
+      writePage(reports.get(), run);
+    }
+    switch (result.ending()) {
+      case FAILED -> {
+        Throwable cause = requireNonNull(run).failure().orElseThrow().cause();
+        if (cause instanceof TestAbortedException assumption) {
+          throw assumption;
+        }
+        throw new AssertionError(
+            result.verdict() + "\nReplay it with -D" + REPLAY + "=" + result.token().orElseThrow(),
+            cause);
+      }
+      case IMPOSSIBLE -> throw new AssertionError(result.verdict());
+      case INCOMPLETE -> LOG.warn("{}: {}", name(), result.verdict());
+      case COMPLETE, REPLAYED -> LOG.info("{}: {}", name(), result.verdict());
+    }
+    context.publishReportEntry("explored", result.verdict());
+  }
+
+  private Consumer<Exploration> progressLog() {
+    long[] dueNanos = {System.nanoTime() + PROGRESS_NANOS};
+    return soFar -> {
+      if (System.nanoTime() - dueNanos[0] > 0) {
+        dueNanos[0] = System.nanoTime() + PROGRESS_NANOS;
+        LOG.info("{}: {}", name(), soFar.progress());
+      }
+    };
+  }
+
+  private String name() {
+    return context.getRequiredTestClass().getName()
+        + "."
+        + context.getRequiredTestMethod().getName();
   }
 
   private Trial trial() throws IOException {
@@ -104,8 +172,7 @@ final class SimulatedRanks {
   }
 
   private void writePage(Path folder, Run run) throws IOException {
-    String name =
-        context.getRequiredTestClass().getName() + "." + context.getRequiredTestMethod().getName();
+    String name = name();
     Page.write(
         Files.createDirectories(folder).resolve(name + ".html"),
         name,

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class Progress implements AutoCloseable {
   private static final Duration QUIET_START = Duration.ofSeconds(2);
   private static final Duration INTERVAL = Duration.ofMillis(500);
-  private static final String ERASE = "\033[K";
+  static final String ERASE = "\033[K";
 
   private final PrintWriter terminal;
   private final Thread ticker = Thread.ofPlatform().daemon().name("progress").unstarted(this::tick);

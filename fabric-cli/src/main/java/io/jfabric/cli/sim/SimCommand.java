@@ -16,6 +16,7 @@ import io.jfabric.testkit.check.Failure;
 import io.jfabric.testkit.check.Run;
 import io.jfabric.testkit.check.Trial;
 import io.jfabric.testkit.check.Weather;
+import io.jfabric.testkit.explore.Exploration;
 import io.jfabric.tools.picture.Page;
 import io.jfabric.tools.picture.Recording;
 import io.jfabric.tools.picture.Trace;
@@ -74,6 +75,8 @@ public final class SimCommand implements Callable<Integer> {
               + " late remote writes, full queues.")
   private boolean hostile;
 
+  @Mixin private ExploreOptions exploring = new ExploreOptions();
+
   @Option(
       names = "--fault",
       paramLabel = "'TIME VERB RANK...'",
@@ -126,6 +129,7 @@ public final class SimCommand implements Callable<Integer> {
   @Mixin private ProgramOptions options = new ProgramOptions();
 
   private final Set<String> warned = new HashSet<>();
+  private boolean explorationFailed;
 
   public SimCommand() {}
 
@@ -171,7 +175,7 @@ public final class SimCommand implements Callable<Integer> {
         out.println(study.json(program.mainClass()));
         out.flush();
       }
-      return study.passed() ? ExitCode.OK : ExitCode.SOFTWARE;
+      return study.passed() && !explorationFailed ? ExitCode.OK : ExitCode.SOFTWARE;
     } finally {
       System.setOut(standardOutput);
     }
@@ -181,6 +185,10 @@ public final class SimCommand implements Callable<Integer> {
   private boolean simulate(
       Trial trial, long firstSeed, Study study, String mainClass, boolean largest)
       throws IOException, InterruptedException {
+    if (exploring.isWanted()) {
+      explore(trial, firstSeed, study, mainClass);
+      return false;
+    }
     Run run = runSeeds(trial, firstSeed, study);
     study.add(run);
     conclude(run, trial, study);
@@ -195,7 +203,18 @@ public final class SimCommand implements Callable<Integer> {
     return goesOn;
   }
 
+  private void explore(Trial trial, long seed, Study study, String mainClass)
+      throws IOException, InterruptedException {
+    String program = mainClass + " on " + Words.count(sizes.sizes.getFirst(), "rank");
+    Exploration result = exploring.run(trial, seed, program, err());
+    explorationFailed = result.isFailure();
+    if (result.run().isPresent()) {
+      writeFiles(result.run().get(), study, mainClass);
+    }
+  }
+
   private void checkOptions() {
+    exploring.check(requireNonNull(spec).commandLine().getParseResult(), sizes.sizes.size());
     if (seeds < 1) {
       throw new IllegalArgumentException("--seeds cannot be " + seeds + ": give 1 or more");
     }

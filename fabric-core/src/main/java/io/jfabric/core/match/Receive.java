@@ -6,18 +6,20 @@ import io.jfabric.Address;
 import io.jfabric.Endpoint;
 import io.jfabric.core.collect.Chain;
 import io.jfabric.core.completion.PostedOperation;
+import io.jfabric.core.observe.ReceiveView;
 import io.jfabric.core.peer.Remote;
 import io.jfabric.core.stream.InboundStream;
 import io.jfabric.core.wire.Failure;
 import io.jfabric.core.wire.Status;
 import io.jfabric.internal.Buffers;
+import io.jfabric.internal.InPlaceEntry;
 import io.jfabric.internal.OperationDescriptor;
 import io.jfabric.internal.Verb;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /** A receive, a multi-receive buffer or a peek. Each takes one receive slot. */
-final class Receive extends PostedOperation {
+final class Receive extends PostedOperation implements ReceiveView {
   /** Its place in a {@link Matcher}'s index, or among the waiting peeks. */
   final Chain.Node<Receive> node = new Chain.Node<>(this);
 
@@ -123,6 +125,32 @@ final class Receive extends PostedOperation {
 
   boolean isMulti() {
     return has(OperationDescriptor.MULTI_RECEIVE);
+  }
+
+  @Override
+  public boolean isPosted() {
+    return posted;
+  }
+
+  @Override
+  public boolean isPeek() {
+    return has(OperationDescriptor.PEEK);
+  }
+
+  @Override
+  public boolean isPoll() {
+    return isPeek() && !has(OperationDescriptor.UNTIL_MATCHED);
+  }
+
+  @Override
+  public boolean consumes() {
+    return !isPeek() || has(OperationDescriptor.CLAIM | OperationDescriptor.DISCARD);
+  }
+
+  @Override
+  public boolean isBlocking() {
+    InPlaceEntry own = entry();
+    return own != null && own.ofBlockingCall;
   }
 
   @Override

@@ -9,6 +9,7 @@ import io.jfabric.core.domain.Owner;
 import io.jfabric.core.memory.BlockPool;
 import io.jfabric.core.observe.Observer;
 import io.jfabric.core.observe.Policy;
+import io.jfabric.core.observe.Steering;
 import io.jfabric.core.peer.Remote;
 import io.jfabric.core.progress.WaitList;
 import io.jfabric.core.wire.Failure;
@@ -32,6 +33,8 @@ public final class ReceiveQueue {
   private final Deliveries deliveries;
   private final Peeks peeks;
   private final @Nullable Observer observer;
+  private final @Nullable SteeredQueue steered;
+  private final Owner owner;
 
   private final int slots;
 
@@ -58,6 +61,12 @@ public final class ReceiveQueue {
             owner, reports, store, roomWaiters, config.has(Capability.DIRECTED_RECEIVE), policy);
     deliveries = new Deliveries(receives, reports, observer, minMultiReceiveBytes);
     peeks = new Peeks(receives, store, reports, observer);
+    this.owner = owner;
+    Steering steering = policy == null || config.datagrams ? null : policy.steering();
+    steered =
+        steering == null
+            ? null
+            : new SteeredQueue(steering, receives, peeks, this::deliverUnexpected);
   }
 
   public int postedCount() {
@@ -116,6 +125,12 @@ public final class ReceiveQueue {
   private void start(Receive receive) {
     if (observer != null) {
       observer.posted(receive);
+      if (steered != null && steered.post(receives.matcher(receive.isTagged()), receive)) {
+        if (receive.posted && !receive.isPoll()) {
+          watchSource(receive);
+        }
+        return;
+      }
     }
     Matcher matcher = receives.matcher(receive.isTagged());
     if (receive.has(SPECIAL)) {
@@ -162,7 +177,7 @@ public final class ReceiveQueue {
     Remote source = receive.source;
     Failure gone = source == null ? refusal : source.lost();
     if (gone != null) {
-      receives.fail(receive, gone);
+      fail(receive, gone);
     } else if (source != null) {
       source.connect();
     }
@@ -187,7 +202,7 @@ public final class ReceiveQueue {
     Receive receive;
     // A receive whose arena has been closed fails, and leaves the message to the next.
     do {
-      receive = matcher.takeReceiveFor(message.tag, message.remote());
+      receive = steered == null ? matcher.takeReceiveFor(message.tag, message.remote()) : null;
     } while (receive != null && !deliveries.deliver(receive, message, payload, offset));
     if (receive == null && !message.has(Header.DATAGRAM)) {
       keep(matcher, message, payload, offset);
@@ -200,11 +215,18 @@ public final class ReceiveQueue {
     if (observer != null) {
       observer.unexpected(requireNonNull(message.source.owner().endpoint()), message);
     }
-    peeks.answerWaiting(matcher, message);
+    if (steered == null) {
+      peeks.answerWaiting(matcher, message);
+    } else {
+      steered.arrived(message);
+    }
   }
 
   void drop(UnexpectedMessage message) {
     store.drop(message);
+    if (steered != null) {
+      steered.dropped(message);
+    }
   }
 
   public void onContextChanged(long id) {
@@ -229,6 +251,12 @@ public final class ReceiveQueue {
 
   private void failPosted(Predicate<Receive> test, Failure cause) {
     for (Receive receive : receives.select(each -> each.posted && test.test(each))) {
+      fail(receive, cause);
+    }
+  }
+
+  private void fail(Receive receive, Failure cause) {
+    if (steered == null || owner.isClosed() || !steered.spares(receive, cause)) {
       receives.fail(receive, cause);
     }
   }

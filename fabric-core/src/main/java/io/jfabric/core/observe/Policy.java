@@ -1,6 +1,7 @@
 package io.jfabric.core.observe;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the choices that libfabric leaves open. Called as an {@link Observer} is. */
 public interface Policy {
@@ -22,5 +23,10 @@ public interface Policy {
   /** Whether to refuse the next post as if there were no room. */
   default boolean refusesPost() {
     return false;
+  }
+
+  /** The tool that orders this domain's operations, if one does. Always the same. */
+  default @Nullable Steering steering() {
+    return null;
   }
 }

@@ -8,6 +8,7 @@ import io.jfabric.Endpoint;
 import io.jfabric.core.collect.Chain;
 import io.jfabric.core.completion.PostedOperation;
 import io.jfabric.core.completion.Trigger;
+import io.jfabric.core.observe.Steering;
 import io.jfabric.core.wire.Failure;
 import io.jfabric.core.wire.FrameKind;
 import io.jfabric.core.wire.Status;
@@ -28,7 +29,9 @@ public abstract class Transmit extends PostedOperation {
     STREAMING("its bytes to move"),
     OFFLOADED("the network"),
     SENT("the peer's answer"),
-    FENCED("the sends before its fence to be matched");
+    FENCED("the sends before its fence to be matched"),
+    /** It has succeeded, and {@link Steering} keeps that from the application. */
+    HELD("a matching receive");
 
     private final String awaited;
 
@@ -50,6 +53,8 @@ public abstract class Transmit extends PostedOperation {
     void fire(Transmit operation);
 
     @Nullable Endpoint endpoint();
+
+    @Nullable Steering steering();
   }
 
   protected final Buffers buffers = new Buffers();
@@ -266,6 +271,10 @@ public abstract class Transmit extends PostedOperation {
       return channel.remote().address();
     }
     return peer == null ? null : peer.address();
+  }
+
+  protected final @Nullable Steering steering() {
+    return tracker.steering();
   }
 
   /** The peer, for {@code toString}. */

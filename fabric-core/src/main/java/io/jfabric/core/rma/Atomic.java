@@ -9,6 +9,7 @@ import io.jfabric.core.memory.AtomicUnit;
 import io.jfabric.core.memory.BlockPool;
 import io.jfabric.core.memory.Copies;
 import io.jfabric.core.memory.Rights;
+import io.jfabric.core.observe.AccessView;
 import io.jfabric.core.peer.CorePeer;
 import io.jfabric.core.peer.VirtualChannel;
 import io.jfabric.core.spi.Link;
@@ -24,13 +25,14 @@ import io.jfabric.internal.Buffers;
 import io.jfabric.internal.OperationDescriptor;
 import io.jfabric.internal.Verb;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An atomic on a peer's memory. As frames, a long one goes a step at a time, each after the answer
  * to the last, so that the target never holds much of its results.
  */
-final class Atomic extends RmaOperation {
+final class Atomic extends RmaOperation implements AccessView.OfAtomic {
   /** The operands in one frame; as many compare values may follow. */
   static final int STEP_BYTES = Link.MIN_PAYLOAD_BYTES / 2;
 
@@ -156,6 +158,38 @@ final class Atomic extends RmaOperation {
       compareBlock = null;
     }
     super.clear();
+  }
+
+  @Override
+  public AtomicOperator operator() {
+    return operator;
+  }
+
+  @Override
+  public AtomicType type() {
+    return type;
+  }
+
+  @Override
+  public boolean fetches() {
+    return form != AtomicForm.BASE;
+  }
+
+  @Override
+  public boolean changedTarget() {
+    byte[] before = new byte[(int) lengthBytes()];
+    Copies.gather(result, 0, MemorySegment.ofArray(before), 0, before.length);
+    byte[] after = before.clone();
+    AtomicUnit.apply(
+        operator,
+        type,
+        MemorySegment.ofArray(after),
+        0,
+        after.length,
+        buffers,
+        compare,
+        new Buffers());
+    return !Arrays.equals(before, after);
   }
 
   @Override

@@ -6,6 +6,8 @@ import io.jfabric.CompletionLevel;
 import io.jfabric.core.memory.BlockPool;
 import io.jfabric.core.memory.Copies;
 import io.jfabric.core.memory.Rights;
+import io.jfabric.core.observe.AccessView;
+import io.jfabric.core.observe.Steering;
 import io.jfabric.core.peer.CorePeer;
 import io.jfabric.core.peer.Transmit;
 import io.jfabric.core.peer.VirtualChannel;
@@ -29,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * A read, write or atomic. It goes on mapped memory, else offloaded to the provider, else as
  * frames.
  */
-abstract class RmaOperation extends Transmit implements Offload.Client {
+abstract class RmaOperation extends Transmit implements Offload.Client, AccessView {
   final BlockPool blocks;
   long remoteOffset;
 
@@ -78,8 +80,36 @@ abstract class RmaOperation extends Transmit implements Offload.Client {
   protected final boolean tryStart() {
     VirtualChannel channel = channel();
     boolean mayBypassFrames = !isInFlight() && !channel.order().needsFrames(this);
+    Steering steering = steering();
+    if (steering != null && mayBypassFrames) {
+      started(Stage.OFFLOADED, channel.messagesSent(), true);
+      steering.hold(this, this::startHeld);
+      return true;
+    }
+    if (steering != null && !isInFlight() && verb() == Verb.ATOMIC) {
+      steering.bypassed(Steering.Bypass.ORDERED_ATOMIC);
+    }
     return (mayBypassFrames && (tryMapped(channel) || tryOffload(channel)))
         || trySendFrame(channel);
+  }
+
+  private void startHeld() {
+    VirtualChannel channel = channel();
+    if (!buffersAreAlive()) {
+      end(Failure.BUFFER_CLOSED);
+    } else if (!tryMapped(channel) && !tryOffload(channel) && !trySendFrame(channel)) {
+      channel.submit(this);
+    }
+  }
+
+  @Override
+  public final long key() {
+    return key;
+  }
+
+  @Override
+  public final long remoteOffset() {
+    return remoteOffset;
   }
 
   private boolean tryMapped(VirtualChannel channel) {

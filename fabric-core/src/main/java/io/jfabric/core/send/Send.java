@@ -4,6 +4,7 @@ import io.jfabric.CompletionLevel;
 import io.jfabric.core.completion.Reports;
 import io.jfabric.core.memory.BlockPool;
 import io.jfabric.core.memory.Copies;
+import io.jfabric.core.observe.Steering;
 import io.jfabric.core.peer.CorePeer;
 import io.jfabric.core.peer.SendCredits;
 import io.jfabric.core.peer.Transmit;
@@ -166,6 +167,10 @@ final class Send extends Transmit {
         regions.withdrawMessage(key);
       }
       return false;
+    }
+    Steering steering = steering();
+    if (steering != null && level() != CompletionLevel.MATCH) {
+      steering.bypassed(Steering.Bypass.RENDEZVOUS);
     }
     pullKey = key;
     speculative = earlyBytes > 0;

@@ -7,6 +7,7 @@ import io.jfabric.core.completion.CoreCounter;
 import io.jfabric.core.completion.PostedOperation;
 import io.jfabric.core.domain.Owner;
 import io.jfabric.core.observe.Observer;
+import io.jfabric.core.observe.Steering;
 import io.jfabric.core.peer.PeerTable;
 import io.jfabric.core.peer.Transmit;
 import io.jfabric.core.peer.VirtualChannel;
@@ -16,6 +17,7 @@ import io.jfabric.core.wire.Header;
 import io.jfabric.core.wire.Status;
 import io.jfabric.internal.InPlaceEntry;
 import io.jfabric.internal.OperationDescriptor;
+import io.jfabric.internal.Verb;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.Predicate;
@@ -29,6 +31,7 @@ public final class Transmitter implements Transmit.Tracker {
   private final TriggeringCounters triggers;
   private final WaitList roomWaiters;
   private final @Nullable Observer observer;
+  private final @Nullable Steering steering;
   private final boolean datagrams;
   private final Pool<Transmit> transmits = new Pool<>();
   private final Pool.FreeList<CounterUpdate> updates = transmits.newFreeList();
@@ -42,6 +45,7 @@ public final class Transmitter implements Transmit.Tracker {
       TriggeringCounters triggers,
       WaitList roomWaiters,
       @Nullable Observer observer,
+      @Nullable Steering steering,
       boolean datagrams) {
     this.owner = owner;
     this.peers = peers;
@@ -49,6 +53,7 @@ public final class Transmitter implements Transmit.Tracker {
     this.triggers = triggers;
     this.roomWaiters = roomWaiters;
     this.observer = observer;
+    this.steering = steering;
     this.datagrams = datagrams;
   }
 
@@ -188,6 +193,12 @@ public final class Transmitter implements Transmit.Tracker {
 
   @Override
   public void end(Transmit operation, @Nullable Failure failure) {
+    if (steering != null && operation.stage() == Transmit.Stage.HELD) {
+      operation.setStage(Transmit.Stage.SENT);
+      reports.ended(operation, null);
+      release(operation);
+      return;
+    }
     if (failure == null && operation.awaitsEarlierMatches() && !datagrams) {
       operation.queryMatches();
       return;
@@ -196,8 +207,26 @@ public final class Transmitter implements Transmit.Tracker {
       operation.trigger().cancel();
     }
     operation.leaveChannel(failure == null);
+    if (steering != null && failure == null && holds(steering, operation)) {
+      operation.setStage(Transmit.Stage.HELD);
+      return;
+    }
     reports.ended(operation, failure);
     release(operation);
+  }
+
+  private boolean holds(Steering tool, Transmit operation) {
+    if (datagrams) {
+      tool.bypassed(Steering.Bypass.DATAGRAM);
+      return false;
+    }
+    return operation.verb() == Verb.SEND
+        && tool.holdsCompletion(operation, () -> end(operation, null));
+  }
+
+  @Override
+  public @Nullable Steering steering() {
+    return steering;
   }
 
   /** Gives a slot back without a report. */

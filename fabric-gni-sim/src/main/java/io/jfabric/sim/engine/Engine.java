@@ -113,6 +113,10 @@ public final class Engine {
     }
   }
 
+  @Nullable Event nextEvent() {
+    return queue.size() == 0 ? null : queue.first();
+  }
+
   @Nullable Role nextRole() {
     return queue.size() == 0 ? null : queue.first().role();
   }

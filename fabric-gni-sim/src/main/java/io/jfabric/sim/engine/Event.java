@@ -8,6 +8,8 @@ public abstract class Event {
     TRAFFIC,
     /** A thread will go on, whatever else happens. */
     THREAD,
+    /** A thread will have slept or computed for long enough. */
+    SLEEP,
     /** A thread will give up waiting. */
     TIMEOUT,
     /** A thread will poll again. */

@@ -70,7 +70,8 @@ final class PollingPace {
     if (watchesClock) {
       return Math.min(idlePicos / 64, Picos.HOUR / 64);
     }
-    boolean othersAtWork = engine.pending(Role.TRAFFIC) + engine.pending(Role.THREAD) > 0;
+    boolean othersAtWork =
+        engine.pending(Role.TRAFFIC) + engine.pending(Role.THREAD) + engine.pending(Role.SLEEP) > 0;
     boolean timersSet = engine.pending(Role.TIMEOUT) + engine.pending(Role.SCRIPT) > 0;
     return othersAtWork || (timersSet && fruitlessPolls > PATIENCE_POLLS)
         ? Math.min(idlePicos / 4, Math.max(Picos.MILLISECOND, idlePicos / 1024))

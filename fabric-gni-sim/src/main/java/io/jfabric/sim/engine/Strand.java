@@ -46,6 +46,9 @@ public final class Strand extends Event {
   boolean started;
   int unwindings;
 
+  /** The empty polls and expired waits since it last did or was sent something. */
+  long emptyPolls;
+
   /** Written by the thread that hands over, and read by this one in {@link Turns#awaitTurn}. */
   volatile boolean hasTurn;
 

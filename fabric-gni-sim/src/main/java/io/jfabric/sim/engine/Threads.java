@@ -138,6 +138,7 @@ public final class Threads {
     Cpu cpu = running == null ? fallback : running.cpu;
     if (running != null) {
       running.pace.reset();
+      running.emptyPolls = 0;
     }
     cpu.picos = Picos.plus(Math.max(cpu.picos, engine.nowPicos()), picos);
     return cpu.picos;
@@ -169,6 +170,7 @@ public final class Threads {
     if (polled.hasPollers()) {
       for (Strand poller : polled.pollers()) {
         poller.pace.reset();
+        poller.emptyPolls = 0;
         if (turns.inForce && poller.state() == State.POLLING) {
           turns.wake(poller, nowPicos());
         }
@@ -234,7 +236,7 @@ public final class Threads {
       if (until == Picos.NEVER) {
         await(new Bell(), Picos.NEVER, "the end of a sleep that outlasts the clock");
       } else if (turns.inForce) {
-        engine.schedule(self, until, Role.THREAD);
+        engine.schedule(self, until, Role.SLEEP);
         turns.block(self, State.WAITING, "the end of its sleep");
         checkAlive(self);
       } else {
@@ -252,7 +254,7 @@ public final class Threads {
     self.pace.reset();
     engine.noteActivity();
     if (turns.inForce) {
-      engine.schedule(self, until, Role.THREAD);
+      engine.schedule(self, until, Role.SLEEP);
       turns.block(self, State.BUSY, "the end of its computation");
       checkAlive(self);
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.jfabric.sim.engine.Event.Role;
 import io.jfabric.sim.engine.Strand.State;
+import io.jfabric.sim.observe.Quiescence;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Queue;
@@ -29,6 +30,7 @@ final class Turns {
   private final Condition strayShown;
   private final Consumer<Stall> onStall;
   private final long pollLimit;
+  private final @Nullable QuiescenceDetector quiescence;
 
   /** The threads that the simulation started and that have not ended. */
   final Set<Strand> strands = new LinkedHashSet<>();
@@ -54,6 +56,11 @@ final class Turns {
     this.strayShown = engine.lock().newCondition();
     this.pollLimit = pollLimit;
     this.onStall = onStall;
+    Quiescence tool = engine.instruments().quiescence();
+    quiescence =
+        tool == null
+            ? null
+            : new QuiescenceDetector(engine, this, tool, () -> onStall.accept(Stall.DEADLOCK));
   }
 
   /** Gives up the turn until the strand's event fires. The lock is held exactly once. */
@@ -99,6 +106,9 @@ final class Turns {
     while (running == null && inForce && !halted) {
       for (Strand strand = interrupted.poll(); strand != null; strand = interrupted.poll()) {
         wakeIfInterrupted(strand);
+      }
+      if (quiescence != null && !unwinding && quiescence.offer()) {
+        continue;
       }
       if (plain.unheard && engine.nextRole() == Role.TIMEOUT) {
         awaitStrays();
@@ -164,6 +174,7 @@ final class Turns {
   /** Counts an empty poll or an expired wait, and ends a run that consists of nothing else. */
   void noteFruitless(Strand self) {
     self.pace.noteFruitless(engine, self.cpu.picos);
+    self.emptyPolls++;
     if (pollsCountedFrom != engine.activity()) {
       pollsCountedFrom = engine.activity();
       fruitlessPolls = 0;
@@ -181,6 +192,9 @@ final class Turns {
   void forfeitReplay(String cause, List<StackTraceElement> stack) {
     if (!unwinding) {
       engine.instruments().replayForfeited(cause, stack);
+      if (quiescence != null) {
+        onStall.accept(Stall.DEADLOCK); // What the tool holds back would wait for ever.
+      }
     }
     release();
   }

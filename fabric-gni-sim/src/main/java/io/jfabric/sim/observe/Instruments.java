@@ -23,6 +23,13 @@ public interface Instruments {
     return null;
   }
 
+  /**
+   * The tool that steers the run, if one does. Asked once. Such a run ends if replay is forfeited.
+   */
+  default @Nullable Quiescence quiescence() {
+    return null;
+  }
+
   /** The calling thread begins a turn, its first included. */
   default void threadResumed(int rank, long nanos) {}
 

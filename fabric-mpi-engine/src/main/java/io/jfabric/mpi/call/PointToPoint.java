@@ -1,5 +1,6 @@
 package io.jfabric.mpi.call;
 
+import io.jfabric.choice.Chooser;
 import io.jfabric.mpi.comm.Checks;
 import io.jfabric.mpi.comm.Communicator;
 import io.jfabric.mpi.comm.Constants;
@@ -242,7 +243,8 @@ public final class PointToPoint {
   public static @Nullable Transfer find(
       Communicator c, String call, Transfer.Mode mode, boolean waits, int source, int tag) {
     checkSource(c, source, tag);
-    if (!waits) {
+    Chooser chooser = c.engine.chooser();
+    if (!waits && (chooser == null || chooser.pollsInVain())) {
       c.engine
           .progress()
           .poll(

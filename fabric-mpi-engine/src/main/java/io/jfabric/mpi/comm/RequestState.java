@@ -2,11 +2,14 @@ package io.jfabric.mpi.comm;
 
 import static java.util.Objects.requireNonNull;
 
+import io.jfabric.choice.Chooser;
+import io.jfabric.choice.Chooser.Quantity;
 import io.jfabric.mpi.engine.Failure;
 import io.jfabric.mpi.engine.Label;
 import io.jfabric.mpi.engine.Matching;
 import io.jfabric.mpi.engine.Task;
 import java.util.Arrays;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +21,9 @@ public class RequestState {
   private @Nullable Task task;
   private boolean active;
 
+  /** Set while it is active, if the rank is being explored. */
+  private Chooser.@Nullable Ticket ticket;
+
   /** A null or inactive request. */
   public RequestState(@Nullable ErrorScope scope) {
     this.scope = scope;
@@ -28,6 +34,7 @@ public class RequestState {
     this.scope = scope;
     this.task = task;
     active = true;
+    ticket = ticketFor(scope, task);
   }
 
   public static RequestState of(ErrorScope scope, Task task) {
@@ -45,10 +52,27 @@ public class RequestState {
   final void activate(@Nullable Task started) {
     task = started;
     active = true;
+    ticket = ticketFor(scope(), started);
+  }
+
+  private static Chooser.@Nullable Ticket ticketFor(ErrorScope scope, @Nullable Task task) {
+    Chooser chooser = scope.engine.chooser();
+    if (chooser == null) {
+      return null;
+    }
+    return chooser.started(() -> task == null || task.isDone());
+  }
+
+  final Chooser.@Nullable Ticket ticket() {
+    return ticket;
   }
 
   final boolean isActive() {
     return active;
+  }
+
+  final boolean hasTask() {
+    return task != null;
   }
 
   final boolean isDone() {
@@ -72,6 +96,9 @@ public class RequestState {
   }
 
   public final boolean poll() {
+    if (ticket != null) {
+      return Requests.testAll(new RequestState[] {this}, "MPI_Test");
+    }
     if (!isDone()) {
       scope().owner.checkRunning();
       scope().engine.progress().poll(task().label());
@@ -91,6 +118,14 @@ public class RequestState {
     if (checks != null) {
       checks.sent(this, completes);
       checks.closed(this);
+    }
+    if (ticket != null) {
+      if (completes) {
+        ticket.completed();
+      } else {
+        ticket.freed();
+      }
+      ticket = null;
     }
     task = null;
     active = false;
@@ -131,6 +166,9 @@ public class RequestState {
     }
     scope.owner.checkRunning();
     if (task instanceof Matching transfer) {
+      if (ticket != null) {
+        ticket.cancelling();
+      }
       transfer.cancel();
     } else if (task != null) {
       throw scope.fail(ErrorClass.ERR_REQUEST, task + " cannot be cancelled; wait for it");
@@ -188,27 +226,30 @@ public class RequestState {
 
   /** Waits for one request, and gives its index; {@link Constants#UNDEFINED} if none is active. */
   public static int waitAny(RequestState[] requests) {
-    Requests.awaitAny(requests, "MPI_Waitany");
-    return Requests.finishAny(requests, null);
+    return Requests.finishAny(
+        requests, Requests.await(requests, Quantity.ONE, "MPI_Waitany"), null);
   }
 
   /** Like {@link #waitAny}, with the index in the status. */
   public static StatusState waitAnyStatus(RequestState[] requests) {
     StatusState status = new StatusState();
-    Requests.awaitAny(requests, "MPI_Waitany");
-    return status.at(Requests.finishAny(requests, status));
+    BitSet chosen = Requests.await(requests, Quantity.ONE, "MPI_Waitany");
+    return status.at(Requests.finishAny(requests, chosen, status));
   }
 
   /** Completes one request if it can, and gives its index; else {@link Constants#UNDEFINED}. */
   public static int testAny(RequestState[] requests) {
-    Requests.poll(requests);
-    return Requests.finishAny(requests, null);
+    return Requests.finishAny(requests, Requests.test(requests, Quantity.ONE, "MPI_Testany"), null);
   }
 
   /** Like {@link #waitAnyStatus}, but null where that would wait. */
   public static @Nullable StatusState testAnyStatus(RequestState[] requests) {
-    Requests.poll(requests);
-    return Requests.mustWaitForAny(requests) ? null : waitAnyStatus(requests);
+    BitSet chosen = Requests.test(requests, Quantity.ONE, "MPI_Testany");
+    if (chosen == null ? Requests.mustWaitForAny(requests) : chosen.isEmpty()) {
+      return null;
+    }
+    StatusState status = new StatusState();
+    return status.at(Requests.finishAny(requests, chosen, status));
   }
 
   /**
@@ -228,7 +269,7 @@ public class RequestState {
 
   /** Completes all the requests, or none. */
   public static boolean testAll(RequestState[] requests) {
-    boolean done = Requests.poll(requests);
+    boolean done = Requests.testAll(requests, "MPI_Testall");
     if (done) {
       waitAll(requests);
     }
@@ -237,7 +278,7 @@ public class RequestState {
 
   /** Like {@link #waitAllStatus}, but null where that would wait. */
   public static StatusState @Nullable [] testAllStatus(RequestState[] requests) {
-    return Requests.poll(requests) ? waitAllStatus(requests) : null;
+    return Requests.testAll(requests, "MPI_Testall") ? waitAllStatus(requests) : null;
   }
 
   /**
@@ -250,8 +291,7 @@ public class RequestState {
 
   /** Like {@link #waitSome}, with the indices in the statuses. */
   public static StatusState @Nullable [] waitSomeStatus(RequestState[] requests) {
-    Requests.awaitAny(requests, "MPI_Waitsome");
-    return Requests.finishSome(requests);
+    return Requests.finishSome(requests, Requests.await(requests, Quantity.SOME, "MPI_Waitsome"));
   }
 
   /** Like {@link #waitSome}, but empty where that would wait. */
@@ -261,7 +301,6 @@ public class RequestState {
 
   /** Like {@link #testSome}, with the indices in the statuses. */
   public static StatusState @Nullable [] testSomeStatus(RequestState[] requests) {
-    Requests.poll(requests);
-    return Requests.finishSome(requests);
+    return Requests.finishSome(requests, Requests.test(requests, Quantity.SOME, "MPI_Testsome"));
   }
 }

@@ -1,10 +1,12 @@
 package io.jfabric.mpi.comm;
 
+import io.jfabric.choice.Chooser.Quantity;
 import io.jfabric.mpi.engine.Engine;
 import io.jfabric.mpi.engine.Label;
 import io.jfabric.mpi.engine.Task;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -26,13 +28,41 @@ final class Requests {
 
   private Requests() {}
 
+  /** Whether all are done, after one attempt. */
+  static boolean testAll(RequestState[] requests, String call) {
+    BitSet chosen = ExploredRequests.report(requests, Quantity.ALL, false, call);
+    return chosen == null ? poll(requests) : !chosen.isEmpty();
+  }
+
+  /** Makes one attempt. Returns those that a tool wants reported, or null for all that are done. */
+  static @Nullable BitSet test(RequestState[] requests, Quantity quantity, String call) {
+    BitSet chosen = ExploredRequests.report(requests, quantity, false, call);
+    if (chosen == null) {
+      poll(requests);
+    }
+    return chosen;
+  }
+
+  /** As {@link #test}, but waits for at least one. */
+  static @Nullable BitSet await(RequestState[] requests, Quantity quantity, String call) {
+    BitSet chosen = ExploredRequests.report(requests, quantity, true, call);
+    if (chosen == null) {
+      awaitAny(requests, call);
+    }
+    return chosen;
+  }
+
+  private static boolean isReported(RequestState request, int index, @Nullable BitSet chosen) {
+    return request.isActive() && (chosen == null ? request.isDone() : chosen.get(index));
+  }
+
   /** Makes progress once, and returns whether all are done. */
-  static boolean poll(RequestState[] requests) {
+  private static boolean poll(RequestState[] requests) {
     RequestState pending = firstPending(requests);
     return pending == null || (pending.poll() && firstPending(requests) == null);
   }
 
-  static void awaitAny(RequestState[] requests, String call) {
+  private static void awaitAny(RequestState[] requests, String call) {
     RequestState pending = firstPending(requests);
     if (pending != null && mustWaitForAny(requests)) {
       pending.scope().owner.checkRunning();
@@ -61,9 +91,10 @@ final class Requests {
     return anyActive;
   }
 
-  static int finishAny(RequestState[] requests, @Nullable StatusState status) {
+  static int finishAny(
+      RequestState[] requests, @Nullable BitSet chosen, @Nullable StatusState status) {
     for (int index = 0; index < requests.length; index++) {
-      if (requests[index].isActive() && requests[index].isDone()) {
+      if (isReported(requests[index], index, chosen)) {
         requests[index].finish(status);
         return index;
       }
@@ -86,14 +117,14 @@ final class Requests {
     }
   }
 
-  static StatusState @Nullable [] finishSome(RequestState[] requests) {
+  static StatusState @Nullable [] finishSome(RequestState[] requests, @Nullable BitSet chosen) {
     List<StatusState> finished = new ArrayList<>();
     boolean anyActive = false;
     MpiError first = null;
     for (int index = 0; index < requests.length; index++) {
       RequestState request = requests[index];
       anyActive |= request.isActive();
-      if (request.isActive() && request.isDone()) {
+      if (isReported(request, index, chosen)) {
         finished.add(new StatusState().at(index));
         first = collect(request, index, finished.getLast(), first);
       }
@@ -137,11 +168,15 @@ final class Requests {
     return null;
   }
 
-  private static AnyOf label(RequestState[] requests, String call) {
+  static Object label(RequestState[] requests, String call) {
     List<RequestState> active = Arrays.stream(requests).filter(RequestState::isActive).toList();
     return new AnyOf(
         call,
-        active.stream().limit(NAMED_LIMIT).map(request -> request.task().name()).toList(),
+        active.stream()
+            .filter(RequestState::hasTask)
+            .limit(NAMED_LIMIT)
+            .map(request -> request.task().name())
+            .toList(),
         active.size());
   }
 }

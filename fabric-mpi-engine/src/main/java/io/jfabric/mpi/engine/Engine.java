@@ -15,6 +15,7 @@ import io.jfabric.Job;
 import io.jfabric.Progress;
 import io.jfabric.Setting;
 import io.jfabric.Threading;
+import io.jfabric.choice.Chooser;
 import io.jfabric.mpi.data.Guard;
 import io.jfabric.mpi.data.ScratchPool;
 import java.util.List;
@@ -38,6 +39,7 @@ public final class Engine {
   private final Endpoint endpoint;
   private final TagFormat tags;
   private final boolean observed;
+  private final @Nullable Chooser chooser;
   private final boolean onOneHost;
   private final ContextIds contexts = new ContextIds();
   private final LostPeers lostPeers;
@@ -81,6 +83,11 @@ public final class Engine {
     scratch = new ScratchPool(guard);
     transfers = new Pool<>(guard, IDLE_TRANSFER_LIMIT, () -> new Transfer(this));
     progress = new RankProgress(job, domain, endpoint.queueing(), guard);
+
+    chooser = observed ? Chooser.of(job) : null;
+    if (chooser != null) {
+      chooser.adoptLatestDomain(progress::awaitCondition);
+    }
 
     RankMap everybody = RankMap.range(0, job.size());
     world = new Channel(tags, worldRank, ContextIds.WORLD, everybody, everybody);
@@ -188,6 +195,11 @@ public final class Engine {
   /** Whether a checking tool watches. */
   public boolean isObserved() {
     return observed;
+  }
+
+  /** The tool that makes this rank's choices, if one explores them. */
+  public @Nullable Chooser chooser() {
+    return chooser;
   }
 
   public boolean isOnOneHost() {

@@ -2,6 +2,7 @@ package io.jfabric.mpi.window;
 
 import static java.util.Objects.requireNonNull;
 
+import io.jfabric.choice.Chooser;
 import io.jfabric.mpi.call.RootedCalls;
 import io.jfabric.mpi.comm.Communicator;
 import io.jfabric.mpi.comm.Constants;
@@ -48,6 +49,9 @@ public final class Epochs {
 
   /** While posted: the notices to the origins, and the receives of their completions. */
   private @Nullable List<Transfer> exposure;
+
+  /** Stands for all of those, if the rank is being explored. */
+  private Chooser.@Nullable Ticket exposureTicket;
 
   Epochs(ErrorScope window, Communicator communicator, Targets targets, Locks locks) {
     this.window = window;
@@ -145,6 +149,10 @@ public final class Epochs {
       notices.add(notice("MPI_Win_wait", Transfer.Mode.RECEIVE, origin, COMPLETED_TAG));
     }
     exposure = notices;
+    Chooser chooser = window.engine.chooser();
+    if (chooser != null) {
+      exposureTicket = chooser.started(() -> allDone(notices));
+    }
   }
 
   /**
@@ -153,8 +161,18 @@ public final class Epochs {
   public boolean endExposure(boolean waits) {
     require(exposure != null, "waitFor and test must follow post");
     List<Transfer> notices = requireNonNull(exposure);
-    window.engine.progress().poll("MPI_Win_test");
-    if (!waits && !notices.stream().allMatch(Transfer::isDone)) {
+    Chooser chooser = window.engine.chooser();
+    if (chooser == null || chooser.pollsInVain()) {
+      window.engine.progress().poll("MPI_Win_test");
+    }
+    if (chooser != null) {
+      Chooser.Ticket ticket = requireNonNull(exposureTicket);
+      String call = waits ? "MPI_Win_wait" : "MPI_Win_test";
+      if (chooser.report(List.of(ticket), Chooser.Quantity.ALL, waits, call).isEmpty()) {
+        return false;
+      }
+      ticket.completed();
+    } else if (!waits && !allDone(notices)) {
       return false;
     }
     exposure = null;
@@ -267,6 +285,10 @@ public final class Epochs {
     for (int i = 0; i < holding; i++) {
       locks.unlockShared(call, target);
     }
+  }
+
+  private static boolean allDone(List<Transfer> notices) {
+    return notices.stream().allMatch(Transfer::isDone);
   }
 
   private Transfer notice(String call, Transfer.Mode mode, int peer, int tag) {

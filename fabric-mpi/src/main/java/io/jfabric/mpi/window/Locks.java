@@ -1,9 +1,11 @@
 package io.jfabric.mpi.window;
 
+import io.jfabric.choice.Chooser;
 import io.jfabric.mpi.window.LockChannel.Failed;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The locks of a window's targets: one each for epochs, and one for the accumulates that are not
@@ -17,7 +19,14 @@ public final class Locks {
     void run() throws Failed;
   }
 
+  /** Names a lock to a {@link Chooser}. */
+  private record Key(int context, int process, int offset) {}
+
   private final Targets targets;
+
+  /** Stands in for the protocol, whose many orders differ in nothing that a program sees. */
+  private final @Nullable Chooser chooser;
+
   private final Map<Integer, QueueLock> epochLocks = new ConcurrentHashMap<>(0);
   private final Map<Integer, QueueLock> accumulateLocks = new ConcurrentHashMap<>(0);
 
@@ -26,27 +35,28 @@ public final class Locks {
 
   public Locks(Targets targets) {
     this.targets = targets;
+    chooser = targets.engine.chooser();
   }
 
   public boolean lockShared(String call, int target, boolean holdsOtherLocks) {
-    return succeeds(() -> epochLock(target).lockShared(call, holdsOtherLocks));
+    return succeeds(() -> lock(call, target, Exposure.EPOCH_LOCK_OFFSET, false, holdsOtherLocks));
   }
 
   public boolean unlockShared(String call, int target) {
-    return succeeds(() -> epochLock(target).unlockShared(call));
+    return succeeds(() -> unlock(call, target, Exposure.EPOCH_LOCK_OFFSET, false));
   }
 
   public boolean lockExclusive(String call, int target) {
-    return succeeds(() -> epochLock(target).lockExclusive(call));
+    return succeeds(() -> lock(call, target, Exposure.EPOCH_LOCK_OFFSET, true, false));
   }
 
   public boolean unlockExclusive(String call, int target) {
-    return succeeds(() -> epochLock(target).unlockExclusive(call));
+    return succeeds(() -> unlock(call, target, Exposure.EPOCH_LOCK_OFFSET, true));
   }
 
   /** Runs an action while it alone holds a target's accumulate lock. */
   public boolean exclusively(String call, int target, Runnable action) {
-    QueueLock lock = lockOf(accumulateLocks, target, Exposure.ACCUMULATE_LOCK_OFFSET);
+
     while (!accumulating.add(target)) {
       targets
           .engine
@@ -56,11 +66,11 @@ public final class Locks {
     try {
       return succeeds(
           () -> {
-            lock.lockExclusive(call);
+            lock(call, target, Exposure.ACCUMULATE_LOCK_OFFSET, true, false);
             try {
               action.run();
             } finally {
-              lock.unlockExclusive(call);
+              unlock(call, target, Exposure.ACCUMULATE_LOCK_OFFSET, true);
             }
           });
     } finally {
@@ -69,11 +79,34 @@ public final class Locks {
     }
   }
 
-  private QueueLock epochLock(int target) {
-    return lockOf(epochLocks, target, Exposure.EPOCH_LOCK_OFFSET);
+  private void lock(String call, int target, int offset, boolean exclusive, boolean holdsOtherLocks)
+      throws Failed {
+    if (chooser != null) {
+      chooser.lock(keyOf(target, offset), exclusive, targets.label(call, target));
+    } else if (exclusive) {
+      lockOf(target, offset).lockExclusive(call);
+    } else {
+      lockOf(target, offset).lockShared(call, holdsOtherLocks);
+    }
   }
 
-  private QueueLock lockOf(Map<Integer, QueueLock> locks, int target, int offset) {
+  private void unlock(String call, int target, int offset, boolean exclusive) throws Failed {
+    if (chooser != null) {
+      chooser.unlock(keyOf(target, offset));
+    } else if (exclusive) {
+      lockOf(target, offset).unlockExclusive(call);
+    } else {
+      lockOf(target, offset).unlockShared(call);
+    }
+  }
+
+  private Key keyOf(int target, int offset) {
+    return new Key(targets.channel.context(), targets.channel.local().process(target), offset);
+  }
+
+  private QueueLock lockOf(int target, int offset) {
+    Map<Integer, QueueLock> locks =
+        offset == Exposure.EPOCH_LOCK_OFFSET ? epochLocks : accumulateLocks;
     return locks.computeIfAbsent(
         target,
         _ -> new QueueLock(new LockChannel(targets, target, offset), targets.channel.rank()));

@@ -19,16 +19,22 @@ final class Notices {
   private final Predicate<StackTraceElement> isUsers;
   private final Map<Kind, String> lines = new ConcurrentSkipListMap<>();
   private volatile boolean readRealClock;
+  private volatile String forfeit = "";
 
   Notices(Predicate<StackTraceElement> isUsers) {
     this.isUsers = isUsers;
   }
 
   void replayForfeited(String cause, List<StackTraceElement> stack) {
+    forfeit = cause + ", at " + Site.of(stack, isUsers);
     lines.putIfAbsent(
         Kind.REPLAY,
-        "this run does not replay, and its time is a rough guess: %s, at %s; the threads of Job.startThread and Job.join keep both"
-            .formatted(cause, Site.of(stack, isUsers)));
+        "this run does not replay, and its time is a rough guess: %s; the threads of Job.startThread and Job.join keep both"
+            .formatted(forfeit));
+  }
+
+  String forfeit() {
+    return forfeit;
   }
 
   boolean replays() {

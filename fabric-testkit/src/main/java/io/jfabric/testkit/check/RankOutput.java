@@ -5,10 +5,14 @@ import static java.util.Objects.requireNonNull;
 import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Queue;
 import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -29,8 +33,15 @@ final class RankOutput implements AutoCloseable {
 
   private final boolean muted;
 
-  RankOutput(boolean muted) {
+  private final @Nullable BooleanSupplier wanted;
+  private final Queue<Runnable> held = new ConcurrentLinkedQueue<>();
+
+  /**
+   * If a test is given, all is held back until the end, and printed only if the test then holds.
+   */
+  RankOutput(boolean muted, @Nullable BooleanSupplier wanted) {
     this.muted = muted;
+    this.wanted = wanted;
     addUser();
   }
 
@@ -47,6 +58,9 @@ final class RankOutput implements AutoCloseable {
 
   @Override
   public void close() {
+    if (wanted != null && wanted.getAsBoolean()) {
+      held.forEach(Runnable::run);
+    }
     synchronized (RankOutput.class) {
       users--;
       requireNonNull(out).release(users == 0);
@@ -80,13 +94,20 @@ final class RankOutput implements AutoCloseable {
       RankOutput owner = BY_LOADER.get(thread.getContextClassLoader());
       if (owner == null) {
         original.write(bytes, offset, length);
+      } else if (owner.wanted != null && length > 0) {
+        byte[] copy = Arrays.copyOfRange(bytes, offset, offset + length);
+        owner.held.add(() -> append(thread, copy, 0, length));
       } else if (!owner.muted && length > 0) {
-        var line = openLines.computeIfAbsent(thread, _ -> new ByteArrayOutputStream());
-        line.write(bytes, offset, length);
-        if (bytes[offset + length - 1] == '\n' || line.size() >= MAX_LINE_BYTES) {
-          original.write(line.toByteArray(), 0, line.size());
-          openLines.remove(thread);
-        }
+        append(thread, bytes, offset, length);
+      }
+    }
+
+    private synchronized void append(Thread thread, byte[] bytes, int offset, int length) {
+      var line = openLines.computeIfAbsent(thread, _ -> new ByteArrayOutputStream());
+      line.write(bytes, offset, length);
+      if (bytes[offset + length - 1] == '\n' || line.size() >= MAX_LINE_BYTES) {
+        original.write(line.toByteArray(), 0, line.size());
+        openLines.remove(thread);
       }
     }
 

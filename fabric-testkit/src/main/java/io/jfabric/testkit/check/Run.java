@@ -1,5 +1,6 @@
 package io.jfabric.testkit.check;
 
+import io.jfabric.Job;
 import io.jfabric.core.observe.Observer;
 import io.jfabric.core.observe.Policy;
 import io.jfabric.launch.load.ProgramClasses;
@@ -9,6 +10,7 @@ import io.jfabric.sim.Simulation;
 import io.jfabric.sim.SimulationException;
 import io.jfabric.sim.observe.Instruments;
 import io.jfabric.sim.observe.Interference;
+import io.jfabric.sim.observe.Quiescence;
 import io.jfabric.sim.observe.TransferKind;
 import io.jfabric.sim.tools.Tooling;
 import io.jfabric.tools.misuse.BufferMisuse;
@@ -37,18 +39,25 @@ import org.jspecify.annotations.Nullable;
 /** One simulation of a program, with its instruments, and then its outcome. */
 public final class Run {
 
-  /** Why a run is made. All but the first repeat it, without the program's output. */
+  /** Why a run is made. */
   enum Purpose {
     FIRST,
+    EXPLORE,
     EXPLAIN,
     COMPARE,
-    SHRINK
+    SHRINK;
+
+    /** Whether it repeats a run, and so leaves out the program's output. */
+    boolean repeats() {
+      return this != FIRST && this != EXPLORE;
+    }
   }
 
   final Schedule schedule;
   final PostLog posts = new PostLog();
   private final Trial trial;
   private final Purpose purpose;
+  private final @Nullable Controller controller;
   private final Predicate<StackTraceElement> isUsers;
   private final Findings findings;
   private final Leftovers leftovers;
@@ -66,17 +75,23 @@ public final class Run {
   private SimulationException.@Nullable Kind kind;
   private @Nullable Failure failure;
 
-  Run(Trial trial, long seed, Purpose purpose, @Nullable Predicate<Schedule.Choice> allowed) {
+  Run(
+      Trial trial,
+      long seed,
+      Purpose purpose,
+      @Nullable Predicate<Schedule.Choice> allowed,
+      @Nullable Controller controller) {
+    this.controller = controller;
     this.trial = trial;
     this.purpose = purpose;
     isUsers = trial.classes::isUsers;
     checks = trial.checks;
-    boolean findsLines = checks || trial.twice || purpose != Purpose.FIRST;
+    boolean findsLines = checks || trial.twice || purpose.repeats() || controller != null;
     Supplier<Site> here = findsLines ? () -> Site.of(new Throwable(), isUsers) : () -> Site.UNKNOWN;
     schedule = new Schedule(seed, trial.weather, allowed, here);
     findings = new Findings(trial.ranks, trial.strict);
     leftovers = new Leftovers(findings, here);
-    recording = purpose == Purpose.FIRST ? trial.recordings.get() : null;
+    recording = purpose.repeats() ? null : trial.recordings.get();
     observed = findsLines || recording != null;
 
     List<Listener> listeners = new ArrayList<>(List.of(schedule));
@@ -88,6 +103,10 @@ public final class Run {
     }
     if (recording != null) {
       listeners.add(recording);
+    }
+    if (controller != null) {
+      listeners.add(controller);
+      controller.begin(() -> simulation().now().toNanos(), here);
     }
     ledger = new Ledger(() -> simulation().now().toNanos(), here, Tooling::rankOf, listeners);
     notices = new Notices(isUsers);
@@ -126,6 +145,16 @@ public final class Run {
     return notices.replays();
   }
 
+  public String whyItDoesNotReplay() {
+    return notices.forfeit();
+  }
+
+  /** Whether it ended with its threads all waiting. */
+  public boolean stalled() {
+    return kind == SimulationException.Kind.DEADLOCK
+        || kind == SimulationException.Kind.ENDLESS_POLLING;
+  }
+
   /** The virtual time at which the last rank ended, or the run failed. */
   public long endNanos() {
     return endNanos;
@@ -146,9 +175,7 @@ public final class Run {
 
   /** Whether it stalled with no record of the operations, which a second run could make. */
   boolean needsExplaining() {
-    return !observed
-        && (kind == SimulationException.Kind.DEADLOCK
-            || kind == SimulationException.Kind.ENDLESS_POLLING);
+    return !observed && stalled();
   }
 
   /** A thread that blocks outside the library takes real time to find, every time. */
@@ -161,24 +188,35 @@ public final class Run {
   }
 
   Run execute() throws InterruptedException {
-    boolean repeats = purpose != Purpose.FIRST;
+
     ClassLoader shared = trial.sharedStatics ? trial.classes.newLoader(system) : null;
     Failure ending = null;
     try (simulation;
-        RankOutput output = repeats || trial.wholeLines ? new RankOutput(repeats) : null) {
-      simulation.run(_ -> runRank(shared, output));
+        RankOutput output = openOutput()) {
+      simulation.run(job -> runRank(job, shared, output));
       if (checks) {
         leftovers.report(ledger, trial.ranks, killed);
       }
     } catch (SimulationException e) {
       kind = e.kind();
-      ending = e.rank().isPresent() ? ofRank(e) : ofStall(e);
+      if (controller == null || controller.isValid()) {
+        ending = e.rank().isPresent() ? ofRank(e) : ofStall(e);
+      }
     }
     failure = withMisuse(ending);
     return this;
   }
 
-  private void runRank(@Nullable ClassLoader shared, @Nullable RankOutput output) throws Throwable {
+  private @Nullable RankOutput openOutput() {
+    Controller judge = controller;
+    if (judge != null && purpose == Purpose.EXPLORE) {
+      return new RankOutput(false, () -> judge.isValid() && !judge.repeats());
+    }
+    return purpose.repeats() || trial.wholeLines ? new RankOutput(purpose.repeats(), null) : null;
+  }
+
+  private void runRank(Job job, @Nullable ClassLoader shared, @Nullable RankOutput output)
+      throws Throwable {
     ClassLoader loader = shared == null ? trial.classes.newLoader(system) : shared;
     ClassLoader context = shared == null ? loader : ProgramClasses.newContext(shared, system);
     if (output != null) {
@@ -187,6 +225,9 @@ public final class Run {
     Thread.currentThread().setContextClassLoader(context);
     system.begin(loader, context);
 
+    if (controller != null) {
+      controller.enter(job);
+    }
     trial.program.run(loader);
     RankCalls.enterLibrary();
   }
@@ -237,7 +278,12 @@ public final class Run {
 
     @Override
     public @Nullable Policy policy(int rank) {
-      return schedule.policy(rank);
+      return controller == null ? schedule.policy(rank) : controller.policy(rank);
+    }
+
+    @Override
+    public @Nullable Quiescence quiescence() {
+      return controller == null ? null : controller.quiescence();
     }
 
     @Override
@@ -281,8 +327,12 @@ public final class Run {
     @Override
     public void faulted(String text, long nanos) {
       Fault fault = Fault.parse(text);
-      if (fault.kind() == Fault.Kind.KILL || fault.kind() == Fault.Kind.RESTART) {
+      boolean kills = fault.kind() == Fault.Kind.KILL || fault.kind() == Fault.Kind.RESTART;
+      if (kills) {
         killed.addAll(fault.ranks());
+      }
+      if (controller != null) {
+        controller.faulted(kills ? fault.ranks() : List.of());
       }
       if (recording != null) {
         recording.faulted(text, nanos);
@@ -298,6 +348,9 @@ public final class Run {
     public void ended(long nanos) {
       endNanos = nanos;
       ledger.freeze();
+      if (controller != null) {
+        controller.ended();
+      }
       if (recording != null) {
         recording.ended(nanos);
       }

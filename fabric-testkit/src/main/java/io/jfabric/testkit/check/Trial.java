@@ -86,9 +86,23 @@ public final class Trial {
     return run;
   }
 
+  /**
+   * Runs once under a controller.
+   *
+   * @param holdsOutput whether to print the program's output at the end, and only if it is new
+   */
+  public Run run(long seed, Controller controller, boolean holdsOutput)
+      throws InterruptedException {
+    Run run =
+        new Run(
+            this, seed, holdsOutput ? Run.Purpose.EXPLORE : Run.Purpose.FIRST, null, controller);
+    onStart.accept(run);
+    return run.execute();
+  }
+
   private Run execute(long seed, Run.Purpose purpose, @Nullable Predicate<Schedule.Choice> allowed)
       throws InterruptedException {
-    Run run = new Run(this, seed, purpose, allowed);
+    Run run = new Run(this, seed, purpose, allowed, null);
     onStart.accept(run);
     return run.execute();
   }

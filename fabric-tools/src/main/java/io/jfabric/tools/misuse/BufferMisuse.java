@@ -72,7 +72,7 @@ public final class BufferMisuse implements Listener {
               "the buffer of "
                   + post
                   + " was changed in flight, before it completed at "
-                  + here.get());
+                  + here.get().in(post.thread.isAlive() ? post.thread : Thread.currentThread()));
     }
     dropped(post);
   }

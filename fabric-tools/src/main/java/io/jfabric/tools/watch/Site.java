@@ -29,6 +29,11 @@ public final class Site {
     return new Site(() -> stack, isUsers);
   }
 
+  /** Where a thread is now, which need not be the one that this site was taken from. */
+  public Site in(Thread thread) {
+    return thread == Thread.currentThread() ? this : of(List.of(thread.getStackTrace()), isUsers);
+  }
+
   /** What the user's code called there, such as {@code CompletionQueue.await}. */
   public String call() {
     return stack.get().stream()
