@@ -125,7 +125,7 @@ final class Frame extends Transfer {
   void arrive() {
     SimLink far = link().far();
     if (farewell == null) {
-      report(link().host, far.host);
+      link().hardware.wire.report(this, link().rank(), link().farRank());
     }
     far.mailbox.onArrival(this);
   }

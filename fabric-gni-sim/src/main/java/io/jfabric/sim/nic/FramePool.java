@@ -61,11 +61,6 @@ final class FramePool {
     }
 
     @Override
-    protected long prefetch(int depth) {
-      return requireNonNull(sender).prefetchWaking(depth);
-    }
-
-    @Override
     protected long fingerprint() {
       return count;
     }

@@ -57,6 +57,8 @@ final class Mailbox {
     frame.credits = creditsOwed;
     creditsOwed = 0;
     SimDevice device = link.nic.device;
+    link.wantsAcknowledgements = true;
+    device.noteSent(this);
     long rendezvousPicos = device.takeRendezvousPicos(link);
     if (link.isWithinNode()) {
       launch(frame, device.spend(costs.memoryCpuPicos + costs.copyPicos(bytes)));
@@ -106,7 +108,9 @@ final class Mailbox {
         admit(next);
       }
       if (arrived > before) {
-        link.far().mailbox.acknowledge(arrived, returnPicos);
+        if (link.far().wantsAcknowledgements) {
+          link.far().mailbox.acknowledge(arrived, returnPicos);
+        }
         interruptIfDue();
       }
     }
@@ -129,6 +133,18 @@ final class Mailbox {
     hardware.frames.give(frame);
   }
 
+  /**
+   * Between the core's calls: if no operation waits for the frames sent so far, none ever will, and
+   * their arrivals need not visit this end.
+   */
+  void waiveAcknowledgements() {
+    LinkHandler handler = link.handler();
+    if (handler != null && !handler.awaitsTransmitted()) {
+      link.wantsAcknowledgements = false;
+      reported = sent;
+    }
+  }
+
   /** Before the core hears that the link is down: what did arrive has been transmitted. */
   void reportAllArrived() {
     if (sent > 0) {
@@ -137,14 +153,8 @@ final class Mailbox {
     }
   }
 
-  /** Reads itself at depth 0, and its report at depth 1. */
-  long prefetch(int depth) {
-    return depth == 0 ? credits + returnPicos : report.posted ? 1 : 0;
-  }
-
-  /** As {@link Event#prefetch}, for an acknowledgement that wakes this end. */
-  long prefetchWaking(int depth) {
-    return depth == 1 ? prefetch(0) : Prefetch.forReceiver(link, depth - 2);
+  long prefetch() {
+    return credits + returnPicos;
   }
 
   private void launch(Frame frame, long picos) {
@@ -247,11 +257,6 @@ final class Mailbox {
     @Override
     protected void fire() {
       onAcknowledged(countOnTheWay);
-    }
-
-    @Override
-    protected long prefetch(int depth) {
-      return prefetchWaking(depth);
     }
 
     @Override

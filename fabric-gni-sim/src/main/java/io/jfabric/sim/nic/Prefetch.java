@@ -23,32 +23,18 @@ final class Prefetch {
     };
   }
 
-  /** Both ends of the channel, and the thread that the arrival wakes. */
+  /** The far end of the channel, and the thread that the arrival wakes. */
   static long forArrival(SimLink link, int depth) {
     if (depth == 1) {
       return link.ranks + Touch.of(link.host);
     }
-    return forEnd(link, depth - 2) + forReceiver(link.far(), depth - 2);
-  }
-
-  /** What a thread that an end wakes will use. Depth 0 is the end itself. */
-  static long forReceiver(SimLink end, int depth) {
-    if (depth == 0) {
-      return end.ranks + Touch.of(end.host);
-    }
-    return forEnd(end, depth - 1) + end.nic.prefetchDevice(depth - 1) + process(end.host, depth);
-  }
-
-  private static long forEnd(SimLink end, int depth) {
+    SimLink end = link.far();
     return switch (depth) {
-      case 0 -> end.mailbox.prefetch(0) + Touch.of(end.nic) + Touch.of(end.handler());
-      case 1 -> end.mailbox.prefetch(1) + end.prefetchCore();
-      default -> 0;
+      case 2 -> end.ranks + Touch.of(end.host);
+      case 3 ->
+          end.mailbox.prefetch() + Touch.of(end.nic) + Touch.of(end.handler()) + end.host.rank;
+      default -> end.nic.prefetchDevice(depth - 3) + end.host.process.prefetch(depth - 4);
     };
-  }
-
-  private static long process(Host host, int depth) {
-    return depth == 1 ? host.rank : host.process.prefetch(depth - 2);
   }
 
   private static long route(SimLink link, int depth) {

@@ -35,6 +35,11 @@ final class SimDevice implements Device, Instrumented {
   private final Map<Long, ExposedMemory> exposed = new HashMap<>(0);
   private @Nullable RegistrationCache registrations;
   private boolean expectsSleep;
+
+  /** Whether it was set without the lock, which holds only as long as threads take turns. */
+  private boolean preparedInTurn;
+
+  private @Nullable Mailbox lastSender;
   private @Nullable Runnable interruptHandler;
 
   /** The long message that the next frame is the rendezvous request for. */
@@ -81,6 +86,13 @@ final class SimDevice implements Device, Instrumented {
   public void sleep(long timeoutNanos) {
     threads.enter();
     try {
+      if (threads.takeTurns()) {
+        if (lastSender != null) {
+          lastSender.waiveAcknowledgements();
+        }
+      } else if (preparedInTurn) {
+        return; // An arrival since the last look may have rung no bell.
+      }
       threads.await(bell, Picos.ofNanos(timeoutNanos), WAITING_FOR);
     } finally {
       threads.leave();
@@ -226,8 +238,8 @@ final class SimDevice implements Device, Instrumented {
     exposed.clear();
   }
 
-  boolean expectsSleep() {
-    return expectsSleep;
+  void noteSent(Mailbox sender) {
+    lastSender = sender;
   }
 
   long prefetch() {
@@ -235,7 +247,8 @@ final class SimDevice implements Device, Instrumented {
   }
 
   private void expectSleep(boolean expected) {
-    if (threads.hasTurn()) {
+    preparedInTurn = threads.hasTurn();
+    if (preparedInTurn) {
       expectsSleep = expected;
       return;
     }

@@ -22,7 +22,7 @@ final class SimLink implements Link {
   final SimNic nic;
   final Host host;
   final Mailbox mailbox;
-  private final Hardware hardware;
+  final Hardware hardware;
   private final Address peerAddress;
 
   /** An earlier end toward the same peer, which the core has to lose before it gets this one. */
@@ -34,6 +34,8 @@ final class SimLink implements Link {
 
   /** This end's rank in the upper half, and the far end's in the lower. */
   long ranks;
+
+  boolean wantsAcknowledgements;
 
   /** The usual way to the far end, from its first use on. */
   @Nullable Route route;
@@ -185,16 +187,12 @@ final class SimLink implements Link {
     return withinNode;
   }
 
-  int farRank() {
-    return (int) ranks;
+  int rank() {
+    return (int) (ranks >>> Integer.SIZE);
   }
 
-  /**
-   * Reads what an acknowledgement asks of the core, which is safe only while threads take turns.
-   */
-  long prefetchCore() {
-    LinkHandler core = handler();
-    return core != null && hardware.threads.takeTurns() && core.awaitsTransmitted() ? 1 : 0;
+  int farRank() {
+    return (int) ranks;
   }
 
   void pairWith(SimLink other) {

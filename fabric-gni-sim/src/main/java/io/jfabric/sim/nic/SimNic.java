@@ -65,8 +65,8 @@ final class SimNic implements Nic {
 
   @Override
   public int poll() {
-    // A look before a sleep takes the lock, which publishes that the device is to be woken.
-    if (threads.hasTurn() && inbox.isEmpty() && !device.expectsSleep()) {
+
+    if (threads.hasTurn() && inbox.isEmpty()) {
       return 0;
     }
     threads.enter();

@@ -83,12 +83,12 @@ abstract class Transfer extends Notice {
 
   final void next(Step nextStep, long picos) {
     setStep(nextStep);
-    link().host.hardware.engine.schedule(this, picos);
+    link().hardware.engine.schedule(this, picos);
   }
 
   /** Tells the instruments that the data has gone from one host to another. */
   final void report(Host from, Host to) {
-    from.hardware.wire.report(this, from, to);
+    link().hardware.wire.report(this, from.rank, to.rank);
   }
 
   @Override
@@ -96,7 +96,7 @@ abstract class Transfer extends Notice {
     switch (step()) {
       case LAUNCH -> {
         if (!link().isDown() && !link().host.killed) {
-          launch(link().host.hardware.wire);
+          launch(link().hardware.wire);
         }
       }
       case ARRIVE -> arrive();

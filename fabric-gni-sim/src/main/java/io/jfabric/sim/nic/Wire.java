@@ -157,13 +157,13 @@ final class Wire {
     return returnPicos;
   }
 
-  void report(Transfer transfer, Host from, Host to) {
+  void report(Transfer transfer, int fromRank, int toRank) {
     engine
         .instruments()
         .transferred(
             transfer.kind(),
-            from.rank,
-            to.rank,
+            fromRank,
+            toRank,
             transfer.bytes(),
             Picos.toNanos(transfer.startPicos),
             Picos.toNanos(engine.nowPicos()));

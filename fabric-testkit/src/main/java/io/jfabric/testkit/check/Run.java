@@ -320,8 +320,9 @@ public final class Run {
     @Override
     public void transferred(
         TransferKind kind, int fromRank, int toRank, long size, long startNanos, long endNanos) {
-      transfers.incrementAndGet();
-      bytes.addAndGet(size);
+      // Notices come one at a time, so these need no fence.
+      transfers.setOpaque(transfers.getPlain() + 1);
+      bytes.setOpaque(bytes.getPlain() + size);
     }
 
     @Override
