@@ -86,6 +86,7 @@ public final class Main {
         switch (name) {
           case "run" -> RunCommand.ofPlainLine(words.subList(1, words.size()));
           case "exec" -> ExecCommand.ofPlainLine(words.subList(1, words.size()));
+          case "sim" -> SimCommand.ofPlainLine(words.subList(1, words.size()));
           default -> null;
         };
     if (plain == null) {

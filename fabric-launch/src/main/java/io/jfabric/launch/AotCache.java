@@ -42,6 +42,7 @@ public final class AotCache {
 
   private final Path file;
   private final List<Path> library;
+  private final boolean simulates;
 
   /** Records a run of the library with the given JVM options. */
   public interface Training {
@@ -50,6 +51,11 @@ public final class AotCache {
   }
 
   AotCache(Path file, List<Path> library) {
+    this(file, library, false);
+  }
+
+  private AotCache(Path file, List<Path> library, boolean simulates) {
+    this.simulates = simulates;
     this.file = file;
     this.library = library;
   }
@@ -62,7 +68,44 @@ public final class AotCache {
         : Optional.of(new AotCache(Path.of(name), ClassPaths.library(List.of())));
   }
 
-  /** The same, if it suits ranks of a program with these options and variables. */
+  /**
+   * The cache of {@code fabric sim}, whose profiles and object headers would not suit real ranks.
+   */
+  public AotCache forSimulations() {
+    return new AotCache(sibling("-sim"), library, true);
+  }
+
+  /** Whether a JVM with these options of the user's must go without a cache. */
+  public static boolean conflictsWith(String jvmOptions) {
+    return CONFLICTING_OPTION.matcher(jvmOptions).find();
+  }
+
+  /**
+   * Runs a class of the library in a JVM of its own, in silence, and returns whether it succeeded.
+   */
+  public boolean runJava(List<String> jvmOptions, List<String> classAndArguments)
+      throws IOException, InterruptedException {
+    List<String> command =
+        new ArrayList<>(List.of(RankCommand.java(), "-XX:+PerfDisableSharedMem"));
+    if (simulates) {
+      command.add("-XX:+UseCompactObjectHeaders");
+    }
+    command.addAll(jvmOptions);
+    command.addAll(List.of("-cp", RankCommand.joined(library)));
+    command.addAll(classAndArguments);
+    Process java =
+        new ProcessBuilder(command)
+            .redirectErrorStream(true)
+            .redirectOutput(Redirect.DISCARD)
+            .start();
+    try {
+      return java.waitFor() == 0;
+    } finally {
+      java.destroyForcibly();
+    }
+  }
+
+  /** This JVM's cache, if it suits ranks of a program with these options and variables. */
   static Optional<AotCache> forRanks(
       Program program, List<String> jvmOptions, Map<String, String> environment)
       throws IOException {
@@ -92,7 +135,7 @@ public final class AotCache {
   boolean suits(List<Path> programEntries, String jvmOptions) throws IOException {
     return Files.exists(file)
         && isCurrent()
-        && !CONFLICTING_OPTION.matcher(jvmOptions).find()
+        && !conflictsWith(jvmOptions)
         && !ClassPaths.hasAny(programEntries, SHADOWED)
         && !ClassPaths.bringsLogger(programEntries);
   }
@@ -141,7 +184,7 @@ public final class AotCache {
     try {
       Files.deleteIfExists(file);
       Path made = work.resolve("cache");
-      List<String> options = CompilerOptions.ofTraining();
+      List<String> options = CompilerOptions.ofTraining(simulates);
       // Each JVM of the run writes a record of its own, and any one will do.
       options.addAll(
           List.of("-XX:AOTMode=record", "-XX:AOTConfiguration=" + work.resolve("record-%p")));
@@ -161,25 +204,15 @@ public final class AotCache {
 
   private boolean assemble(Path work, Path made) throws IOException, InterruptedException {
     List<Path> records = entriesOf(work, "record-*");
-    if (records.isEmpty()) {
-      return false;
-    }
-    ProcessBuilder builder =
-        new ProcessBuilder(
-            RankCommand.java(),
-            "-XX:+UseG1GC",
-            "-XX:+PerfDisableSharedMem",
-            "-XX:AOTMode=create",
-            "-XX:AOTConfiguration=" + records.getFirst(),
-            "-XX:AOTCache=" + made,
-            "-cp",
-            RankCommand.joined(library));
-    Process java = builder.redirectErrorStream(true).redirectOutput(Redirect.DISCARD).start();
-    try {
-      return java.waitFor() == 0 && Files.exists(made);
-    } finally {
-      java.destroyForcibly();
-    }
+    return !records.isEmpty()
+        && runJava(
+            List.of(
+                "-XX:+UseG1GC",
+                "-XX:AOTMode=create",
+                "-XX:AOTConfiguration=" + records.getFirst(),
+                "-XX:AOTCache=" + made),
+            List.of())
+        && Files.exists(made);
   }
 
   private boolean isCurrent() {

@@ -49,9 +49,12 @@ public final class CompilerOptions {
    * A job compiles at once what training has compiled, and as far. So training leaves out class
    * loading, which is hot only there, and stops at the tier that takes the profiles.
    */
-  static List<String> ofTraining() {
-    List<String> options = ofRank();
-    options.add("-XX:TieredStopAtLevel=3");
+  static List<String> ofTraining(boolean simulates) {
+    List<String> options = new ArrayList<>(List.of("-XX:TieredStopAtLevel=3"));
+    if (simulates) {
+      return options;
+    }
+    options.addAll(ofRank());
     for (String classes : DATA_PATH) {
       options.add("-XX:CompileCommand=compileonly," + classes + "*.*");
     }

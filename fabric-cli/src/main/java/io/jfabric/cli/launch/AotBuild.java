@@ -16,6 +16,7 @@ public final class AotBuild {
 
   public static void main(String[] args) throws IOException, InterruptedException {
     runIfStale();
+    runIfStaleForSimulations();
   }
 
   public static void runIfStale() throws IOException, InterruptedException {
@@ -26,6 +27,17 @@ public final class AotBuild {
     Optional<AotCache> cache = AotCache.ofThisJvm(api);
     if (cache.isPresent()) {
       cache.get().buildIfStale(options -> train(api, options), AotBuild::explainWait);
+    }
+  }
+
+  public static void runIfStaleForSimulations() throws IOException, InterruptedException {
+    AotCache cache = AotCache.ofThisJvm(MpiApi.MPI).map(AotCache::forSimulations).orElse(null);
+    if (cache != null) {
+      // Main depends on this package, so it is named as text. Only the small size has checks.
+      List<String> command =
+          List.of(
+              "io.jfabric.cli.Main", "sim", "--ranks", "8,260", TrainingSimulation.class.getName());
+      cache.buildIfStale(options -> cache.runJava(options, command), AotBuild::explainWait);
     }
   }
 

@@ -11,10 +11,11 @@ import org.jspecify.annotations.Nullable;
  * The usual command line of a job, read without picocli, whose start takes longer than the rest of
  * the launcher's. Any other line, and so every error and the help, is left to picocli.
  */
-record PlainLine(
+public record PlainLine(
     Map<String, String> options, List<String> jvmOptions, String program, List<String> arguments) {
   /** Null unless the line has only {@code -J-OPTION}, and each of these options at most once. */
-  static @Nullable PlainLine read(List<String> words, Set<String> flags, Set<String> withValue) {
+  public static @Nullable PlainLine read(
+      List<String> words, Set<String> flags, Set<String> withValue) {
     Map<String, String> options = new HashMap<>();
     List<String> jvmOptions = new ArrayList<>();
     for (int i = 0; i < words.size() && !options.containsKey(words.get(i)); i++) {

@@ -81,7 +81,7 @@ public final class ProgramOptions {
   }
 
   /** Takes what is the program's from a line that picocli need not read. */
-  void take(PlainLine line) {
+  public void take(PlainLine line) {
     classPath = line.options().getOrDefault("-cp", classPath);
     api = line.options().getOrDefault("--api", api);
     jvmOptions = line.jvmOptions();

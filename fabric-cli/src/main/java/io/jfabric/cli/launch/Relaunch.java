@@ -1,5 +1,6 @@
 package io.jfabric.cli.launch;
 
+import io.jfabric.launch.AotCache;
 import io.jfabric.launch.MpiApi;
 import java.io.File;
 import java.io.IOException;
@@ -61,8 +62,10 @@ public final class Relaunch {
   static List<String> inherited(List<String> ownOptions, List<String> usersOptions) {
     boolean mayChooseCollector =
         usersOptions.stream().anyMatch(option -> option.matches(COLLECTOR + "|@.*"));
+    boolean refusesCache = AotCache.conflictsWith(String.join(" ", usersOptions));
     return ownOptions.stream()
-        .filter(option -> option.startsWith("-XX:"))
+        .filter(option -> option.startsWith("-XX:") || option.startsWith("-Xlog:aot"))
+        .filter(option -> !(refusesCache && option.startsWith("-XX:AOTCache")))
         .filter(option -> !(mayChooseCollector && option.matches(COLLECTOR)))
         .toList();
   }

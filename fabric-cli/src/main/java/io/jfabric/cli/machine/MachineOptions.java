@@ -1,7 +1,5 @@
 package io.jfabric.cli.machine;
 
-import static java.util.Objects.requireNonNull;
-
 import io.jfabric.sim.Machine;
 import io.jfabric.sim.Simulation;
 import java.io.IOException;
@@ -47,6 +45,11 @@ public final class MachineOptions {
   private @Nullable Long seed;
 
   public MachineOptions() {}
+
+  /** For a line that picocli has not read. */
+  public MachineOptions(@Nullable String machine) {
+    this.machine = machine;
+  }
 
   /** Whether any of these options was given, which makes sense on the simulator only. */
   public boolean given() {
@@ -125,7 +128,9 @@ public final class MachineOptions {
     }
   }
 
-  private ParameterException badUsage(String message) {
-    return new ParameterException(requireNonNull(command).commandLine(), message);
+  private RuntimeException badUsage(String message) {
+    return command == null
+        ? new IllegalArgumentException(message)
+        : new ParameterException(command.commandLine(), message);
   }
 }

@@ -2,6 +2,8 @@ package io.jfabric.cli.sim;
 
 import static java.util.Objects.requireNonNull;
 
+import io.jfabric.cli.launch.AotBuild;
+import io.jfabric.cli.launch.PlainLine;
 import io.jfabric.cli.launch.ProgramOptions;
 import io.jfabric.cli.launch.Relaunch;
 import io.jfabric.cli.machine.MachineOptions;
@@ -128,10 +130,30 @@ public final class SimCommand implements Callable<Integer> {
 
   @Mixin private ProgramOptions options = new ProgramOptions();
 
+  private final PrintWriter plainErr = new PrintWriter(System.err, true, System.err.charset());
   private final Set<String> warned = new HashSet<>();
   private boolean explorationFailed;
 
   public SimCommand() {}
+
+  /** The command for a line with only the commonest options, or else null. */
+  public static @Nullable SimCommand ofPlainLine(List<String> words) {
+    PlainLine line =
+        PlainLine.read(
+            words, Set.of("--shared-statics", "--hostile"), Set.of("-n", "-cp", "--machine"));
+    String ranks = line == null ? "" : line.options().getOrDefault("-n", "");
+    // Starting the JVM again takes picocli's record of the line.
+    if (line == null || !ranks.matches("[1-9][0-9]{0,8}") || !line.jvmOptions().isEmpty()) {
+      return null;
+    }
+    SimCommand sim = new SimCommand();
+    sim.sizes.sizes = List.of(Integer.valueOf(ranks));
+    sim.machine = new MachineOptions(line.options().get("--machine"));
+    sim.sharedStatics = line.options().containsKey("--shared-statics");
+    sim.hostile = line.options().containsKey("--hostile");
+    sim.options.take(line);
+    return sim;
+  }
 
   @Override
   public Integer call() throws IOException, InterruptedException {
@@ -145,10 +167,11 @@ public final class SimCommand implements Callable<Integer> {
       }
     }
     List<String> jvmOptions = options.jvmOptions(null);
+    AotBuild.runIfStaleForSimulations();
     if (!jvmOptions.isEmpty() && !Relaunch.hasHappened()) {
       return Relaunch.with(requireNonNull(spec), jvmOptions, Map.of());
     }
-    PrintWriter out = requireNonNull(spec).commandLine().getOut();
+    PrintWriter out = sizes.json ? requireNonNull(spec).commandLine().getOut() : null;
     PrintStream standardOutput = System.out;
     try (Program program = options.resolve();
         URLClassLoader source = program.newLoader();
@@ -171,7 +194,7 @@ public final class SimCommand implements Callable<Integer> {
         }
         throw e;
       }
-      if (sizes.json) {
+      if (out != null) {
         out.println(study.json(program.mainClass()));
         out.flush();
       }
@@ -370,6 +393,6 @@ public final class SimCommand implements Callable<Integer> {
   }
 
   private PrintWriter err() {
-    return requireNonNull(spec).commandLine().getErr();
+    return spec == null ? plainErr : spec.commandLine().getErr();
   }
 }

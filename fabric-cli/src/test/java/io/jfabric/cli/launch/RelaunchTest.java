@@ -22,4 +22,11 @@ class RelaunchTest {
           .containsExactly("-XX:+UseCompactObjectHeaders");
     }
   }
+
+  @Test
+  void theCacheStaysSilentAndYieldsToTheUsersOwn() {
+    List<String> own = List.of("-XX:AOTCache=ours", "-Xlog:aot*=off,cds*=off");
+    assertThat(Relaunch.inherited(own, List.of("-Xmx64g"))).isEqualTo(own);
+    assertThat(Relaunch.inherited(own, List.of("-Xshare:off"))).doesNotContain("-XX:AOTCache=ours");
+  }
 }

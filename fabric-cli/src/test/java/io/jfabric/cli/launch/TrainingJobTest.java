@@ -2,6 +2,7 @@ package io.jfabric.cli.launch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.jfabric.cli.provider.Invocation;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -16,5 +17,12 @@ class TrainingJobTest {
               Shell.FABRIC, "run", "-n", "2", "--cores-per-rank", "0", TrainingJob.class.getName());
       assertThat(result.exitCode()).as(result.err()).isZero();
     }
+  }
+
+  @Test
+  void soDoesThatOfSimulations() {
+    Invocation run =
+        Invocation.of("sim", "-n", "8", "--strict", TrainingSimulation.class.getName());
+    assertThat(run.exitCode()).as(run.err()).isZero();
   }
 }
