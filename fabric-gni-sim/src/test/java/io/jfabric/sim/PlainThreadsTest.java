@@ -13,6 +13,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -103,5 +104,44 @@ class PlainThreadsTest {
                     }))
         .hasMessageContaining("deadlock");
     pools.forEach(ExecutorService::close);
+  }
+
+  @Test
+  void aRankThatSleepsUntilAnotherHasRunLetsItRun() throws InterruptedException {
+    AtomicBoolean ran = new AtomicBoolean();
+    run(
+        job -> {
+          if (job.rank() == 1) {
+            ran.set(true);
+          }
+          while (!ran.get()) {
+            Thread.sleep(100);
+          }
+        });
+    assertThat(forfeits).hasSize(1);
+  }
+
+  @Test
+  void aStuckWorkerThatKeepsItsRankAliveIsReported() {
+    CountDownLatch never = new CountDownLatch(1);
+    assertThatThrownBy(
+            () ->
+                run(
+                    job -> {
+                      ClassLoader context = new ClassLoader() {};
+                      Thread.currentThread().setContextClassLoader(context);
+                      Thread.ofPlatform()
+                          .daemon(false)
+                          .name("stuck")
+                          .start(
+                              new FutureTask<>(
+                                  () -> {
+                                    never.await();
+                                    return null;
+                                  }));
+                      Tooling.callingRank().orElseThrow().awaitPlainThreads(context);
+                    }))
+        .hasMessageContaining("ranks 0-1: waiting for the end of its thread \"stuck\"");
+    never.countDown();
   }
 }

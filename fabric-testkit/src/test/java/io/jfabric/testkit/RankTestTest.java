@@ -67,6 +67,19 @@ class RankTestTest {
     assertThat(simulation.machine().name()).isEqualTo("gemini");
   }
 
+  @RankTest(virtualClocks = true, seeds = 1, twice = true)
+  void theJdksClocksCanBeVirtual(Job job) {
+    long start = System.nanoTime();
+    job.charge(Duration.ofHours(2));
+    assertThat(System.nanoTime() - start).isEqualTo(Duration.ofHours(2).toNanos());
+  }
+
+  @RankTest(ranks = 3, seeds = 1)
+  void aParallelStreamBelongsToItsRank(Job job) {
+    assertThat(IntStream.range(0, 5_000).parallel().map(_ -> Job.current().rank()).distinct())
+        .containsExactly(job.rank());
+  }
+
   @RankTest(jitter = false)
   void sleepAndFaultsTakeVirtualTime(Job job, Simulation simulation) throws Exception {
     Thread.sleep(Duration.ofHours(1));

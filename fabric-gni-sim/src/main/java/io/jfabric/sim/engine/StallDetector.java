@@ -1,7 +1,8 @@
 package io.jfabric.sim.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import io.jfabric.log.Loggers;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -66,13 +67,19 @@ final class StallDetector {
   private boolean standsStill() {
     if (turns.inForce) {
       Strand running = turns.running;
-      return running != null
-          && (threads.isBlocked(running.thread()) || JvmThreads.waitsWithTimeOut(running.thread()));
+      return running != null && (isStuck(running, running.thread()) || waitsWithTimeOut(running));
     }
     return !threads.real.hasDeadlines()
         && threads.strandsByThread().entrySet().stream()
             .filter(known -> known.getValue().process != null && known.getKey().isAlive())
             .allMatch(known -> isStuck(known.getValue(), known.getKey()));
+  }
+
+  /** A sleep alone is no fault, but may be one of many that wait for a thread without the turn. */
+  private boolean waitsWithTimeOut(Strand running) {
+    return turns.strands.size() > 1
+        ? running.thread().getState() == Thread.State.TIMED_WAITING
+        : JvmThreads.waitsWithTimeOut(running.thread());
   }
 
   private boolean isStuck(Strand strand, Thread thread) {
@@ -115,16 +122,16 @@ final class StallDetector {
       return false;
     }
     boolean mayEndByItself =
-        !threads.isBlocked(running.thread())
-            && running.process != null
-            && running.process.strands.size() == 1;
+        !isStuck(running, running.thread())
+            && (requireNonNull(running.process).strands.size() == 1
+                || JvmThreads.isIn(running.thread(), "sleep"));
     if (blockedNanos <= (mayEndByItself ? patienceNanos : patienceNanos / 10)) {
       return false;
     }
     endedTurns = true;
     turns.forfeitReplay(
         "a rank's thread is blocked outside the library, and others must run meanwhile",
-        List.of(running.thread().getStackTrace()));
+        running.stack());
     return true;
   }
 }

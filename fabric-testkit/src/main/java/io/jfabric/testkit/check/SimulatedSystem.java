@@ -121,19 +121,19 @@ final class SimulatedSystem implements RankSystem {
     return readsRealClock() ? Clock.systemUTC() : new VirtualClock(this::nanoTime, ZoneOffset.UTC);
   }
 
-  /** Virtual, and real as well if it may be waiting for a thread that runs in real time. */
+  /** Real if it may be waiting for a thread that runs in real time, and else virtual. */
   @Override
   public void sleep(Duration time) throws InterruptedException {
     CallingRank rank = Tooling.callingRank().orElse(null);
-    if (rank == null || rank.runHasPlainThreads() || !rank.hasTurn()) {
-      Thread.sleep(time);
-    } else if (rank.commonPoolIsBusy()) {
+    if (rank != null && rank.hasTurn() && !rank.runHasPlainThreads()) {
       awaitCommonPool(rank, time);
-    } else {
       countIdleSleep();
-    }
-    if (rank != null && (rank.hasTurn() || (trial.virtualClocks && !notices.replays()))) {
       Job.current().sleep(time);
+      return;
+    }
+    Thread.sleep(time);
+    if (rank != null && trial.virtualClocks && (rank.hasTurn() || !notices.replays())) {
+      Job.current().sleep(time); // The program's clocks must show that it has slept.
     }
   }
 
