@@ -129,6 +129,7 @@ public final class Program implements AutoCloseable {
       throw e;
     }
     Path jar = Files.createTempFile("jfabric-", ".jar");
+    jar.toFile().deleteOnExit(); // A signal may end the JVM before the program is closed.
     Program program = new Program(compiled.mainClass(), prepend(jar, classPath), jar, api);
     try {
       Files.write(jar, compiled.jar());

@@ -237,7 +237,9 @@ public final class SimCommand implements Callable<Integer> {
   }
 
   private void checkOptions() {
-    exploring.check(requireNonNull(spec).commandLine().getParseResult(), sizes.sizes.size());
+    if (spec != null) { // A plain line has none of the options for exploring.
+      exploring.check(spec.commandLine().getParseResult(), sizes.sizes.size());
+    }
     if (seeds < 1) {
       throw new IllegalArgumentException("--seeds cannot be " + seeds + ": give 1 or more");
     }

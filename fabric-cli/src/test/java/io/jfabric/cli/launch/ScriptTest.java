@@ -36,8 +36,8 @@ class ScriptTest extends ShellFixture {
         echo "Maven speaks"
         [ ! -e ../broken ] || exit 1
         sleep 0.3
-        mkdir -p fabric-cli/target/quick
-        touch fabric-cli/target/quick/fabric-cli-1.jar
+        mkdir -p fabric-cli/target/quick fabric-mpj/target/quick
+        touch fabric-cli/target/quick/fabric-cli-1.jar fabric-mpj/target/quick/fabric-mpj-1.jar
         """);
     shell.environment.remove("FABRIC_CLI_CLASS_PATH");
     shell.environment.put("FABRIC_JAVA_HOME", folder.resolve("jdk").toString());
