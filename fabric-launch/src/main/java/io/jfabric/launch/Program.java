@@ -93,6 +93,9 @@ public final class Program implements AutoCloseable {
 
   /** Loads the program into this JVM, beside this library. */
   public URLClassLoader newLoader() throws IOException {
+    if (compiledJar != null) {
+      compiledJar.toFile().deleteOnExit(); // A signal may end the JVM before close.
+    }
     return ClassPaths.loader(classPath, Program.class.getClassLoader());
   }
 
@@ -129,7 +132,6 @@ public final class Program implements AutoCloseable {
       throw e;
     }
     Path jar = Files.createTempFile("jfabric-", ".jar");
-    jar.toFile().deleteOnExit(); // A signal may end the JVM before the program is closed.
     Program program = new Program(compiled.mainClass(), prepend(jar, classPath), jar, api);
     try {
       Files.write(jar, compiled.jar());
