@@ -1,6 +1,5 @@
 package io.jfabric.bench;
 
-
 import io.jfabric.Completion;
 import io.jfabric.CompletionQueue;
 import io.jfabric.Peer;
