@@ -11,6 +11,11 @@ module io.jfabric.api {
   exports io.jfabric.internal.os to
       io.jfabric.transports,
       io.jfabric.cli;
+  exports io.jfabric.internal.live to
+      io.jfabric.core,
+      io.jfabric.transports,
+      io.jfabric.launch,
+      io.jfabric.tools;
   exports io.jfabric.internal to
       io.jfabric.core,
       io.jfabric.gnisim,
@@ -32,4 +37,5 @@ module io.jfabric.api {
   uses org.slf4j.spi.SLF4JServiceProvider;
   uses io.jfabric.FabricProvider;
   uses io.jfabric.JobProvider;
+  uses io.jfabric.internal.live.ToolsProvider;
 }

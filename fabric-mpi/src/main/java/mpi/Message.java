@@ -88,6 +88,9 @@ public final class Message {
     int items = isNoProc() ? Math.min(count, 0) : count;
     transfer.payload().bind(c.view(buf, 0, items, layout, true), 0, items, layout);
     claim = null;
+    if (c.owner.checks != null) {
+      c.owner.checks.compareTypes(transfer, layout, true);
+    }
     c.owner.closed(transfer);
     transfer.startClaimed(call);
 

@@ -92,6 +92,17 @@ public interface Domain extends AutoCloseable {
    */
   void labelWaits(@Nullable Object label);
 
+  /** Tells the tools what a library's tags mean, before it posts anything in this domain. */
+  default void describeLayer(Layer layer) {}
+
+  /**
+   * Whether a checking tool asks a layer to keep the data of a non-blocking receive from the
+   * program until that has waited for it.
+   */
+  default boolean withholdsReceives() {
+    return false;
+  }
+
   /** Whether a checking tool watches, so that a layer's costly checks are worth making. */
   boolean isObserved();
 

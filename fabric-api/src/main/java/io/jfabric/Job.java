@@ -1,5 +1,7 @@
 package io.jfabric;
 
+import static java.util.Objects.requireNonNull;
+
 import io.jfabric.internal.HostName;
 import java.time.Duration;
 import java.util.List;
@@ -13,6 +15,15 @@ import org.jspecify.annotations.Nullable;
  * simulator. Thread-safe, but a rank enters one barrier at a time.
  */
 public interface Job {
+  /** A stretch of one thread's time that the program has named. That thread closes it. */
+  interface Region extends AutoCloseable {
+    /** Records nothing. */
+    Region NONE = () -> {};
+
+    @Override
+    void close();
+  }
+
   /**
    * The calling rank's job: its simulation's, else its launcher's, else a job of one. Under a
    * launcher, the first call waits for every rank to make it.
@@ -73,6 +84,27 @@ public interface Job {
    * other ranks it may do nothing. A shutdown hook may use the job while a reason is set.
    */
   default void abortOnExit(@Nullable String reason) {}
+
+  /**
+   * Names the calling thread's time until the result is closed, for a report or a trace. Regions
+   * may nest. When none is written, this does nothing and allocates nothing.
+   *
+   * {@snippet :
+   * try (var _ = job.region("halo")) {
+   *   exchangeHalos();
+   * }
+   * }
+   */
+  default Region region(String name) {
+    requireNonNull(name, "name");
+    Profiler profiler = profiler();
+    return profiler == null ? Region.NONE : profiler.region(name);
+  }
+
+  /** What a library tells of its calls, or null if no report or trace is being written. */
+  default @Nullable Profiler profiler() {
+    return null;
+  }
 
   /** A clock for differences, like {@link System#nanoTime()}; virtual in a simulation. */
   default long nanoTime() {

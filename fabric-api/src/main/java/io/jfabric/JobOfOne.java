@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The job of a process that no launcher started. */
 final class JobOfOne implements Job {
@@ -60,6 +61,12 @@ final class JobOfOne implements Job {
   public void abort(int exitCode, String reason) {
     System.err.println("rank 0 aborted the job: " + reason);
     Exits.fail(exitCode);
+  }
+
+  /** The tools leave it here when the first domain opens. */
+  @Override
+  public @Nullable Profiler profiler() {
+    return locals.find(Profiler.class);
   }
 
   @Override

@@ -50,9 +50,24 @@ public final class Setting<T> {
   /** How long closing an endpoint waits for accepted transmits to leave. */
   public static final Setting<Duration> LINGER = time("linger", Duration.ofSeconds(5));
 
-  /** How long a wait sees no progress before it logs what it waits for; zero for never. */
+  /** How long a wait sees no progress before it reports what it waits for; zero for never. */
   public static final Setting<Duration> STALL_WARNING =
       time("stall.warning", Duration.ofSeconds(30));
+
+  /** Whether a launched job ends, with code 1, when its deadlock is certain. */
+  public static final Setting<Boolean> DEADLOCK_ABORT = flag("deadlock.abort", true);
+
+  /** Whether real ranks are checked for misuse. Hints cannot set this or the three files. */
+  public static final Setting<Boolean> CHECKS = flag("checks", false);
+
+  /** Where a real run writes a web page about its time; empty for nowhere. */
+  public static final Setting<String> REPORT_FILE = text("report.file", "");
+
+  /** Where a real run writes a trace for Perfetto; empty for nowhere. */
+  public static final Setting<String> TRACE_FILE = text("trace.file", "");
+
+  /** Where a real run writes the page's figures as JSON; empty for nowhere. */
+  public static final Setting<String> FIGURES_FILE = text("figures.file", "");
 
   /** Aborts a peer that stays silent this long while a transfer waits for it; zero for never. */
   public static final Setting<Duration> PEER_TIMEOUT = time("peer.timeout", Duration.ZERO);
@@ -263,6 +278,19 @@ public final class Setting<T> {
 
   private static Setting<String> text(String name, String defaultValue) {
     return listed(new Setting<>(name, defaultValue, text -> text, text -> true, "any text"));
+  }
+
+  private static Setting<Boolean> flag(String name, boolean defaultValue) {
+    return listed(
+        new Setting<>(name, defaultValue, Setting::parseFlag, _ -> true, "true or false"));
+  }
+
+  private static boolean parseFlag(String text) {
+    return switch (text.toLowerCase(Locale.ROOT)) {
+      case "true", "on", "1" -> true;
+      case "false", "off", "0" -> false;
+      default -> throw new IllegalArgumentException(text);
+    };
   }
 
   private static Setting<Long> size(String name, long defaultValue, long least, long most) {

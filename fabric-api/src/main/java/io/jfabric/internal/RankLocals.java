@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The store behind {@link Job#local}. Thread-safe; a factory may ask for another type. */
 public final class RankLocals {
@@ -17,6 +18,10 @@ public final class RankLocals {
   public <T> T get(Class<T> type, Supplier<? extends T> factory) {
     Object value = values.get(type);
     return value == null ? make(type, factory) : type.cast(value);
+  }
+
+  public <T> @Nullable T find(Class<T> type) {
+    return type.cast(values.get(type));
   }
 
   public Collection<Object> values() {

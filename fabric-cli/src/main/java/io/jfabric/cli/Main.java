@@ -5,6 +5,7 @@ import io.jfabric.cli.calibrate.CalibrateCommand;
 import io.jfabric.cli.launch.ExecCommand;
 import io.jfabric.cli.launch.ReserveCommand;
 import io.jfabric.cli.launch.RunCommand;
+import io.jfabric.cli.launch.StatusCommand;
 import io.jfabric.cli.perf.PerfCommand;
 import io.jfabric.cli.perf.PingPongCommand;
 import io.jfabric.cli.provider.ConformCommand;
@@ -116,6 +117,7 @@ public final class Main {
         SoakCommand.class,
         RunCommand.class,
         ExecCommand.class,
+        StatusCommand.class,
         ReserveCommand.class,
         CalibrateCommand.class,
         SimCommand.class);

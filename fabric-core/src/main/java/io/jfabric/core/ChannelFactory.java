@@ -113,6 +113,11 @@ final class ChannelFactory implements PeerTable.Connector {
       events.onPeerLost(channel, cause);
     }
 
+    @Override
+    public long messagesArrived() {
+      return messages.messagesArrived();
+    }
+
     private void failTransfers(Failure cause, Predicate<Transmit> test) {
       Transmitter transmitter = parts.transmitter;
       transmitter.failAll(

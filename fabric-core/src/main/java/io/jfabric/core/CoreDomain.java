@@ -11,6 +11,7 @@ import io.jfabric.Counter;
 import io.jfabric.Domain;
 import io.jfabric.Endpoint;
 import io.jfabric.EventQueue;
+import io.jfabric.Layer;
 import io.jfabric.MemoryRegion;
 import io.jfabric.PassiveEndpoint;
 import io.jfabric.ProgressSet;
@@ -25,6 +26,8 @@ import io.jfabric.core.completion.HandlerQueue;
 import io.jfabric.core.config.Config;
 import io.jfabric.core.domain.DomainObjects;
 import io.jfabric.core.memory.Rights;
+import io.jfabric.core.observe.Inspectable;
+import io.jfabric.core.observe.Inspector;
 import io.jfabric.core.observe.Observer;
 import io.jfabric.core.peer.CoreAddressVector;
 import io.jfabric.core.progress.CoreProgressSet;
@@ -38,7 +41,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 
 /** A domain: the factory of its objects, and the owner of its device and its threads. */
-final class CoreDomain implements Domain {
+final class CoreDomain implements Domain, Inspectable {
   private static final Logger LOG = Loggers.of(CoreDomain.class);
   private static final int DEFAULT_QUEUE_SIZE = 1024;
 
@@ -48,6 +51,7 @@ final class CoreDomain implements Domain {
   private final DomainObjects objects;
   private final CoreProgressSet everything;
   private @Nullable Standby standby;
+  private volatile @Nullable Layer layer;
 
   CoreDomain(CoreFabric fabric, DomainParts parts) {
     this.fabric = fabric;
@@ -167,7 +171,36 @@ final class CoreDomain implements Domain {
 
   @Override
   public boolean isObserved() {
-    return parts.observer != null;
+    return parts.observer != null && parts.observer.isChecking();
+  }
+
+  @Override
+  public void describeLayer(Layer described) {
+    layer = requireNonNull(described, "layer");
+    Observer observer = parts.observer;
+    if (observer != null) {
+      lock.run(() -> observer.layer(described));
+    }
+  }
+
+  @Override
+  public @Nullable Layer layer() {
+    return layer;
+  }
+
+  @Override
+  public boolean isThreadSafe() {
+    return lock.isThreadSafe();
+  }
+
+  @Override
+  public boolean inspect(Inspector inspector) {
+    return Inspections.show(parts, inspector);
+  }
+
+  @Override
+  public boolean withholdsReceives() {
+    return parts.policy != null && parts.policy.withholdsReceives();
   }
 
   @Override
@@ -188,7 +221,7 @@ final class CoreDomain implements Domain {
   private void tell(String finding, BiConsumer<Observer, String> how) {
     requireNonNull(finding, "finding");
     Observer observer = parts.observer;
-    if (observer == null) {
+    if (observer == null || !observer.isChecking()) {
       LOG.warn("{}", finding);
     } else {
       lock.run(() -> how.accept(observer, finding));
@@ -210,6 +243,9 @@ final class CoreDomain implements Domain {
           parts.device.close();
         });
     fabric.forget(this);
+    if (parts.rank != null) {
+      parts.rank.closed(this);
+    }
   }
 
   @Override

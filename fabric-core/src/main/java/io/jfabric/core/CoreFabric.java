@@ -42,9 +42,12 @@ public final class CoreFabric implements Fabric {
     if (closed) {
       throw Misuse.closed(this);
     }
-    CoreDomain domain =
-        new CoreDomain(
-            this, new DomainParts("domain " + ++domainsOpened, info.name(), config, devices.get()));
+    DomainParts parts =
+        new DomainParts("domain " + ++domainsOpened, info.name(), config, devices.get());
+    CoreDomain domain = new CoreDomain(this, parts);
+    if (parts.rank != null) {
+      parts.rank.opened(domain);
+    }
     domains.add(domain);
     domain.startProgressThread(config);
     return domain;

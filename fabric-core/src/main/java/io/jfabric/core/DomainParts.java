@@ -21,6 +21,7 @@ import io.jfabric.core.region.Regions;
 import io.jfabric.core.spi.Device;
 import io.jfabric.core.spi.Scheduler;
 import io.jfabric.core.wire.Header;
+import io.jfabric.internal.live.LiveRank;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the parts of one domain, for the API's objects to hand to their own parts. */
@@ -31,6 +32,10 @@ final class DomainParts {
   final @Nullable Observer observer;
   final @Nullable Policy policy;
   final @Nullable Steering steering;
+
+  /** Null in a simulation. */
+  final @Nullable LiveRank rank;
+
   final Header header = new Header();
   final BlockPool blocks = new BlockPool();
 
@@ -51,14 +56,22 @@ final class DomainParts {
     this.config = config;
     this.device = device;
     scheduler = device.scheduler();
-    observer = device instanceof Instrumented tools ? tools.observer() : null;
+    rank = scheduler.warnsOfStalls() ? LiveRank.current() : null;
+    if (device instanceof Instrumented tools) {
+      observer = tools.observer();
+    } else {
+      observer = rank == null ? null : (Observer) rank.newObserver();
+    }
     policy = device instanceof Instrumented tools ? tools.policy() : null;
     DueWork triggered = new DueWork();
     lock = new DomainLock(config.hints, triggered);
     sleep = new DeviceSleep(device, lock);
     timers = new Timers(scheduler, sleep);
     engine = new ProgressEngine(timers, triggered, sleep);
-    StallWarnings stalls = new StallWarnings(scheduler.warnsOfStalls() ? config.stallNanos : 0);
+    StallWarnings stalls =
+        new StallWarnings(
+            scheduler.warnsOfStalls() ? config.stallNanos : 0,
+            lock.admitsOtherThreads() ? rank : null);
     waits = new Waits(lock, engine, sleep, scheduler, stalls, observer);
     DomainObjects home = new DomainObjects(name + " of " + providerName, lock, engine, waits);
     objects = home;

@@ -6,6 +6,7 @@ import io.jfabric.core.config.Config;
 import io.jfabric.core.domain.DomainObjects;
 import io.jfabric.core.match.ReceiveContext;
 import io.jfabric.core.peer.Transmit;
+import java.util.ArrayList;
 import java.util.Formattable;
 import java.util.List;
 import java.util.Locale;
@@ -50,34 +51,7 @@ final class PendingReport {
         arrivals.describeUnexpected(LINES_PER_KIND),
         arrivals.unexpectedCount(),
         "unexpected messages");
-    if (transmits.size() >= config.transmitSlots
-        && transmits.stream().anyMatch(transmit -> transmit.entry() == null)) {
-      text.append(
-          "\n  all "
-              + config.transmitSlots
-              + " transmit slots are taken, so a receive that waits for a later message starves;"
-              + " post receives for the earlier ones, or raise "
-              + Setting.TRANSMIT_SLOTS);
-    }
-    if (arrivals.isEagerCreditExhausted()) {
-      text.append(
-          "\n  the "
-              + config.unexpectedBytes
-              + " bytes for unexpected messages are used up, so each further one holds a slot of its sender's"
-              + " and a receive can starve behind them; raise "
-              + Setting.UNEXPECTED_BYTES
-              + " here, or "
-              + Setting.TRANSMIT_SLOTS
-              + " there");
-    }
-    if (arrivals.isRendezvousCreditExhausted()) {
-      text.append(
-          "\n  too many unmatched rendezvous requests ("
-              + config.unmatchedRendezvous
-              + "), so further sends stay queued at their senders"
-              + " and a receive can starve behind them; post receives for the earlier ones, or raise "
-              + Setting.UNEXPECTED_ANNOUNCEMENTS);
-    }
+    limits(parts, config).forEach(limit -> text.append("\n  ").append(limit));
     list(
         text,
         parts.peers.channels().stream()
@@ -89,6 +63,42 @@ final class PendingReport {
                 + " takes no more rendezvous requests for now; it must make progress, post receives, or raise "
                 + Setting.UNEXPECTED_ANNOUNCEMENTS);
     return text.length() == headingLength ? text + " nothing is pending" : text.toString();
+  }
+
+  /** A sentence for each of the endpoint's own limits that holds operations back. */
+  static List<String> limits(EndpointParts parts, Config config) {
+    List<Transmit> transmits = parts.transmitter.select(transmit -> true);
+    ReceiveContext arrivals = parts.receiveContext;
+    List<String> limits = new ArrayList<>();
+    if (transmits.size() >= config.transmitSlots
+        && transmits.stream().anyMatch(transmit -> transmit.entry() == null)) {
+      limits.add(
+          "all "
+              + config.transmitSlots
+              + " transmit slots are taken, so a receive that waits for a later message starves;"
+              + " post receives for the earlier ones, or raise "
+              + Setting.TRANSMIT_SLOTS);
+    }
+    if (arrivals.isEagerCreditExhausted()) {
+      limits.add(
+          "the "
+              + config.unexpectedBytes
+              + " bytes for unexpected messages are used up, so each further one holds a slot of its sender's"
+              + " and a receive can starve behind them; raise "
+              + Setting.UNEXPECTED_BYTES
+              + " here, or "
+              + Setting.TRANSMIT_SLOTS
+              + " there");
+    }
+    if (arrivals.isRendezvousCreditExhausted()) {
+      limits.add(
+          "too many unmatched rendezvous requests ("
+              + config.unmatchedRendezvous
+              + "), so further sends stay queued at their senders"
+              + " and a receive can starve behind them; post receives for the earlier ones, or raise "
+              + Setting.UNEXPECTED_ANNOUNCEMENTS);
+    }
+    return limits;
   }
 
   private static String named(PostedOperation operation) {

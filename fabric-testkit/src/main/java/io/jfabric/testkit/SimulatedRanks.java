@@ -14,7 +14,7 @@ import io.jfabric.testkit.check.Weather;
 import io.jfabric.testkit.explore.Exploration;
 import io.jfabric.testkit.explore.Explorer;
 import io.jfabric.tools.picture.Page;
-import io.jfabric.tools.picture.Recording;
+import io.jfabric.tools.profile.Recording;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -173,12 +173,7 @@ final class SimulatedRanks {
 
   private void writePage(Path folder, Run run) throws IOException {
     String name = name();
-    Page.write(
-        Files.createDirectories(folder).resolve(name + ".html"),
-        name,
-        run.recording().orElseThrow(),
-        run.platform(),
-        run.failure().map(Failure::report).orElse(null));
+    Page.write(Files.createDirectories(folder).resolve(name + ".html"), run.subject(name));
   }
 
   private Optional<Long> number(String property) {

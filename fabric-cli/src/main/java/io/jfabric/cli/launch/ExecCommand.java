@@ -28,18 +28,24 @@ public final class ExecCommand implements Callable<Integer> {
   @Option(names = "--stdin", paramLabel = "FILE", description = "Rank 0's standard input.")
   private @Nullable Path input;
 
+  @Mixin private ToolOptions tools = new ToolOptions();
   @Mixin private ProgramOptions options = new ProgramOptions();
 
   public ExecCommand() {}
 
   /** The command for the words after {@code exec}, or null if picocli must read them. */
   public static @Nullable ExecCommand ofPlainLine(List<String> words) {
-    PlainLine line = PlainLine.read(words, Set.of(), Set.of("-cp", "--api", "--provider"));
+    PlainLine line =
+        PlainLine.read(
+            words,
+            Set.of("--checks"),
+            Set.of("-cp", "--api", "--provider", "--report", "--trace", "--figures"));
     if (line == null) {
       return null;
     }
     ExecCommand exec = new ExecCommand();
     exec.provider = line.options().get("--provider");
+    exec.tools.take(line);
     exec.options.take(line);
     return exec;
   }
@@ -47,7 +53,7 @@ public final class ExecCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     ExecPlan rank = new ExecPlan(options.asTyped());
-    List<String> jvmOptions = options.jvmOptions(provider);
+    List<String> jvmOptions = tools.addedTo(options.jvmOptions(provider), false);
     Program program = options.resolve(SourceCache.ofUser().readOnly());
     try {
       List<String> words = rank.words(program, jvmOptions, input);

@@ -62,6 +62,7 @@ public final class RunCommand implements Callable<Integer> {
 
   @Mixin private HostOptions hosts = new HostOptions();
 
+  @Mixin private ToolOptions tools = new ToolOptions();
   @Mixin private ProgramOptions options = new ProgramOptions();
 
   @Spec private @Nullable CommandSpec spec;
@@ -72,7 +73,9 @@ public final class RunCommand implements Callable<Integer> {
   public static @Nullable RunCommand ofPlainLine(List<String> words) {
     PlainLine line =
         PlainLine.read(
-            words, Set.of("--threads", "--prefix"), Set.of("-n", "-cp", "--api", "--provider"));
+            words,
+            Set.of("--threads", "--prefix", "--checks"),
+            Set.of("-n", "-cp", "--api", "--provider", "--report", "--trace", "--figures"));
     if (line == null || !line.options().getOrDefault("-n", "").matches("[1-9][0-9]{0,8}")) {
       return null;
     }
@@ -81,6 +84,7 @@ public final class RunCommand implements Callable<Integer> {
     run.provider = line.options().get("--provider");
     run.threads = line.options().containsKey("--threads");
     run.prefixed = line.options().containsKey("--prefix");
+    run.tools.take(line);
     run.options.take(line);
     // Starting the JVM again takes picocli's record of the line.
     return run.threads && (!line.jvmOptions().isEmpty() || line.options().containsKey("--api"))
@@ -110,6 +114,8 @@ public final class RunCommand implements Callable<Integer> {
         URLClassLoader source = program.newLoader();
         InputStream in =
             input == null ? null : new BufferedInputStream(new FileInputStream(input))) {
+      System.getProperties().putAll(tools.properties(true));
+      System.setProperty("fabric.program", program.mainClass());
       return new ThreadLauncher(source, program.mainClass(), ranks)
           .arguments(options.arguments())
           .provider(provider == null ? null : options.checked(provider))
@@ -120,7 +126,7 @@ public final class RunCommand implements Callable<Integer> {
   }
 
   private int runProcesses() throws IOException, InterruptedException {
-    List<String> jvmOptions = options.jvmOptions(provider);
+    List<String> jvmOptions = tools.addedTo(options.jvmOptions(provider), !hosts.namesHosts());
     try (Program program = options.resolve()) {
       LocalLauncher launcher = LocalLauncher.of(program, ranks);
       hosts.applyTo(launcher);

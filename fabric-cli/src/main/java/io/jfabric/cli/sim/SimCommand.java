@@ -19,9 +19,10 @@ import io.jfabric.testkit.check.Run;
 import io.jfabric.testkit.check.Trial;
 import io.jfabric.testkit.check.Weather;
 import io.jfabric.testkit.explore.Exploration;
+import io.jfabric.tools.picture.Figures;
 import io.jfabric.tools.picture.Page;
-import io.jfabric.tools.picture.Recording;
 import io.jfabric.tools.picture.Trace;
+import io.jfabric.tools.profile.Recording;
 import io.jfabric.tools.watch.Words;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -127,6 +128,12 @@ public final class SimCommand implements Callable<Integer> {
 
   @Option(names = "--trace", paramLabel = "FILE.json", description = "Writes a trace for Perfetto.")
   private @Nullable Path trace;
+
+  @Option(
+      names = "--figures",
+      paramLabel = "FILE.json",
+      description = "Writes the page's figures as JSON.")
+  private @Nullable Path figures;
 
   @Mixin private ProgramOptions options = new ProgramOptions();
 
@@ -247,7 +254,7 @@ public final class SimCommand implements Callable<Integer> {
       throw new IllegalArgumentException(
           "--twice cannot go with --cpu-time, under which no two runs are the same: drop one");
     }
-    for (Path file : Stream.of(report, trace).filter(Objects::nonNull).toList()) {
+    for (Path file : Stream.of(report, trace, figures).filter(Objects::nonNull).toList()) {
       Path folder = file.toAbsolutePath().getParent();
       if (folder == null || Files.isDirectory(file) || !Files.isDirectory(folder)) {
         throw new IllegalArgumentException(
@@ -295,7 +302,7 @@ public final class SimCommand implements Callable<Integer> {
     trial.virtualClocks = virtualClocks;
     trial.awaitsThreads = true;
     trial.wholeLines = true;
-    if (report != null || trace != null) {
+    if (report != null || trace != null || figures != null) {
       trial.recordings = () -> new Recording(ranks, trace != null);
     }
     return trial;
@@ -356,16 +363,13 @@ public final class SimCommand implements Callable<Integer> {
 
   private void writeFiles(Run run, Study study, String mainClass) throws IOException {
     if (report != null) {
-      Page.write(
-          report,
-          mainClass,
-          run.recording().orElseThrow(),
-          run.platform(),
-          run.failure().map(Failure::report).orElse(null),
-          study.scaling);
+      Page.write(report, run.subject(mainClass), study.scaling);
     }
     if (trace != null) {
-      Trace.write(trace, mainClass, run.recording().orElseThrow()).ifPresent(err()::println);
+      Trace.write(trace, run.subject(mainClass)).ifPresent(err()::println);
+    }
+    if (figures != null) {
+      Figures.write(figures, run.subject(mainClass));
     }
   }
 

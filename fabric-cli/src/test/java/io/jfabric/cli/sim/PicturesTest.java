@@ -76,9 +76,7 @@ class PicturesTest {
             page.toString())
         .exitsWith(0);
     assertThat(Files.size(page)).isLessThan(20_000_000);
-    assertThat(page)
-        .content()
-        .contains("only the first 64 of 4,096 ranks", "adds up 32 ranks", "4,096 messages");
+    assertThat(page).content().contains("adds up 32 ranks", "4,096 messages");
   }
 
   private String rendered(Path page) throws IOException, InterruptedException {

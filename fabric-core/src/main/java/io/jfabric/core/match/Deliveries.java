@@ -36,6 +36,9 @@ final class Deliveries {
    * @return false if the receive's arena is closed: it has failed, and the message is untouched
    */
   boolean deliver(Receive receive, Envelope message, MemorySegment payload, long offset) {
+    if (observer != null) {
+      observer.filling(receive, message);
+    }
     long bytes = message.lengthBytes;
     if (bytes > receive.contiguousBytes || message.rendezvous) {
       return deliverInParts(receive, message, payload, offset);

@@ -215,6 +215,10 @@ public final class MessageSource {
     }
   }
 
+  public long messagesArrived() {
+    return messagesArrived;
+  }
+
   /** Whether a later link could show the application a gap after this one. */
   public boolean hasCarriedMessages() {
     return messagesArrived > 0 || gapPending;

@@ -5,6 +5,7 @@ import io.jfabric.core.config.Config;
 import io.jfabric.core.domain.Owner;
 import io.jfabric.core.flow.CreditLedger;
 import io.jfabric.core.flow.RendezvousLedger;
+import io.jfabric.core.observe.Inspector;
 import java.util.List;
 
 /** What all links of one endpoint share as receivers: its queue, its reports and its ledgers. */
@@ -63,6 +64,12 @@ public final class ReceiveContext {
         .limit(most)
         .map(message -> (message.isClaimed() ? "claimed " : "unexpected ") + message)
         .toList();
+  }
+
+  public void showUnexpected(Inspector inspector) {
+    for (MessageSource source : sourcesWithMessages.toList()) {
+      source.unexpected().forEach(message -> inspector.unexpected(message, message.rendezvous));
+    }
   }
 
   /** Drops the unexpected messages of a closing endpoint. */

@@ -3,6 +3,7 @@ package io.jfabric.core.observe;
 import io.jfabric.Domain;
 import io.jfabric.Endpoint;
 import io.jfabric.ErrorCode;
+import io.jfabric.Layer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +11,17 @@ import org.jspecify.annotations.Nullable;
  * call the fabric. A view is valid until its operation's {@link #completed} returns.
  */
 public interface Observer {
+  /**
+   * False for one that only measures. Layers then make no checks, findings go to the log, and waits
+   * have no subject. The answer never changes.
+   */
+  default boolean isChecking() {
+    return true;
+  }
+
+  /** A library has called {@link Domain#describeLayer}. */
+  default void layer(Layer layer) {}
+
   /** An endpoint has opened. */
   default void opened(Endpoint endpoint) {}
 
@@ -21,6 +33,9 @@ public interface Observer {
 
   /** A message found no receive and is kept. */
   default void unexpected(Endpoint endpoint, MessageView message) {}
+
+  /** A receive is about to take a message, and nothing of that is in its buffer yet. */
+  default void filling(OperationView receive, MessageView message) {}
 
   /** A receive has taken a message, or a peek has claimed or discarded one. */
   default void matched(OperationView receive, MessageView message) {}

@@ -29,4 +29,9 @@ public interface Policy {
   default @Nullable Steering steering() {
     return null;
   }
+
+  /** The answer of {@link io.jfabric.Domain#withholdsReceives}. */
+  default boolean withholdsReceives() {
+    return false;
+  }
 }

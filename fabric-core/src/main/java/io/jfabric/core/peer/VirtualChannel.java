@@ -71,6 +71,8 @@ public final class VirtualChannel {
 
     /** Follows {@link #onEnded} if the peer or the network was the cause. */
     void onLost(Failure cause);
+
+    long messagesArrived();
   }
 
   /** A long payload that goes out in pieces. */
@@ -118,6 +120,10 @@ public final class VirtualChannel {
 
   public long messagesSent() {
     return messagesSent;
+  }
+
+  public long messagesArrived() {
+    return listener.messagesArrived();
   }
 
   /** Why the channel has ended, once it has. */

@@ -26,6 +26,10 @@ public final class DeviceSleep {
     device.wake();
   }
 
+  boolean isAsleep() {
+    return asleep;
+  }
+
   void prepare() {
     device.prepareSleep();
   }

@@ -96,6 +96,20 @@ public final class DomainLock {
     return lock != null;
   }
 
+  public boolean admitsOtherThreads() {
+    return lock != null || lendable;
+  }
+
+  /** Runs an action on a thread that is not the application's, unless a call is under way. */
+  public boolean tryFromOutside(Runnable action) {
+    return admitsOtherThreads()
+        && tryBetweenCalls(
+            () -> {
+              action.run();
+              return true;
+            });
+  }
+
   boolean isContended() {
     return lock != null && lock.hasQueuedThreads();
   }

@@ -97,6 +97,11 @@ public final class ProgressEngine {
     return !sourceSets.isEmpty();
   }
 
+  /** Whether a pass could do something even if nothing arrives. */
+  public boolean hasOwnWork() {
+    return hasSources() || hasDueHandlers() || !triggered.isEmpty() || !timers.isEmpty();
+  }
+
   boolean hasAwaitedSources() {
     for (int i = 0; i < sourceSets.size(); i++) {
       if (sourceSets.get(i).isAwaited()) {

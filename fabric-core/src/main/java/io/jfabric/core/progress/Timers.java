@@ -39,6 +39,10 @@ public final class Timers {
     return fired;
   }
 
+  boolean isEmpty() {
+    return running.isEmpty();
+  }
+
   long nanosToNext(long nowNanos) {
     Timer next = running.peek();
     return next == null ? Quantities.FOREVER : next.deadlineNanos - nowNanos;

@@ -17,6 +17,11 @@ public abstract class Waiter {
   @Nullable Thread thread;
   @Nullable Object label;
 
+  /** When the thread blocked, and whether for a limited time. */
+  long sinceNanos;
+
+  boolean timed;
+
   /** Woken, and yet to look at its condition. */
   boolean signalled;
 

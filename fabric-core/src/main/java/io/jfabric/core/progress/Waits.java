@@ -3,6 +3,7 @@ package io.jfabric.core.progress;
 import static java.util.Objects.requireNonNull;
 
 import io.jfabric.core.collect.Chain;
+import io.jfabric.core.observe.Inspector;
 import io.jfabric.core.observe.Observer;
 import io.jfabric.core.spi.Scheduler;
 import io.jfabric.internal.Quantities;
@@ -116,7 +117,7 @@ public final class Waits {
     }
     waiter.label = lock.isThreadSafe() ? LABELS.get() : onlyLabel;
     if (observer != null) {
-      observer.blocked(waiter.subject(), waiter.label);
+      observer.blocked(observer.isChecking() ? waiter.subject() : "", waiter.label);
     }
     list.addLast(waiter.inList);
     try {
@@ -151,6 +152,14 @@ public final class Waits {
       list.signalAll();
     } finally {
       lock.leave();
+    }
+  }
+
+  public void showTo(Inspector inspector) {
+    for (Waiter waiter : waiters.toList()) {
+      boolean asleep = waiter == driver ? sleep.isAsleep() : !waiter.signalled;
+      inspector.waiting(
+          requireNonNull(waiter.thread), waiter.label, waiter.sinceNanos, waiter.timed, asleep);
     }
   }
 
@@ -219,6 +228,8 @@ public final class Waits {
     try {
       long startNanos = scheduler.nanoTime();
       long quietSinceNanos = startNanos;
+      waiter.sinceNanos = startNanos;
+      waiter.timed = timeoutNanos != Quantities.FOREVER;
       while (true) {
         waiter.signalled = false;
         if (driver == null) {

@@ -1,5 +1,6 @@
 package io.jfabric.sim.observe;
 
+import io.jfabric.Profiler;
 import io.jfabric.core.observe.Observer;
 import io.jfabric.core.observe.Policy;
 import java.util.List;
@@ -27,6 +28,11 @@ public interface Instruments {
    * The tool that steers the run, if one does. Asked once. Such a run ends if replay is forfeited.
    */
   default @Nullable Quiescence quiescence() {
+    return null;
+  }
+
+  /** What times a rank's calls and regions. Called without the lock. */
+  default @Nullable Profiler profiler(int rank) {
     return null;
   }
 

@@ -3,6 +3,7 @@ package io.jfabric.sim.run;
 import static java.util.Objects.requireNonNull;
 
 import io.jfabric.Job;
+import io.jfabric.Profiler;
 import io.jfabric.ProgressSet;
 import io.jfabric.core.spi.Device;
 import io.jfabric.internal.Quantities;
@@ -125,6 +126,11 @@ final class SimJob implements Job {
   @Override
   public void abortOnExit(@Nullable String reason) {
     abortReasonOnExit = reason;
+  }
+
+  @Override
+  public @Nullable Profiler profiler() {
+    return world.engine.instruments().profiler(rank());
   }
 
   @Override
@@ -301,6 +307,20 @@ final class SimJob implements Job {
   }
 
   private void passBarrier(@Nullable ProgressSet progress) throws InterruptedException {
+    Profiler profiler = profiler();
+    if (profiler != null) {
+      profiler.enter(Profiler.BARRIER, 0);
+    }
+    try {
+      visitBarrier(progress);
+    } finally {
+      if (profiler != null) {
+        profiler.exit();
+      }
+    }
+  }
+
+  private void visitBarrier(@Nullable ProgressSet progress) throws InterruptedException {
     Barrier.Visit visit;
     threads.enter();
     try {

@@ -3,8 +3,10 @@ package io.jfabric.launch.rank;
 import static java.util.Objects.requireNonNull;
 
 import io.jfabric.Job;
+import io.jfabric.Profiler;
 import io.jfabric.ProgressSet;
 import io.jfabric.internal.RankLocals;
+import io.jfabric.internal.live.LiveRank;
 import java.io.DataInputStream;
 import java.io.File;
 import java.io.FileInputStream;
@@ -30,6 +32,7 @@ public final class LaunchedJob implements Job {
   private final int size;
   private final RankEnd exit;
   private final Exchange exchange;
+  private final LiveRank live;
   private final List<Integer> localRanks;
   private final String authKey;
   private final RankLocals locals = new RankLocals();
@@ -41,6 +44,7 @@ public final class LaunchedJob implements Job {
 
   /** Joins the job, which takes every rank. It puts an interrupt off. */
   public LaunchedJob(KeyValueSpace space, RankEnd exit, Waits waits) throws IOException {
+    live = LiveRank.current();
     this.space = space;
     this.exit = exit;
     this.waits = waits;
@@ -67,7 +71,10 @@ public final class LaunchedJob implements Job {
     }
     RankExit exit = new RankExit(manager, supervisor);
     exit.watchProcess();
-    return new LaunchedJob(manager, exit, manager.connection().waits());
+    LaunchedJob job = new LaunchedJob(manager, exit, manager.connection().waits());
+    job.live.joined(job);
+    var _ = RequestWatcher.start(job.live);
+    return job;
   }
 
   /** The rank's instances from {@link #local}. */
@@ -135,6 +142,11 @@ public final class LaunchedJob implements Job {
   }
 
   @Override
+  public @Nullable Profiler profiler() {
+    return locals.find(Profiler.class);
+  }
+
+  @Override
   public <T> T local(Class<T> type, Supplier<? extends T> factory) {
     return locals.get(type, factory);
   }
@@ -144,16 +156,27 @@ public final class LaunchedJob implements Job {
       throw new IllegalStateException(
           "rank " + rank + " is in a barrier already: a rank enters one at a time");
     }
+    Profiler profiler = profiler();
+    if (profiler != null) {
+      profiler.enter(Profiler.BARRIER, 0);
+    }
     try {
       exit.enterBarrier();
       if (entered == null) {
         exchange.publish(barriersPassed.get() + 1);
+        live.barriersEntered = barriersPassed.get() + 1;
         entered = space.enterBarrier();
       }
+      live.barrierSinceNanos = System.nanoTime();
+      live.inBarrier = Thread.currentThread();
       var _ = waits.await(entered, progress, waitingFor());
       entered = null;
       barriersPassed.incrementAndGet();
     } finally {
+      live.inBarrier = null;
+      if (profiler != null) {
+        profiler.exit();
+      }
       exit.exitBarrier();
       inBarrier.unlock();
     }

@@ -4,6 +4,8 @@ import io.jfabric.ErrorCode;
 import io.jfabric.FabricException;
 import io.jfabric.internal.Exits;
 import io.jfabric.internal.TemporaryFolders;
+import io.jfabric.internal.live.LiveRank;
+import io.jfabric.internal.live.RankTools;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
@@ -98,6 +100,10 @@ final class RankExit implements RankEnd {
     if (failing.compareAndSet(false, true)) {
       System.out.flush();
       System.err.println("rank " + manager.rank() + " aborted the job: " + reason);
+      RankTools tools = LiveRank.ofProcess().toolsIfStarted();
+      if (tools != null) {
+        tools.failing(reason);
+      }
       if (!underOwnLauncher()) {
         LockSupport.parkNanos(OUTPUT_GRACE_NANOS);
       }

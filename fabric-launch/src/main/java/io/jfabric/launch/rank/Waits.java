@@ -3,6 +3,7 @@ package io.jfabric.launch.rank;
 import io.jfabric.FabricException;
 import io.jfabric.ProgressSet;
 import io.jfabric.internal.Quantities;
+import io.jfabric.internal.live.LiveRank;
 import io.jfabric.log.Loggers;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -46,12 +47,13 @@ public record Waits(int rank, Duration stallWarning) {
       var _ = reply.whenComplete((_, _) -> progress.signal());
     }
     if (!arrives(reply, progress, stallWarning.isZero() ? FOREVER : stallWarning)) {
-      Loggers.of(Waits.class)
-          .warn(
-              "rank {} has waited {} {}",
-              rank,
-              Quantities.formatNanos(Quantities.toNanos(stallWarning)),
-              what);
+      long quietNanos = Quantities.toNanos(stallWarning);
+      LiveRank live = LiveRank.current();
+      if (live.inBarrier != Thread.currentThread() || !live.stalled(quietNanos)) {
+        Loggers.of(Waits.class)
+            .warn("rank {} has waited {} {}", rank, Quantities.formatNanos(quietNanos), what);
+      }
+
       arrives(reply, progress, FOREVER);
     }
     try {

@@ -2,10 +2,13 @@ package io.jfabric.launch.threads;
 
 import io.jfabric.Hints;
 import io.jfabric.Setting;
+import io.jfabric.internal.live.LiveRank;
+import io.jfabric.internal.live.RankTools;
 import io.jfabric.launch.host.LineBuffer;
 import io.jfabric.launch.host.OutputSink;
 import io.jfabric.launch.load.ProgramClasses;
 import io.jfabric.launch.pmi.Failure;
+import io.jfabric.launch.rank.RequestWatcher;
 import java.io.InputStream;
 import java.time.Duration;
 import java.util.List;
@@ -58,12 +61,21 @@ public final class ThreadJob implements AutoCloseable {
       boolean prefixed)
       throws InterruptedException {
     Duration stallWarning = Hints.builder().build().get(Setting.STALL_WARNING);
+    List<LiveRank> siblings = new CopyOnWriteArrayList<>();
     for (int number = 0; number < size; number++) {
-      var rank = new ThreadRank(number, space, streamsOf(number, input, prefixed), provider);
+      var rank =
+          new ThreadRank(number, space, streamsOf(number, input, prefixed), provider, siblings);
+      siblings.add(rank.live);
       ranks.add(rank);
       rank.start(classes.newLoader(rank), program, stallWarning);
     }
-    Optional<Failure> cause = space.await();
+    Thread requests = RequestWatcher.start(siblings.getFirst());
+    Optional<Failure> cause;
+    try {
+      cause = space.await();
+    } finally {
+      requests.interrupt();
+    }
     stopRanks();
     List<Thread> left = ranks.stream().flatMap(rank -> rank.userThreads().stream()).toList();
     if (cause.isPresent()) {
@@ -106,6 +118,7 @@ public final class ThreadJob implements AutoCloseable {
     }
     stopped = true;
     space.failed(new Failure(Failure.NO_RANK, 1, "the launcher was interrupted", null));
+    endTools();
     ranks.forEach(rank -> rank.hooks.start(Thread::start));
     awaitAll(ranks.stream().flatMap(rank -> rank.hooks.threads().stream()).toList(), HOOK_PATIENCE);
     ranks.forEach(ThreadRank::stop);
@@ -113,6 +126,25 @@ public final class ThreadJob implements AutoCloseable {
     if (!awaitRanks()) {
       ranks.forEach(ThreadRank::closeLocals);
       awaitRanks();
+    }
+  }
+
+  /** Has the reports written while the ranks still stand where they were. */
+  private void endTools() {
+    String failure =
+        space
+            .failureOfUnfinished()
+            .map(
+                cause ->
+                    cause.reason() == null
+                        ? cause.summary()
+                        : cause.summary() + ": " + cause.reason())
+            .orElse(null);
+    for (ThreadRank rank : ranks) {
+      RankTools tools = rank.live.toolsIfStarted();
+      if (tools != null) {
+        tools.jobEnded(failure);
+      }
     }
   }
 

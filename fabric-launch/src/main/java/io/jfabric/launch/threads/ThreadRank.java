@@ -4,6 +4,8 @@ import io.jfabric.Hints;
 import io.jfabric.Job;
 import io.jfabric.Setting;
 import io.jfabric.internal.Exits;
+import io.jfabric.internal.live.LiveRank;
+import io.jfabric.internal.live.RankTools;
 import io.jfabric.launch.load.RankCalls;
 import io.jfabric.launch.load.RankSystem;
 import io.jfabric.launch.load.ShutdownHooks;
@@ -28,6 +30,7 @@ public final class ThreadRank implements RankSystem, RankEnd {
   private static volatile boolean anyStarted;
 
   final RankStreams streams;
+  final LiveRank live;
   final ShutdownHooks hooks = new ShutdownHooks();
 
   private final int rank;
@@ -46,7 +49,12 @@ public final class ThreadRank implements RankSystem, RankEnd {
     }
   }
 
-  ThreadRank(int rank, ThreadSpace space, RankStreams streams, @Nullable String provider) {
+  ThreadRank(
+      int rank,
+      ThreadSpace space,
+      RankStreams streams,
+      @Nullable String provider,
+      List<LiveRank> siblings) {
     this.provider = provider;
     this.rank = rank;
     this.space = space;
@@ -60,6 +68,7 @@ public final class ThreadRank implements RankSystem, RankEnd {
             }
           }
         };
+    live = new LiveRank(group, siblings);
   }
 
   /** The job of the calling thread, if it is such a rank's. */
@@ -181,8 +190,11 @@ public final class ThreadRank implements RankSystem, RankEnd {
 
   private void run(ClassLoader loader, ThreadJob.Program program, Duration stallWarning) {
     CURRENT.set(this);
+    live.adoptCurrentThread();
     try {
-      job = new LaunchedJob(space.viewOf(rank), this, new Waits(rank, stallWarning));
+      LaunchedJob joined = new LaunchedJob(space.viewOf(rank), this, new Waits(rank, stallWarning));
+      job = joined;
+      live.joined(joined);
       program.run(loader);
       for (List<Thread> left = userThreads();
           !left.isEmpty() && !ended.get();
@@ -211,6 +223,10 @@ public final class ThreadRank implements RankSystem, RankEnd {
   }
 
   private void end(int status) {
+    RankTools tools = live.toolsIfStarted();
+    if (tools != null && status == 0 && !ended.get()) {
+      tools.ending();
+    }
     String reason = abortReason;
     if ((status & 0xFF) != 0) {
       if (ended.compareAndSet(false, true)) {

@@ -80,6 +80,11 @@ final class ThreadSpace {
     return Optional.ofNullable(failure);
   }
 
+  /** The first failure, unless every rank has ended well. */
+  synchronized Optional<Failure> failureOfUnfinished() {
+    return endedWell.cardinality() == size ? Optional.empty() : Optional.ofNullable(failure);
+  }
+
   /** Fails the barrier, now and for good. */
   void close() {
     CompletableFuture<?> last;

@@ -1,6 +1,7 @@
 package io.jfabric.mpi.call;
 
 import io.jfabric.choice.Chooser;
+import io.jfabric.mpi.comm.BufferWatch;
 import io.jfabric.mpi.comm.Checks;
 import io.jfabric.mpi.comm.Communicator;
 import io.jfabric.mpi.comm.Constants;
@@ -8,7 +9,6 @@ import io.jfabric.mpi.comm.DatatypeState;
 import io.jfabric.mpi.comm.ErrorClass;
 import io.jfabric.mpi.comm.PersistentRequest;
 import io.jfabric.mpi.comm.RequestState;
-import io.jfabric.mpi.comm.SendWatch;
 import io.jfabric.mpi.comm.StatusState;
 import io.jfabric.mpi.data.TypeMap;
 import io.jfabric.mpi.data.View;
@@ -36,9 +36,15 @@ public final class PointToPoint {
       DatatypeState type,
       int dest,
       int tag) {
-    Transfer send = startSend(c, call, mode, buffer, count, c.layout(type), dest, tag);
-    if (send != null) {
-      c.complete(send, null);
+    TypeMap layout = c.layout(type);
+    c.engine.enter(call, bytesOf(dest, count, layout));
+    try {
+      Transfer send = startSend(c, call, mode, buffer, count, layout, dest, tag);
+      if (send != null) {
+        c.complete(send, null);
+      }
+    } finally {
+      c.engine.exit();
     }
   }
 
@@ -51,14 +57,20 @@ public final class PointToPoint {
       DatatypeState type,
       int dest,
       int tag) {
-    RequestState request =
-        new RequestState(c, startSend(c, call, mode, buffer, count, c.layout(type), dest, tag));
-    if (c.engine.isObserved()) {
-      Label label = new Label(call, Label.Role.DEST, dest, tag, c.channel);
-      request.track(label);
-      watch(c, request, label, buffer, count, c.layout(type));
+    TypeMap layout = c.layout(type);
+    c.engine.enter(call, bytesOf(dest, count, layout));
+    try {
+      RequestState request =
+          new RequestState(c, startSend(c, call, mode, buffer, count, layout, dest, tag));
+      if (c.engine.isObserved()) {
+        Label label = new Label(call, Label.Role.DEST, dest, tag, c.channel);
+        request.track(label);
+        watch(c, request, label, buffer, count, layout);
+      }
+      return request;
+    } finally {
+      c.engine.exit();
     }
-    return request;
   }
 
   public static PersistentRequest sendInit(
@@ -75,13 +87,14 @@ public final class PointToPoint {
     c.view(buffer, 0, itemsFor(dest, count), layout, false);
     Label label = new Label(call, Label.Role.DEST, dest, tag, c.channel);
     return new PersistentRequest(
-        c,
-        label,
-        request -> {
-          Transfer send = startSend(c, call, mode, buffer, count, layout, dest, tag);
-          watch(c, request, label, buffer, count, layout);
-          return send;
-        });
+            c,
+            label,
+            request -> {
+              Transfer send = startSend(c, call, mode, buffer, count, layout, dest, tag);
+              watch(c, request, label, buffer, count, layout);
+              return send;
+            })
+        .carrying(bytesOf(dest, count, layout));
   }
 
   private static void watch(
@@ -94,7 +107,7 @@ public final class PointToPoint {
     Checks checks = c.owner.checks;
     if (checks != null && label.peer() != Constants.PROC_NULL) {
       checks.sending(
-          request, new SendWatch(label, c.view(buffer, 0, count, type, false), count, type));
+          request, new BufferWatch(label, c.view(buffer, 0, count, type, false), count, type));
     }
   }
 
@@ -120,7 +133,8 @@ public final class PointToPoint {
     }
     Transfer.Mode kind =
         mode == SendMode.SYNCHRONOUS ? Transfer.Mode.SYNCHRONOUS_SEND : Transfer.Mode.SEND;
-    Transfer send = c.engine.transfer().start(call, kind, c.channel, dest, tag, view, count, type);
+    Transfer send =
+        c.transfer(type, false).start(call, kind, c.channel, dest, tag, view, count, type);
     if (send.hasSucceeded()) {
       send.recycle();
       return null;
@@ -130,15 +144,26 @@ public final class PointToPoint {
 
   public static StatusState receive(
       Communicator c, @Nullable Object buffer, int count, DatatypeState type, int source, int tag) {
-    StatusState status = new StatusState();
-    c.complete(startReceive(c, "MPI_Recv", buffer, count, c.layout(type), source, tag), status);
-    return status;
+    TypeMap layout = c.layout(type);
+    c.engine.enter("MPI_Recv", bytesOf(source, count, layout));
+    try {
+      StatusState status = new StatusState();
+      c.complete(startReceive(c, "MPI_Recv", buffer, count, layout, source, tag), status);
+      return status;
+    } finally {
+      c.engine.exit();
+    }
   }
 
   public static RequestState iReceive(
       Communicator c, @Nullable Object buffer, int count, DatatypeState type, int source, int tag) {
-    return RequestState.of(
-        c, startReceive(c, "MPI_Irecv", buffer, count, c.layout(type), source, tag));
+    TypeMap layout = c.layout(type);
+    c.engine.enter("MPI_Irecv", bytesOf(source, count, layout));
+    try {
+      return RequestState.of(c, startLater(c, "MPI_Irecv", buffer, count, layout, source, tag));
+    } finally {
+      c.engine.exit();
+    }
   }
 
   public static PersistentRequest receiveInit(
@@ -148,7 +173,38 @@ public final class PointToPoint {
     receiveView(c, buffer, count, layout, source, tag);
     Label label = new Label(call, Label.Role.SOURCE, source, tag, c.channel);
     return new PersistentRequest(
-        c, label, _ -> startReceive(c, call, buffer, count, layout, source, tag));
+            c, label, _ -> startLater(c, call, buffer, count, layout, source, tag))
+        .carrying(bytesOf(source, count, layout));
+  }
+
+  /** Starts a receive that a later call completes. */
+  private static Transfer startLater(
+      Communicator c,
+      String call,
+      @Nullable Object buffer,
+      int count,
+      TypeMap type,
+      int source,
+      int tag) {
+    Checks checks = c.owner.checks;
+    if (checks == null || itemsFor(source, count) <= 0 || type.size() == 0) {
+      return startReceive(c, call, buffer, count, type, source, tag);
+    }
+    View view = receiveView(c, buffer, count, type, source, tag);
+    boolean withholds = c.engine.domain().withholdsReceives();
+    Transfer receive = c.transfer(type, true);
+    if (withholds) {
+      receive.payload().bindStaged(view, count, type);
+    } else {
+      receive.payload().bind(view, 0, count, type);
+    }
+    receive.start(call, Transfer.Mode.RECEIVE, c.channel, source, tag);
+    checks.receives.begin(receive, view, count, type, withholds);
+    return receive;
+  }
+
+  private static long bytesOf(int peer, int count, TypeMap type) {
+    return peer == Constants.PROC_NULL ? 0 : count * type.size();
   }
 
   private static Transfer startReceive(
@@ -160,8 +216,7 @@ public final class PointToPoint {
       int source,
       int tag) {
     View view = receiveView(c, buffer, count, type, source, tag);
-    return c.engine
-        .transfer()
+    return c.transfer(type, true)
         .start(
             call,
             Transfer.Mode.RECEIVE,
@@ -200,30 +255,38 @@ public final class PointToPoint {
       DatatypeState receiveType,
       int source,
       int receiveTag) {
-    checkDestination(c, dest, sendTag);
-    TypeMap sent = c.layout(sendType);
-    int items = itemsFor(dest, sendCount);
-    View view = c.view(sendBuffer, 0, items, sent, false);
-    TypeMap received = c.layout(receiveType);
-    View into = receiveView(c, receiveBuffer, receiveCount, received, source, receiveTag);
-    Transfer receive = c.engine.transfer();
-    receive.payload().bind(into, 0, itemsFor(source, receiveCount), received);
-    Transfer send = null;
-    if (dest != Constants.PROC_NULL) {
-      send = c.engine.transfer();
-      send.payload().bind(view, 0, items, sent).load().detachFrom(receive.payload());
-      send.start(call, Transfer.Mode.SEND, c.channel, dest, sendTag);
-    }
-    receive.start(call, Transfer.Mode.RECEIVE, c.channel, source, receiveTag).await();
-    StatusState status = new StatusState();
+    c.engine.enter(
+        call,
+        bytesOf(dest, sendCount, c.layout(sendType))
+            + bytesOf(source, receiveCount, c.layout(receiveType)));
     try {
-      if (send != null) {
-        c.complete(send, null);
+      checkDestination(c, dest, sendTag);
+      TypeMap sent = c.layout(sendType);
+      int items = itemsFor(dest, sendCount);
+      View view = c.view(sendBuffer, 0, items, sent, false);
+      TypeMap received = c.layout(receiveType);
+      View into = receiveView(c, receiveBuffer, receiveCount, received, source, receiveTag);
+      Transfer receive = c.transfer(received, true);
+      receive.payload().bind(into, 0, itemsFor(source, receiveCount), received);
+      Transfer send = null;
+      if (dest != Constants.PROC_NULL) {
+        send = c.transfer(sent, false);
+        send.payload().bind(view, 0, items, sent).load().detachFrom(receive.payload());
+        send.start(call, Transfer.Mode.SEND, c.channel, dest, sendTag);
       }
+      receive.start(call, Transfer.Mode.RECEIVE, c.channel, source, receiveTag).await();
+      StatusState status = new StatusState();
+      try {
+        if (send != null) {
+          c.complete(send, null);
+        }
+      } finally {
+        c.complete(receive, status);
+      }
+      return status;
     } finally {
-      c.complete(receive, status);
+      c.engine.exit();
     }
-    return status;
   }
 
   public static @Nullable StatusState probe(
@@ -242,23 +305,28 @@ public final class PointToPoint {
    */
   public static @Nullable Transfer find(
       Communicator c, String call, Transfer.Mode mode, boolean waits, int source, int tag) {
-    checkSource(c, source, tag);
-    Chooser chooser = c.engine.chooser();
-    if (!waits && (chooser == null || chooser.pollsInVain())) {
-      c.engine
-          .progress()
-          .poll(
-              c.engine.isObserved()
-                  ? new Label(call, Label.Role.SOURCE, source, tag, c.channel)
-                  : call);
+    c.engine.enter(call, 0);
+    try {
+      checkSource(c, source, tag);
+      Chooser chooser = c.engine.chooser();
+      if (!waits && (chooser == null || chooser.pollsInVain())) {
+        c.engine
+            .progress()
+            .poll(
+                c.engine.isObserved()
+                    ? new Label(call, Label.Role.SOURCE, source, tag, c.channel)
+                    : call);
+      }
+      Transfer probe = c.engine.transfer().startProbe(call, mode, waits, c.channel, source, tag);
+      probe.await();
+      if (probe.found()) {
+        return probe;
+      }
+      c.complete(probe, null);
+      return null;
+    } finally {
+      c.engine.exit();
     }
-    Transfer probe = c.engine.transfer().startProbe(call, mode, waits, c.channel, source, tag);
-    probe.await();
-    if (probe.found()) {
-      return probe;
-    }
-    c.complete(probe, null);
-    return null;
   }
 
   public static void checkDestination(Communicator c, int dest, int tag) {

@@ -390,10 +390,19 @@ public abstract class Schedule extends CompositeTask {
     inFlight--;
     if (entry.failed()) {
       failed(step, Failure.of(entry, step.process));
-    } else if (step.kind == Step.Kind.RECEIVE && entry.length() != step.bytes) {
-      fail(Failure.ofLength(step.process, entry.length(), step.bytes));
+    } else if (step.kind != Step.Kind.SEND && entry.length() != step.bytes) {
+      if (step.kind == Step.Kind.RECEIVE) {
+        fail(Failure.ofLength(step.process, entry.length(), step.bytes));
+      } else {
+        gotShortData(step.process, entry.length(), step.bytes);
+      }
     }
   }
+
+  /**
+   * A process has sent less than was due, which is wrong but leaves the rest of the buffer alone.
+   */
+  protected void gotShortData(int process, long sentBytes, long dueBytes) {}
 
   // After a truncation the others still count on this rank; after a loss nothing more can work.
   private void failed(Step step, Failure failure) {

@@ -180,6 +180,8 @@ public final class Spreads {
                   + " bytes but receives "
                   + room
                   + "; the counts and types must agree"));
+    } else if (length < room) {
+      s.gotShortData(s.engine().ownProcess(), length, room);
     }
     s.copy(from, fromAt, to, toAt, Math.min(length, room));
   }

@@ -50,7 +50,7 @@ public final class BufferedSends {
       Communicator c, String call, View view, int count, TypeMap type, int dest, int tag) {
     long bytes = count * type.size();
     reserve(c, call, bytes);
-    Transfer send = engine.transfer();
+    Transfer send = c.transfer(type, false);
     send.payload().bind(view, 0, count, type).load().detach();
 
     send.start(call, Transfer.Mode.SEND, c.channel, dest, tag)

@@ -1,37 +1,94 @@
 package io.jfabric.mpi.comm;
 
+import io.jfabric.mpi.data.Element;
+import io.jfabric.mpi.data.TypeMap;
 import io.jfabric.mpi.engine.Engine;
+import io.jfabric.mpi.engine.Transfer;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds misuse for a checking tool. It sends nothing and reads no queue, so a program behaves and
- * takes the same with it as without.
+ * Finds misuse for a checking tool. Among ranks of one JVM it sends nothing and reads no queue, so
+ * a simulated program behaves and takes the same with it as without.
  */
 public final class Checks {
   private static final String LEDGER_KEY = "mpi.ledger";
+  private static final String JVM_KEY = "mpi.jvm";
+  private static final String JVM =
+      Long.toHexString(System.nanoTime() ^ new SplittableRandom().nextLong());
 
   private record Opened(Object description, Throwable stack) {}
 
-  private record Sending(SendWatch watch, Throwable stack) {}
+  private record Sending(BufferWatch watch, Throwable stack) {}
 
   private final Engine engine;
   private final Map<Object, Opened> open = Collections.synchronizedMap(new LinkedHashMap<>());
   private final Map<RequestState, Sending> sends = new ConcurrentHashMap<>(0);
   private final Set<String> warnedPlaces = ConcurrentHashMap.newKeySet(0);
+  private final Map<Integer, Boolean> checkedProcesses = new ConcurrentHashMap<>(0);
+  public final ReceiveWatches receives;
+
+  // One of the two compares collectives, once the ranks have met.
   private @Nullable CollectiveLedger ledger;
+  private @Nullable CollectiveRing ring;
 
   Checks(Engine engine) {
     this.engine = engine;
+    receives = new ReceiveWatches(engine);
+    engine.beforeReturn(receives::noteArrivals);
+    engine.job().put(JVM_KEY, JVM);
     if (engine.worldRank() == 0) {
       ledger = CollectiveLedger.create();
       engine.job().put(LEDGER_KEY, ledger.name());
     }
+  }
+
+  /** After the barrier of {@code Init}. */
+  void start() {
+    int last = engine.job().size() - 1;
+    if (JVM.equals(published(0, JVM_KEY)) && JVM.equals(published(last, JVM_KEY))) {
+      ledger = CollectiveLedger.named(published(0, LEDGER_KEY));
+    } else {
+      ledger = null;
+      ring = new CollectiveRing(engine, this::isChecked);
+      ring.start();
+    }
+  }
+
+  /** Before a transfer of the program's starts. Bytes, packed data and mixed types go with any. */
+  public void compareTypes(Transfer transfer, TypeMap type, boolean receives) {
+    Element own = type.primitive();
+    if (own == null || own == Element.BYTE) {
+      return;
+    }
+    if (!receives) {
+      transfer.namePrimitive(own);
+      return;
+    }
+    Throwable stack = new Throwable();
+    transfer.checkPrimitive(
+        sent -> {
+          if (sent != Element.BYTE && sent != own && transfer.matchedBytes() > 0) {
+            engine
+                .domain()
+                .report(
+                    transfer
+                        + " at "
+                        + Errors.callerIn(stack)
+                        + " takes as "
+                        + own
+                        + " a message that rank "
+                        + transfer.matchedSource()
+                        + " sent as "
+                        + sent);
+          }
+        });
   }
 
   public void opened(Object thing, Object description) {
@@ -58,7 +115,7 @@ public final class Checks {
     }
   }
 
-  public void sending(RequestState request, SendWatch watch) {
+  public void sending(RequestState request, BufferWatch watch) {
     sends.put(request, new Sending(watch, new Throwable()));
   }
 
@@ -82,25 +139,40 @@ public final class Checks {
 
   /** Compares a collective with what the other ranks have called in its place. */
   void entering(Communicator communicator, int sequence, CollectiveLedger.Call call) {
-    if (ledger == null) {
-      ledger = findLedger();
+    if (ring != null) {
+      ring.enter(communicator, call);
     }
-    String mismatch = ledger.enter(communicator, sequence, call);
+    String mismatch = ledger == null ? null : ledger.enter(communicator, sequence, call);
     if (mismatch != null) {
       engine.domain().report(mismatch);
     }
   }
 
-  private CollectiveLedger findLedger() {
+  private boolean isChecked(int process) {
+    return checkedProcesses.computeIfAbsent(process, _ -> !published(process, JVM_KEY).isEmpty());
+  }
+
+  /** Empty if no tool watches that rank, or the process is none of this job's. */
+  private String published(int rank, String key) {
     try {
-      return CollectiveLedger.named(engine.job().get(0, LEDGER_KEY));
-    } catch (IllegalArgumentException rankZeroIsNotWatched) {
-      return CollectiveLedger.create();
+      return engine.job().get(rank, key);
+    } catch (IllegalArgumentException _) {
+      return "";
     }
   }
 
   void finalizing(Communicator world) {
     entering(world, world.channel.nextCollectiveTag(), new CollectiveLedger.Call("MPI_Finalize"));
+    if (ring != null) {
+      ring.flush();
+    }
+  }
+
+  /** After the barrier of {@code Finalize}, and before the messages that are left are dropped. */
+  void stop() {
+    if (ring != null) {
+      ring.stop().forEach(engine.domain()::report);
+    }
   }
 
   void reportLeftovers(List<String> unreceived) {

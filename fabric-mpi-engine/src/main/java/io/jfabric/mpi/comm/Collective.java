@@ -27,6 +27,8 @@ public final class Collective extends Schedule {
   private int root;
   private @Nullable OpState operator;
   private long agreedBytes;
+  private long inputBytes;
+  private long outputBytes;
   private @Nullable Element agreedPrimitive;
 
   Collective(Communicator communicator) {
@@ -39,6 +41,7 @@ public final class Collective extends Schedule {
     call = name;
     root = NO_ROOT;
     agreedBytes = -1;
+    inputBytes = outputBytes = 0;
     among(on.local);
     return this;
   }
@@ -77,6 +80,7 @@ public final class Collective extends Schedule {
   public Payload input(@Nullable Object buffer, long base, long count, TypeMap type) {
     View view = communicator.view(buffer, base, count, type, false);
     Payload input = payload().bind(view, base, count, type).load();
+    inputBytes += input.bytes();
     if (view.overlaps(written)) {
       input.detach();
     }
@@ -91,6 +95,7 @@ public final class Collective extends Schedule {
       written = view;
     }
     Payload output = storeAtEnd(payload().bind(view, base, count, type));
+    outputBytes += output.bytes();
     return keeps ? output.load() : output;
   }
 
@@ -129,7 +134,12 @@ public final class Collective extends Schedule {
 
   /** Runs the collective to its end. */
   public void run() {
-    runApart(communicator.channel, Traffic.COLLECTIVE, enter());
+    engine.enter(call, bytes());
+    try {
+      runApart(communicator.channel, Traffic.COLLECTIVE, enter());
+    } finally {
+      engine.exit();
+    }
   }
 
   /** Runs it among some ranks only, and so outside the communicator's order of collectives. */
@@ -139,8 +149,13 @@ public final class Collective extends Schedule {
   }
 
   public RequestState start() {
-    start(communicator.channel, Traffic.COLLECTIVE, enter());
-    return RequestState.of(communicator, this);
+    engine.enter(call, bytes());
+    try {
+      start(communicator.channel, Traffic.COLLECTIVE, enter());
+      return RequestState.of(communicator, this);
+    } finally {
+      engine.exit();
+    }
   }
 
   /** Takes its place in the communicator's order of collectives, which is its tag. */
@@ -163,6 +178,16 @@ public final class Collective extends Schedule {
             operator == null ? null : operator.toString(),
             agreedBytes,
             agreedPrimitive);
+  }
+
+  /** What this rank contributes, or else what it gets. */
+  private long bytes() {
+    return inputBytes > 0 ? inputBytes : outputBytes;
+  }
+
+  @Override
+  protected void gotShortData(int process, long sentBytes, long dueBytes) {
+    communicator.owner.reportShortData(name(), process, sentBytes, dueBytes);
   }
 
   @Override

@@ -1,9 +1,11 @@
 package io.jfabric.mpi.comm;
 
 import io.jfabric.mpi.collective.Team;
+import io.jfabric.mpi.data.TypeMap;
 import io.jfabric.mpi.engine.Channel;
 import io.jfabric.mpi.engine.Engine;
 import io.jfabric.mpi.engine.RankMap;
+import io.jfabric.mpi.engine.Transfer;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's side of a communicator. */
@@ -116,6 +118,15 @@ public final class Communicator extends ErrorScope {
     if (checks != null) {
       checks.entering(this, channel.collectivesStarted(), new CollectiveLedger.Call(call));
     }
+  }
+
+  /** A transfer for a message of the program's, whose primitive a checking tool compares. */
+  public Transfer transfer(TypeMap type, boolean receives) {
+    Transfer transfer = engine.transfer();
+    if (owner.checks != null) {
+      owner.checks.compareTypes(transfer, type, receives);
+    }
+    return transfer;
   }
 
   /** An empty collective, to add steps to. */

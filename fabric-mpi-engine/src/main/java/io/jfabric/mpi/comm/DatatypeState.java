@@ -178,7 +178,7 @@ public final class DatatypeState {
     return layout;
   }
 
-  @Nullable TypeMap committedLayout() {
+  public @Nullable TypeMap committedLayout() {
     return orInFunction(committed);
   }
 

@@ -2,6 +2,7 @@ package io.jfabric.mpi.comm;
 
 import io.jfabric.FabricException;
 import io.jfabric.Job;
+import io.jfabric.Profiler;
 import io.jfabric.mpi.data.DirectScratch;
 import io.jfabric.mpi.data.ViewCache;
 import io.jfabric.mpi.engine.Channel;
@@ -20,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 /** All that the calling rank has between {@code Init} and {@code Finalize}. */
 public final class LocalRank {
   private static final int IDLE_COLLECTIVE_LIMIT = 64;
+  private static final int NAMED_MESSAGE_LIMIT = 8;
+  private static final int SHORT_DATA_LIMIT = 1000;
 
   // Spares the main thread of a process the search for its job. Only that thread acts on the value.
   private static @Nullable LocalRank latest;
@@ -43,6 +46,8 @@ public final class LocalRank {
   private final AtomicInteger objectTags = new AtomicInteger();
   private final Map<DatatypeState, Annotations> predefinedTypes = new ConcurrentHashMap<>(0);
   private final List<Runnable> closers = new CopyOnWriteArrayList<>();
+  private final AtomicInteger shortDataSeen = new AtomicInteger();
+  private final CopyOnWriteArrayList<String> shortDataPlaces = new CopyOnWriteArrayList<>();
   private boolean finalized;
 
   /** Whether errors have ever been set to return, on any communicator, window or file. */
@@ -122,15 +127,27 @@ public final class LocalRank {
     }
     Job job = Job.current();
     LocalRank rank;
+    Profiler profiler = job.profiler();
+    if (profiler != null) {
+      profiler.enter("MPI_Init", 0);
+    }
     try {
       Engine engine = new Engine(job, threadLevel == Constants.THREAD_MULTIPLE, lifecycle.layout);
       rank = new LocalRank(engine, threadLevel, arguments);
       lifecycle.unclosed.set(rank);
       job.abortOnExit("it ended without calling MPI.Finalize()");
       engine.progress().meet("MPI_Init");
+
+      if (rank.checks != null) {
+        rank.checks.start();
+      }
     } catch (FabricException | IllegalArgumentException e) {
       throw Errors.thrown(
           Errors.make(ErrorClass.ERR_OTHER, "MPI cannot start: " + e.getMessage(), e));
+    } finally {
+      if (profiler != null) {
+        profiler.exit();
+      }
     }
     lifecycle.running = rank;
     lifecycle.initialized = true;
@@ -140,15 +157,30 @@ public final class LocalRank {
   }
 
   public void finish() {
+    engine.enter("MPI_Finalize", 0);
+    try {
+      leaveJob();
+    } finally {
+      engine.exit();
+    }
+  }
+
+  private void leaveJob() {
     if (checks != null) {
       checks.finalizing(world);
     }
     Failure unclaimed = engine.takeUnclaimedFailure();
     try {
       engine.progress().meet("MPI_Finalize");
+
+      if (checks != null) {
+        checks.stop();
+      }
       List<String> unreceived = engine.discardUnreceived();
       if (checks != null) {
         checks.reportLeftovers(unreceived);
+      } else if (!unreceived.isEmpty()) {
+        warnOfUnreceived(unreceived);
       }
       Lifecycle.current().close();
     } catch (FabricException e) {
@@ -163,6 +195,48 @@ public final class LocalRank {
     engine.job().abortOnExit(null);
     if (unclaimed != null) {
       throw Errors.thrown(Errors.make(unclaimed));
+    }
+  }
+
+  private void warnOfUnreceived(List<String> messages) {
+    int unnamed = messages.size() - NAMED_MESSAGE_LIMIT;
+    engine
+        .domain()
+        .warn(
+            "left over at MPI_Finalize on rank "
+                + engine.worldRank()
+                + " and never received: "
+                + String.join(
+                    "; ", messages.subList(0, Math.min(messages.size(), NAMED_MESSAGE_LIMIT)))
+                + (unnamed > 0 ? "; and " + unnamed + " more" : ""));
+  }
+
+  /**
+   * Reports a collective's data as short, once for each place, until that has been looked up often.
+   */
+  void reportShortData(Object call, int process, long sentBytes, long dueBytes) {
+    if (shortDataSeen.get() >= SHORT_DATA_LIMIT) {
+      return;
+    }
+    shortDataSeen.incrementAndGet();
+    String place = Errors.callerIn(new Throwable());
+    if (shortDataPlaces.addIfAbsent(place)) {
+      engine
+          .domain()
+          .report(
+              "on rank "
+                  + engine.worldRank()
+                  + ", "
+                  + call
+                  + " at "
+                  + place
+                  + " got "
+                  + sentBytes
+                  + " bytes from rank "
+                  + process
+                  + " where "
+                  + dueBytes
+                  + " were due, and the rest of its buffer is as it was; the ranks' counts and types must agree");
     }
   }
 

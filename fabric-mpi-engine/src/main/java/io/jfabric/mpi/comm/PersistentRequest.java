@@ -1,5 +1,6 @@
 package io.jfabric.mpi.comm;
 
+import io.jfabric.mpi.engine.Engine;
 import io.jfabric.mpi.engine.Label;
 import io.jfabric.mpi.engine.Task;
 import org.jspecify.annotations.Nullable;
@@ -17,11 +18,18 @@ public final class PersistentRequest extends RequestState {
 
   private final Label label;
   private final Starter starter;
+  private long bytes;
 
   public PersistentRequest(Communicator communicator, Label label, Starter starter) {
     super(communicator);
     this.label = label;
     this.starter = starter;
+  }
+
+  /** Notes how much data each start names, for a profile. */
+  public PersistentRequest carrying(long dataBytes) {
+    bytes = dataBytes;
+    return this;
   }
 
   /** Starts the operation ({@code MPI_Start}). */
@@ -34,7 +42,13 @@ public final class PersistentRequest extends RequestState {
       throw scope()
           .fail(ErrorClass.ERR_REQUEST, label + " is active; complete it before starting it again");
     }
-    activate(starter.start(this));
+    Engine engine = scope().engine;
+    engine.enter("MPI_Start", bytes);
+    try {
+      activate(starter.start(this));
+    } finally {
+      engine.exit();
+    }
     if (scope().engine.isObserved()) {
       track(label);
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.jfabric.choice.Chooser;
 import io.jfabric.choice.Chooser.Quantity;
+import io.jfabric.mpi.engine.Engine;
 import io.jfabric.mpi.engine.Failure;
 import io.jfabric.mpi.engine.Label;
 import io.jfabric.mpi.engine.Matching;
@@ -108,9 +109,43 @@ public class RequestState {
 
   /** Ends an active request that is done, and returns its error for the caller to raise. */
   final @Nullable MpiError collect(@Nullable StatusState status) {
+    stopWatching(true);
     MpiError error = task == null ? null : ErrorScope.collect(task, status);
     deactivate(true);
     return error;
+  }
+
+  private void stopWatching(boolean completes) {
+    Checks checks = scope().owner.checks;
+    if (checks != null && task != null) {
+      checks.receives.end(task, completes);
+    }
+  }
+
+  /**
+   * Enters a call on this request. The result is null if it is no rank's, and is for {@link #exit}.
+   */
+  private @Nullable Engine enter(String call) {
+    Engine engine = scope == null ? null : scope.engine;
+    if (engine != null) {
+      engine.enter(call, 0);
+    }
+    return engine;
+  }
+
+  private static @Nullable Engine enter(RequestState[] requests, String call) {
+    for (RequestState request : requests) {
+      if (request.scope != null) {
+        return request.enter(call);
+      }
+    }
+    return null;
+  }
+
+  private static void exit(@Nullable Engine engine) {
+    if (engine != null) {
+      engine.exit();
+    }
   }
 
   private void deactivate(boolean completes) {
@@ -148,6 +183,7 @@ public class RequestState {
   /** Makes the request null. Its operation, if any, carries on. */
   public void free() {
     if (task != null) {
+      stopWatching(false);
       task.abandon();
     }
     if (active) {
@@ -181,104 +217,171 @@ public class RequestState {
 
   /** Waits for the operation ({@code MPI_Wait}). */
   public final void waitFor() {
-    await();
-    finish(null);
+    Engine engine = enter("MPI_Wait");
+    try {
+      await();
+      finish(null);
+    } finally {
+      exit(engine);
+    }
   }
 
   /** Waits for the operation, and gives its status. */
   public final StatusState waitStatus() {
-    StatusState status = new StatusState();
-    await();
-    finish(status);
-    return status;
+    Engine engine = enter("MPI_Wait");
+    try {
+      StatusState status = new StatusState();
+      await();
+      finish(status);
+      return status;
+    } finally {
+      exit(engine);
+    }
   }
 
   /** Completes the request if its operation is over ({@code MPI_Test}). */
   public final boolean test() {
-    boolean done = poll();
-    if (done) {
-      finish(null);
+    Engine engine = enter("MPI_Test");
+    try {
+      boolean done = poll();
+      if (done) {
+        finish(null);
+      }
+      return done;
+    } finally {
+      exit(engine);
     }
-    return done;
   }
 
   /** Like {@link #test}, with the status for true and null for false. */
   public final @Nullable StatusState testStatus() {
-    return poll() ? waitStatus() : null;
+    Engine engine = enter("MPI_Test");
+    try {
+      return poll() ? waitStatus() : null;
+    } finally {
+      exit(engine);
+    }
   }
 
   /** Like {@link #testStatus}, but leaves the request as it is ({@code MPI_Request_get_status}). */
   public final @Nullable StatusState getStatus() {
-    if (!poll()) {
-      return null;
+    Engine engine = enter("MPI_Request_get_status");
+    try {
+      if (!poll()) {
+        return null;
+      }
+      Checks checks = active ? scope().owner.checks : null;
+      if (checks != null) {
+        checks.sent(this, true);
+        stopWatching(true);
+      }
+      StatusState status = new StatusState();
+      if (task != null) {
+        Failure failure = task.outcome();
+        status.describe(task, failure == null ? null : ErrorScope.errorOf(task, failure));
+      }
+      return status;
+    } finally {
+      exit(engine);
     }
-    Checks checks = active ? scope().owner.checks : null;
-    if (checks != null) {
-      checks.sent(this, true);
-    }
-    StatusState status = new StatusState();
-    if (task != null) {
-      Failure failure = task.outcome();
-      status.describe(task, failure == null ? null : ErrorScope.errorOf(task, failure));
-    }
-    return status;
   }
 
   /** Waits for one request, and gives its index; {@link Constants#UNDEFINED} if none is active. */
   public static int waitAny(RequestState[] requests) {
-    return Requests.finishAny(
-        requests, Requests.await(requests, Quantity.ONE, "MPI_Waitany"), null);
+    Engine engine = enter(requests, "MPI_Waitany");
+    try {
+      return Requests.finishAny(
+          requests, Requests.await(requests, Quantity.ONE, "MPI_Waitany"), null);
+    } finally {
+      exit(engine);
+    }
   }
 
   /** Like {@link #waitAny}, with the index in the status. */
   public static StatusState waitAnyStatus(RequestState[] requests) {
-    StatusState status = new StatusState();
-    BitSet chosen = Requests.await(requests, Quantity.ONE, "MPI_Waitany");
-    return status.at(Requests.finishAny(requests, chosen, status));
+    Engine engine = enter(requests, "MPI_Waitany");
+    try {
+      StatusState status = new StatusState();
+      BitSet chosen = Requests.await(requests, Quantity.ONE, "MPI_Waitany");
+      return status.at(Requests.finishAny(requests, chosen, status));
+    } finally {
+      exit(engine);
+    }
   }
 
   /** Completes one request if it can, and gives its index; else {@link Constants#UNDEFINED}. */
   public static int testAny(RequestState[] requests) {
-    return Requests.finishAny(requests, Requests.test(requests, Quantity.ONE, "MPI_Testany"), null);
+    Engine engine = enter(requests, "MPI_Testany");
+    try {
+      return Requests.finishAny(
+          requests, Requests.test(requests, Quantity.ONE, "MPI_Testany"), null);
+    } finally {
+      exit(engine);
+    }
   }
 
   /** Like {@link #waitAnyStatus}, but null where that would wait. */
   public static @Nullable StatusState testAnyStatus(RequestState[] requests) {
-    BitSet chosen = Requests.test(requests, Quantity.ONE, "MPI_Testany");
-    if (chosen == null ? Requests.mustWaitForAny(requests) : chosen.isEmpty()) {
-      return null;
+    Engine engine = enter(requests, "MPI_Testany");
+    try {
+      BitSet chosen = Requests.test(requests, Quantity.ONE, "MPI_Testany");
+      if (chosen == null ? Requests.mustWaitForAny(requests) : chosen.isEmpty()) {
+        return null;
+      }
+      StatusState status = new StatusState();
+      return status.at(Requests.finishAny(requests, chosen, status));
+    } finally {
+      exit(engine);
     }
-    StatusState status = new StatusState();
-    return status.at(Requests.finishAny(requests, chosen, status));
   }
 
   /**
    * Waits for all the requests. If one has failed, the error is {@link ErrorClass#ERR_IN_STATUS}.
    */
   public static void waitAll(RequestState[] requests) {
-    Requests.finishAll(requests, null);
+    Engine engine = enter(requests, "MPI_Waitall");
+    try {
+      Requests.finishAll(requests, null);
+    } finally {
+      exit(engine);
+    }
   }
 
   /** Like {@link #waitAll}, with a status for each. */
   public static StatusState[] waitAllStatus(RequestState[] requests) {
-    StatusState[] statuses = new StatusState[requests.length];
-    Arrays.setAll(statuses, index -> new StatusState().at(index));
-    Requests.finishAll(requests, statuses);
-    return statuses;
+    Engine engine = enter(requests, "MPI_Waitall");
+    try {
+      StatusState[] statuses = new StatusState[requests.length];
+      Arrays.setAll(statuses, index -> new StatusState().at(index));
+      Requests.finishAll(requests, statuses);
+      return statuses;
+    } finally {
+      exit(engine);
+    }
   }
 
   /** Completes all the requests, or none. */
   public static boolean testAll(RequestState[] requests) {
-    boolean done = Requests.testAll(requests, "MPI_Testall");
-    if (done) {
-      waitAll(requests);
+    Engine engine = enter(requests, "MPI_Testall");
+    try {
+      boolean done = Requests.testAll(requests, "MPI_Testall");
+      if (done) {
+        waitAll(requests);
+      }
+      return done;
+    } finally {
+      exit(engine);
     }
-    return done;
   }
 
   /** Like {@link #waitAllStatus}, but null where that would wait. */
   public static StatusState @Nullable [] testAllStatus(RequestState[] requests) {
-    return Requests.testAll(requests, "MPI_Testall") ? waitAllStatus(requests) : null;
+    Engine engine = enter(requests, "MPI_Testall");
+    try {
+      return Requests.testAll(requests, "MPI_Testall") ? waitAllStatus(requests) : null;
+    } finally {
+      exit(engine);
+    }
   }
 
   /**
@@ -291,7 +394,12 @@ public class RequestState {
 
   /** Like {@link #waitSome}, with the indices in the statuses. */
   public static StatusState @Nullable [] waitSomeStatus(RequestState[] requests) {
-    return Requests.finishSome(requests, Requests.await(requests, Quantity.SOME, "MPI_Waitsome"));
+    Engine engine = enter(requests, "MPI_Waitsome");
+    try {
+      return Requests.finishSome(requests, Requests.await(requests, Quantity.SOME, "MPI_Waitsome"));
+    } finally {
+      exit(engine);
+    }
   }
 
   /** Like {@link #waitSome}, but empty where that would wait. */
@@ -301,6 +409,11 @@ public class RequestState {
 
   /** Like {@link #testSome}, with the indices in the statuses. */
   public static StatusState @Nullable [] testSomeStatus(RequestState[] requests) {
-    return Requests.finishSome(requests, Requests.test(requests, Quantity.SOME, "MPI_Testsome"));
+    Engine engine = enter(requests, "MPI_Testsome");
+    try {
+      return Requests.finishSome(requests, Requests.test(requests, Quantity.SOME, "MPI_Testsome"));
+    } finally {
+      exit(engine);
+    }
   }
 }

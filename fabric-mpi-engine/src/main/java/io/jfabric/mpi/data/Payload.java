@@ -39,6 +39,14 @@ public final class Payload {
     return this;
   }
 
+  /** Stands for some items through scratch memory, even if the fabric could take them in place. */
+  public Payload bindStaged(View view, long count, TypeMap type) {
+    this.view = view;
+    bytes = count * type.size();
+    stage(0, count, type);
+    return this;
+  }
+
   /** Whether the fabric can take the items where they are. */
   public static boolean liesInPlace(View view, long count, TypeMap type) {
     return view != View.EMPTY && view.isTransferable() && type.isSolid(count);

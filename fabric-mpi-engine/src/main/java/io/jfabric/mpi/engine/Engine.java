@@ -12,6 +12,7 @@ import io.jfabric.Fabric;
 import io.jfabric.FabricException;
 import io.jfabric.Hints;
 import io.jfabric.Job;
+import io.jfabric.Profiler;
 import io.jfabric.Progress;
 import io.jfabric.Setting;
 import io.jfabric.Threading;
@@ -40,6 +41,9 @@ public final class Engine {
   private final TagFormat tags;
   private final boolean observed;
   private final @Nullable Chooser chooser;
+  private final MpiLayer layer;
+  private final @Nullable Profiler profiler;
+  private @Nullable Runnable beforeReturn;
   private final boolean onOneHost;
   private final ContextIds contexts = new ContextIds();
   private final LostPeers lostPeers;
@@ -66,6 +70,9 @@ public final class Engine {
     tags = new TagFormat(directed ? TagLayout.SOURCE_IN_DATA : TagLayout.SOURCE_IN_TAG, job.size());
     domain = fabric.openDomain();
     observed = domain.isObserved();
+    layer = new MpiLayer(tags);
+    domain.describeLayer(layer);
+    profiler = job.profiler();
     addresses = domain.openAddressVector();
     processes = new ProcessTable(job, addresses);
     lostPeers = new LostPeers(processes);
@@ -138,6 +145,42 @@ public final class Engine {
     addresses.close();
     domain.close();
     fabric.close();
+  }
+
+  /** A call of the program's begins, with so much data. {@link #exit} must follow. */
+  public void enter(String call, long bytes) {
+    if (profiler != null) {
+      profiler.enter(call, bytes);
+    }
+  }
+
+  public void exit() {
+    if (profiler != null) {
+      profiler.exit();
+    }
+    if (beforeReturn != null) {
+      beforeReturn.run();
+    }
+  }
+
+  /** Sets what a checking tool has done at each {@link #exit}. */
+  public void beforeReturn(Runnable action) {
+    beforeReturn = action;
+  }
+
+  /** Says that a process outside the job may end a wait from now on, so no deadlock is certain. */
+  public void admitOutsiders() {
+    layer.open();
+  }
+
+  /** The processes that this one has sent messages to. */
+  public List<Integer> destinations() {
+    guard.lock();
+    try {
+      return processes.destinations();
+    } finally {
+      guard.unlock();
+    }
   }
 
   /** A transfer to bind and start. */

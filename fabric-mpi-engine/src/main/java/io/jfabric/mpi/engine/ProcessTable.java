@@ -1,10 +1,14 @@
 package io.jfabric.mpi.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import io.jfabric.Address;
 import io.jfabric.AddressVector;
 import io.jfabric.Job;
 import io.jfabric.Peer;
+import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -65,6 +69,13 @@ final class ProcessTable {
     Entry receiver = of(process);
     receiver.sentTo = true;
     return receiver.peer;
+  }
+
+  List<Integer> destinations() {
+    return Arrays.stream(table)
+        .filter(entry -> entry != null && entry.sentTo)
+        .map(entry -> requireNonNull(entry).process)
+        .toList();
   }
 
   /** Why a process is lost, or null if it is not. */

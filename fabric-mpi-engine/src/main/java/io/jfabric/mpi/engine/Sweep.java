@@ -26,15 +26,12 @@ final class Sweep {
   }
 
   private static String describe(Completion entry, TagFormat tags) {
-    int context = tags.contextOf(entry);
     return "a message of "
         + entry.length()
         + " bytes (source "
         + tags.sourceOf(entry)
         + ", "
-        + (tags.isUserTraffic(entry) ? "tag " + tags.tagOf(entry) : "part of a collective")
-        + ", "
-        + (context == ContextIds.WORLD ? "MPI_COMM_WORLD" : "communicator " + context)
+        + tags.describe(entry.tag())
         + ")";
   }
 }

@@ -1,6 +1,8 @@
 package io.jfabric.mpi.engine;
 
 import io.jfabric.Completion;
+import io.jfabric.mpi.data.Element;
+import java.util.List;
 
 /**
  * Encodes and decodes a message's envelope. A source in the tag is as wide as the job needs, which
@@ -9,7 +11,7 @@ import io.jfabric.Completion;
  * <pre>
  *                  63                 33 32     31 30      0
  * SOURCE_IN_TAG   |  context |  source  | traffic |   tag   |
- * SOURCE_IN_DATA  |       context       | traffic |   tag   |   remote data: source
+ * SOURCE_IN_DATA  |       context       | traffic |   tag   |   remote data: primitive (27-30), source
  * </pre>
  */
 public final class TagFormat {
@@ -17,6 +19,9 @@ public final class TagFormat {
   private static final int SOURCE_SHIFT = 33;
   private static final int MAX_SOURCE_BITS = 19;
   private static final long TAG_MASK = Integer.MAX_VALUE;
+  private static final int PRIMITIVE_SHIFT = 27;
+  private static final long DATA_SOURCE_MASK = (1 << PRIMITIVE_SHIFT) - 1;
+  private static final List<Traffic> KINDS = List.of(Traffic.values());
 
   private final boolean sourceInData;
   private final long sourceMask;
@@ -59,18 +64,39 @@ public final class TagFormat {
   }
 
   int sourceOf(Completion entry) {
-    return (int) (sourceInData ? entry.data() : (entry.tag() & sourceMask) >>> SOURCE_SHIFT);
+    return (int)
+        (sourceInData
+            ? entry.data() & DATA_SOURCE_MASK
+            : (entry.tag() & sourceMask) >>> SOURCE_SHIFT);
   }
 
   int tagOf(Completion entry) {
     return (int) (entry.tag() & TAG_MASK);
   }
 
-  int contextOf(Completion entry) {
-    return (int) (entry.tag() >>> contextShift);
+  int contextOf(long bits) {
+    return (int) (bits >>> contextShift);
   }
 
-  boolean isUserTraffic(Completion entry) {
-    return (entry.tag() >>> TRAFFIC_SHIFT & 3) == Traffic.USER.ordinal();
+  Traffic trafficOf(long bits) {
+    return KINDS.get((int) (bits >>> TRAFFIC_SHIFT & 3));
+  }
+
+  /** A message's tag and communicator, in MPI's terms. */
+  String describe(long bits) {
+    int context = contextOf(bits);
+    return (trafficOf(bits) == Traffic.USER ? "tag " + (bits & TAG_MASK) : "part of a collective")
+        + ", "
+        + (context == ContextIds.WORLD ? "MPI_COMM_WORLD" : "communicator " + context);
+  }
+
+  /** What a send adds to its source, under a checking tool, to name its primitive. */
+  static int primitiveBits(Element primitive) {
+    return primitive.ordinal() << PRIMITIVE_SHIFT;
+  }
+
+  /** {@link Element#BYTE} if the sender named none. */
+  static Element primitiveOf(Completion entry) {
+    return Element.values()[(int) (entry.data() >>> PRIMITIVE_SHIFT & 15)];
   }
 }

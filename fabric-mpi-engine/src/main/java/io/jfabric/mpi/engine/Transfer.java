@@ -5,6 +5,7 @@ import io.jfabric.CompletionLevel;
 import io.jfabric.ErrorCode;
 import io.jfabric.InPlaceCompletion;
 import io.jfabric.Operation;
+import io.jfabric.mpi.data.Element;
 import io.jfabric.mpi.data.Guard;
 import io.jfabric.mpi.data.Payload;
 import io.jfabric.mpi.data.TypeMap;
@@ -58,6 +59,8 @@ public final class Transfer extends Task implements Post, Matching {
   private boolean patient;
   private boolean watched;
   private @Nullable Consumer<Transfer> whenDone;
+  private int primitiveBits;
+  private @Nullable Consumer<Element> primitiveCheck;
 
   Transfer(Engine engine) {
     super(engine);
@@ -79,6 +82,16 @@ public final class Transfer extends Task implements Post, Matching {
   public void whenDone(Consumer<Transfer> action) {
     whenDone = action;
     abandon();
+  }
+
+  /** For a checking tool: has a send that is about to start tell what it is made of. */
+  public void namePrimitive(Element primitive) {
+    primitiveBits = TagFormat.primitiveBits(primitive);
+  }
+
+  /** The same for a receive: the check is told what its message is made of. */
+  public void checkPrimitive(Consumer<Element> check) {
+    primitiveCheck = check;
   }
 
   /** Starts the transfer, which must be new, or a probe that is done. */
@@ -161,7 +174,7 @@ public final class Transfer extends Task implements Post, Matching {
         posts.send(
             process,
             channel.bitsToSend(traffic, tag),
-            channel.ownSource(traffic),
+            channel.ownSource(traffic) | primitiveBits,
             segment,
             offset,
             bytes,
@@ -184,7 +197,7 @@ public final class Transfer extends Task implements Post, Matching {
           .operation()
           .send(posts.peer(process))
           .tag(channel.bitsToSend(traffic, tag))
-          .data(channel.ownSource(traffic))
+          .data(channel.ownSource(traffic) | primitiveBits)
           .level(CompletionLevel.MATCH)
           .buffer(segment, offset, bytes);
       posts.post(entry);
@@ -339,6 +352,11 @@ public final class Transfer extends Task implements Post, Matching {
     matchedSource = engine.tags().sourceOf(completion);
     matchedTag = engine.tags().tagOf(completion);
     matchedBytes = completion.length();
+    if (primitiveCheck != null) {
+      Consumer<Element> check = primitiveCheck;
+      primitiveCheck = null;
+      check.accept(TagFormat.primitiveOf(completion));
+    }
     undelivered = payload.isStaged() && !payload.tryStore(matchedBytes);
   }
 
@@ -366,6 +384,10 @@ public final class Transfer extends Task implements Post, Matching {
     }
     storeResults();
     undelivered = watched = false;
+    primitiveBits = 0;
+    if (primitiveCheck != null) {
+      primitiveCheck = null;
+    }
     payload.release();
     engine.recycle(this);
   }

@@ -212,20 +212,30 @@ public final class OpenFile extends ErrorScope {
 
   /** Reads or writes, and waits for the end. */
   public StatusState access(DataCall call, @Nullable Object buffer, int count, DatatypeState type) {
-    StatusState status = new StatusState();
-    complete(launch(call, buffer, count, type), status);
-    return status;
+    engine.enter(call.name(), bytesOf(count, type));
+    try {
+      StatusState status = new StatusState();
+      complete(launch(call, buffer, count, type), status);
+      return status;
+    } finally {
+      engine.exit();
+    }
   }
 
   /** Starts a read or write. This rank's own mistakes are raised at once. */
   public RequestState start(DataCall call, @Nullable Object buffer, int count, DatatypeState type) {
-    FileTask task = launch(call, buffer, count, type);
-    Failure refusal = task.refusal();
-    if (refusal != null) {
-      // The task goes on, to tell the other ranks. Abandoning it would report the error again.
-      throw raise(errorOf(task, refusal));
+    engine.enter(call.name(), bytesOf(count, type));
+    try {
+      FileTask task = launch(call, buffer, count, type);
+      Failure refusal = task.refusal();
+      if (refusal != null) {
+        // The task goes on, to tell the other ranks. Abandoning it would report the error again.
+        throw raise(errorOf(task, refusal));
+      }
+      return RequestState.of(this, task);
+    } finally {
+      engine.exit();
     }
-    return RequestState.of(this, task);
   }
 
   /** Begins a split collective. */
@@ -288,5 +298,10 @@ public final class OpenFile extends ErrorScope {
   @Override
   public String toString() {
     return communicator.toString();
+  }
+
+  private static long bytesOf(int count, @Nullable DatatypeState type) {
+    TypeMap layout = type == null ? null : type.committedLayout();
+    return layout == null ? 0 : Math.max(0, count) * layout.size();
   }
 }

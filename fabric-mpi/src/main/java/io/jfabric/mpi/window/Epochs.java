@@ -96,9 +96,14 @@ public final class Epochs {
   }
 
   public void fence(int assertion) {
-    checkAssertion(assertion);
-    synchronize("MPI_Win_fence");
-    fenced = (assertion & Constants.MODE_NOSUCCEED) == 0;
+    window.engine.enter("MPI_Win_fence", 0);
+    try {
+      checkAssertion(assertion);
+      synchronize("MPI_Win_fence");
+      fenced = (assertion & Constants.MODE_NOSUCCEED) == 0;
+    } finally {
+      window.engine.exit();
+    }
   }
 
   /** Ends the last epoch, with all the other ranks. */
@@ -127,16 +132,21 @@ public final class Epochs {
   }
 
   public void complete() {
-    String call = "MPI_Win_complete";
-    require(posts != null, "complete must follow start");
-    Map<Integer, Transfer> expected = requireNonNull(posts);
-    posts = null;
-    targets.flushAll(call);
-    List<Transfer> notices = new ArrayList<>(expected.values());
-    for (int target : expected.keySet()) {
-      notices.add(notice(call, Transfer.Mode.SEND, target, COMPLETED_TAG));
+    window.engine.enter("MPI_Win_complete", 0);
+    try {
+      String call = "MPI_Win_complete";
+      require(posts != null, "complete must follow start");
+      Map<Integer, Transfer> expected = requireNonNull(posts);
+      posts = null;
+      targets.flushAll(call);
+      List<Transfer> notices = new ArrayList<>(expected.values());
+      for (int target : expected.keySet()) {
+        notices.add(notice(call, Transfer.Mode.SEND, target, COMPLETED_TAG));
+      }
+      completeAll(call, notices);
+    } finally {
+      window.engine.exit();
     }
-    completeAll(call, notices);
   }
 
   public void post(@Nullable RankMap group, int assertion) {
@@ -159,65 +169,80 @@ public final class Epochs {
    * Ends the exposure epoch if its origins are done or this may wait, and returns whether it did.
    */
   public boolean endExposure(boolean waits) {
-    require(exposure != null, "waitFor and test must follow post");
-    List<Transfer> notices = requireNonNull(exposure);
-    Chooser chooser = window.engine.chooser();
-    if (chooser == null || chooser.pollsInVain()) {
-      window.engine.progress().poll("MPI_Win_test");
-    }
-    if (chooser != null) {
-      Chooser.Ticket ticket = requireNonNull(exposureTicket);
-      String call = waits ? "MPI_Win_wait" : "MPI_Win_test";
-      if (chooser.report(List.of(ticket), Chooser.Quantity.ALL, waits, call).isEmpty()) {
+    window.engine.enter(waits ? "MPI_Win_wait" : "MPI_Win_test", 0);
+    try {
+      require(exposure != null, "waitFor and test must follow post");
+      List<Transfer> notices = requireNonNull(exposure);
+      Chooser chooser = window.engine.chooser();
+      if (chooser == null || chooser.pollsInVain()) {
+        window.engine.progress().poll("MPI_Win_test");
+      }
+      if (chooser != null) {
+        Chooser.Ticket ticket = requireNonNull(exposureTicket);
+        String call = waits ? "MPI_Win_wait" : "MPI_Win_test";
+        if (chooser.report(List.of(ticket), Chooser.Quantity.ALL, waits, call).isEmpty()) {
+          return false;
+        }
+        ticket.completed();
+      } else if (!waits && !allDone(notices)) {
         return false;
       }
-      ticket.completed();
-    } else if (!waits && !allDone(notices)) {
-      return false;
+      exposure = null;
+      completeAll("MPI_Win_wait", notices);
+      return true;
+    } finally {
+      window.engine.exit();
     }
-    exposure = null;
-    completeAll("MPI_Win_wait", notices);
-    return true;
   }
 
   public void lock(int lockType, int target, int assertion) {
-    String call = "MPI_Win_lock";
-    checkAssertion(assertion);
-    checkLocksAllowed();
-    if (lockType != Constants.LOCK_EXCLUSIVE && lockType != Constants.LOCK_SHARED) {
-      throw window.fail(
-          ErrorClass.ERR_LOCKTYPE,
-          "the lock type is " + lockType + " but must be LOCK_EXCLUSIVE or LOCK_SHARED");
+    window.engine.enter("MPI_Win_lock", 0);
+    try {
+      String call = "MPI_Win_lock";
+      checkAssertion(assertion);
+      checkLocksAllowed();
+      if (lockType != Constants.LOCK_EXCLUSIVE && lockType != Constants.LOCK_SHARED) {
+        throw window.fail(
+            ErrorClass.ERR_LOCKTYPE,
+            "the lock type is " + lockType + " but must be LOCK_EXCLUSIVE or LOCK_SHARED");
+      }
+      if (!isTarget(target)) {
+        return;
+      }
+      require(
+          held.of(target).get() == UNLOCKED && !lockedAll && posts == null,
+          "an access epoch toward this rank is open already");
+      if ((assertion & Constants.MODE_NOCHECK) != 0) {
+        held.of(target).set(UNCHECKED);
+      } else if (lockType == Constants.LOCK_SHARED) {
+        lockShared(call, target);
+      } else if (locks.lockExclusive(call, target)) {
+        held.of(target).set(EXCLUSIVE);
+      }
+      if (held.of(target).get() != UNLOCKED) {
+        lockedTargets.incrementAndGet();
+      }
+      settle(call);
+    } finally {
+      window.engine.exit();
     }
-    if (!isTarget(target)) {
-      return;
-    }
-    require(
-        held.of(target).get() == UNLOCKED && !lockedAll && posts == null,
-        "an access epoch toward this rank is open already");
-    if ((assertion & Constants.MODE_NOCHECK) != 0) {
-      held.of(target).set(UNCHECKED);
-    } else if (lockType == Constants.LOCK_SHARED) {
-      lockShared(call, target);
-    } else if (locks.lockExclusive(call, target)) {
-      held.of(target).set(EXCLUSIVE);
-    }
-    if (held.of(target).get() != UNLOCKED) {
-      lockedTargets.incrementAndGet();
-    }
-    settle(call);
   }
 
   public void unlock(int target) {
-    String call = "MPI_Win_unlock";
-    if (isTarget(target)) {
-      require(
-          held.of(target).get() != UNLOCKED && !lockedAll,
-          "unlock must follow a lock of the same rank");
-      targets.flush(call, target);
-      release(call, target);
-      lockedTargets.decrementAndGet();
-      settle(call);
+    window.engine.enter("MPI_Win_unlock", 0);
+    try {
+      String call = "MPI_Win_unlock";
+      if (isTarget(target)) {
+        require(
+            held.of(target).get() != UNLOCKED && !lockedAll,
+            "unlock must follow a lock of the same rank");
+        targets.flush(call, target);
+        release(call, target);
+        lockedTargets.decrementAndGet();
+        settle(call);
+      }
+    } finally {
+      window.engine.exit();
     }
   }
 
@@ -234,32 +259,47 @@ public final class Epochs {
   }
 
   public void unlockAll() {
-    String call = "MPI_Win_unlock_all";
-    require(lockedAll, "unlockAll must follow lockAll");
-    targets.flushAll(call);
-    held.forEachUsed(target -> release(call, target));
-    lockedAll = allUnchecked = false;
-    settle(call);
+    window.engine.enter("MPI_Win_unlock_all", 0);
+    try {
+      String call = "MPI_Win_unlock_all";
+      require(lockedAll, "unlockAll must follow lockAll");
+      targets.flushAll(call);
+      held.forEachUsed(target -> release(call, target));
+      lockedAll = allUnchecked = false;
+      settle(call);
+    } finally {
+      window.engine.exit();
+    }
   }
 
   public void flush(String call, int target) {
-    if (isTarget(target)) {
-      require(
-          lockedAll || held.of(target).get() != UNLOCKED,
-          "a flush must be within a lock of its rank");
-      if (targets.isIdle(target)) {
-        window.engine.progress().poll(call);
+    window.engine.enter(call, 0);
+    try {
+      if (isTarget(target)) {
+        require(
+            lockedAll || held.of(target).get() != UNLOCKED,
+            "a flush must be within a lock of its rank");
+        if (targets.isIdle(target)) {
+          window.engine.progress().poll(call);
+        }
+        targets.flush(call, target);
+        settle(call);
       }
-      targets.flush(call, target);
-      settle(call);
+    } finally {
+      window.engine.exit();
     }
   }
 
   public void flushAll(String call) {
-    require(isPassive(), "a flush must be within a lock");
-    window.engine.progress().poll(call);
-    targets.flushAll(call);
-    settle(call);
+    window.engine.enter(call, 0);
+    try {
+      require(isPassive(), "a flush must be within a lock");
+      window.engine.progress().poll(call);
+      targets.flushAll(call);
+      settle(call);
+    } finally {
+      window.engine.exit();
+    }
   }
 
   /**

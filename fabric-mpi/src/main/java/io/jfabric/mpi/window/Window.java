@@ -221,9 +221,14 @@ public final class Window extends ErrorScope {
     if (place == null) {
       return null;
     }
-    RemoteAccess access = targets.access(call);
-    bindSource(access.operand(), origin, count, type, place);
-    return access.write(place);
+    engine.enter(call, place.bytes());
+    try {
+      RemoteAccess access = targets.access(call);
+      bindSource(access.operand(), origin, count, type, place);
+      return access.write(place);
+    } finally {
+      engine.exit();
+    }
   }
 
   public @Nullable RemoteAccess get(
@@ -231,9 +236,14 @@ public final class Window extends ErrorScope {
     if (place == null) {
       return null;
     }
-    RemoteAccess access = targets.access(call);
-    bindResult(access, origin, count, type, place);
-    return access.read(place);
+    engine.enter(call, place.bytes());
+    try {
+      RemoteAccess access = targets.access(call);
+      bindResult(access, origin, count, type, place);
+      return access.read(place);
+    } finally {
+      engine.exit();
+    }
   }
 
   /** Fetches if there is a result type. */
@@ -250,21 +260,26 @@ public final class Window extends ErrorScope {
     if (place == null) {
       return null;
     }
-    Operator operator = OpState.predefined(this, op, place.type());
-    if (operator == Operator.NO_OP && resultType == null) {
-      throw fail(ErrorClass.ERR_OP, "NO_OP is only for calls that fetch");
+    engine.enter(call, place.bytes());
+    try {
+      Operator operator = OpState.predefined(this, op, place.type());
+      if (operator == Operator.NO_OP && resultType == null) {
+        throw fail(ErrorClass.ERR_OP, "NO_OP is only for calls that fetch");
+      }
+      RemoteAccess access = targets.access(call);
+      if (operator != Operator.NO_OP) {
+        checkSameElement(type, place);
+        bindSource(access.operand(), origin, count, type, place);
+      }
+      if (resultType != null) {
+        checkSameElement(resultType, place);
+        bindResult(access, result, resultCount, resultType, place);
+        access.operand().detachFrom(access.result());
+      }
+      return accumulator.start(call, access, place, operator, resultType != null);
+    } finally {
+      engine.exit();
     }
-    RemoteAccess access = targets.access(call);
-    if (operator != Operator.NO_OP) {
-      checkSameElement(type, place);
-      bindSource(access.operand(), origin, count, type, place);
-    }
-    if (resultType != null) {
-      checkSameElement(resultType, place);
-      bindResult(access, result, resultCount, resultType, place);
-      access.operand().detachFrom(access.result());
-    }
-    return accumulator.start(call, access, place, operator, resultType != null);
   }
 
   public @Nullable RemoteAccess compareAndSwap(
@@ -277,18 +292,23 @@ public final class Window extends ErrorScope {
     if (place == null) {
       return null;
     }
-    Element element = place.type().element();
-    if (element == null
-        || element.isPair()
-        || element.isComplex()
-        || place.bytes() != element.packedBytes()) {
-      throw fail(ErrorClass.ERR_TYPE, "a compare-and-swap takes the datatype of one primitive");
+    engine.enter(call, place.bytes());
+    try {
+      Element element = place.type().element();
+      if (element == null
+          || element.isPair()
+          || element.isComplex()
+          || place.bytes() != element.packedBytes()) {
+        throw fail(ErrorClass.ERR_TYPE, "a compare-and-swap takes the datatype of one primitive");
+      }
+      RemoteAccess access = targets.access(call);
+      bindResult(access, result, 1, type, place);
+      bindSource(access.operand(), origin, 1, type, place).detachFrom(access.result());
+      bindSource(access.compare(), compare, 1, type, place).detachFrom(access.result());
+      return accumulator.start(call, access, place, null, true);
+    } finally {
+      engine.exit();
     }
-    RemoteAccess access = targets.access(call);
-    bindResult(access, result, 1, type, place);
-    bindSource(access.operand(), origin, 1, type, place).detachFrom(access.result());
-    bindSource(access.compare(), compare, 1, type, place).detachFrom(access.result());
-    return accumulator.start(call, access, place, null, true);
   }
 
   private Payload bindSource(

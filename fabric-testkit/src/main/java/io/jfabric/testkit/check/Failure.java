@@ -1,5 +1,6 @@
 package io.jfabric.testkit.check;
 
+import io.jfabric.sim.SimulationException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +13,18 @@ import org.jspecify.annotations.Nullable;
 public record Failure(String report, @Nullable Throwable cause, String signature) {
   boolean isLike(Failure other) {
     return signature.equals(other.signature);
+  }
+
+  /**
+   * Where the threads of a deadlock stand depends on the schedule, as on whether sends are
+   * buffered.
+   */
+  boolean isLikeButForItsLines(Failure other) {
+    return isLike(other) || (isDeadlock() && other.isDeadlock());
+  }
+
+  private boolean isDeadlock() {
+    return signature.startsWith(SimulationException.Kind.DEADLOCK.toString());
   }
 
   Failure and(String remark) {

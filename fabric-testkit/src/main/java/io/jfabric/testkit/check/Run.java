@@ -1,6 +1,9 @@
 package io.jfabric.testkit.check;
 
+import static java.util.Objects.requireNonNull;
+
 import io.jfabric.Job;
+import io.jfabric.Profiler;
 import io.jfabric.core.observe.Observer;
 import io.jfabric.core.observe.Policy;
 import io.jfabric.launch.load.ProgramClasses;
@@ -17,9 +20,11 @@ import io.jfabric.tools.misuse.BufferMisuse;
 import io.jfabric.tools.misuse.Findings;
 import io.jfabric.tools.misuse.Leftovers;
 import io.jfabric.tools.picture.Platform;
-import io.jfabric.tools.picture.Recording;
+import io.jfabric.tools.picture.Subject;
+import io.jfabric.tools.profile.Recording;
 import io.jfabric.tools.watch.Ledger;
 import io.jfabric.tools.watch.Listener;
+import io.jfabric.tools.watch.Observers;
 import io.jfabric.tools.watch.Site;
 import io.jfabric.tools.watch.Stacks;
 import io.jfabric.tools.watch.Words;
@@ -92,7 +97,7 @@ public final class Run {
     findings = new Findings(trial.ranks, trial.strict);
     leftovers = new Leftovers(findings, here);
     recording = purpose.repeats() ? null : trial.recordings.get();
-    observed = findsLines || recording != null;
+    observed = findsLines;
 
     List<Listener> listeners = new ArrayList<>(List.of(schedule));
     if (checks) {
@@ -102,7 +107,7 @@ public final class Run {
       listeners.add(posts);
     }
     if (recording != null) {
-      listeners.add(recording);
+      recording.begin(() -> simulation().now().toNanos(), isUsers);
     }
     if (controller != null) {
       listeners.add(controller);
@@ -122,13 +127,23 @@ public final class Run {
     return simulation;
   }
 
-  /** The machine, as the page describes it. */
-  public Platform platform() {
-    return new Platform(
-        simulation.machine().name() + ", seed " + simulation.seed(),
-        simulation.linkStatistics().stream()
-            .map(link -> new Platform.Link(link.name(), link.busyTime().toNanos(), link.bytes()))
-            .toList());
+  /** What a page, a trace or the figures show of a run that was recorded. */
+  public Subject subject(String program) {
+    Recording recorded = requireNonNull(recording);
+    Platform machine =
+        new Platform(
+            simulation.machine().name() + ", seed " + simulation.seed(),
+            simulation.linkStatistics().stream()
+                .map(
+                    link -> new Platform.Link(link.name(), link.busyTime().toNanos(), link.bytes()))
+                .toList());
+    return new Subject(
+        program,
+        machine,
+        recorded.profile(),
+        failure == null ? null : failure.report(),
+        recorded.faults(),
+        List.of());
   }
 
   public Optional<Failure> failure() {
@@ -273,7 +288,14 @@ public final class Run {
   private final class Probes implements Instruments {
     @Override
     public @Nullable Observer observer(int rank) {
-      return observed ? ledger.observer(rank) : null;
+      return Observers.of(
+          observed ? ledger.observer(rank) : null,
+          recording == null ? null : recording.newObserver(rank));
+    }
+
+    @Override
+    public @Nullable Profiler profiler(int rank) {
+      return recording == null ? null : recording.profiler(rank);
     }
 
     @Override
@@ -292,14 +314,14 @@ public final class Run {
         RankCalls.stopClock();
       }
       if (recording != null) {
-        recording.threadBlocked(rank, waitingFor, nanos);
+        recording.threadBlocked(waitingFor, nanos);
       }
     }
 
     @Override
     public void threadResumed(int rank, long nanos) {
       if (recording != null) {
-        recording.threadResumed(nanos);
+        recording.threadResumed(rank, nanos);
       }
     }
 

@@ -39,7 +39,8 @@ final class Schedule implements Interference, Listener {
     FAULT,
     MATCH,
     REFUSAL,
-    DELAY
+    DELAY,
+    WITHHELD
   }
 
   private record Series(Kind kind, int detail, int from, int to) {}
@@ -175,6 +176,16 @@ final class Schedule implements Interference, Listener {
     public long eagerLimitBytes(long configuredBytes) {
       synchronized (Schedule.this) {
         return make(UNBUFFERED, () -> "sends are not buffered") ? -1 : configuredBytes;
+      }
+    }
+
+    @Override
+    public boolean withholdsReceives() {
+      synchronized (Schedule.this) {
+        return make(
+            new Choice(new Series(Kind.WITHHELD, 0, 0, 0), 0),
+            () ->
+                "the buffer of a non-blocking receive holds garbage until its request is complete");
       }
     }
 

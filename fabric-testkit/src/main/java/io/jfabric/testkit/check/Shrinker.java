@@ -1,5 +1,6 @@
 package io.jfabric.testkit.check;
 
+import io.jfabric.tools.watch.Site;
 import io.jfabric.tools.watch.Words;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,11 +28,13 @@ final class Shrinker {
   private final Rerun rerun;
   private final Failure failure;
   private Map<Schedule.Choice, Supplier<String>> needed = Map.of();
+  private Failure latest;
   private int runs;
   private long events;
 
   Shrinker(Failure failure, Rerun rerun) {
     this.failure = failure;
+    latest = failure;
     this.rerun = rerun;
   }
 
@@ -42,7 +45,10 @@ final class Shrinker {
     }
     int before = needed.size();
     if (before == 0 || failsWith(_ -> false)) {
-      return "It fails without any delay or fault too.";
+      return "It fails without any delay or fault too"
+          + (latest.isLike(failure)
+              ? "."
+              : ", at " + String.join(" and ", Site.linesIn(latest.signature())) + ".");
     }
     boolean minimal = shrink();
     StringJoiner text = new StringJoiner("\n  ");
@@ -88,9 +94,10 @@ final class Shrinker {
     Run run = rerun.with(allowed);
     runs++;
     events += run.simulation().events() + (long) EVENTS_TO_START_A_RANK * run.simulation().ranks();
-    boolean fails = run.failure().filter(failure::isLike).isPresent();
+    boolean fails = run.failure().filter(failure::isLikeButForItsLines).isPresent();
     if (fails) {
       needed = run.schedule.made();
+      latest = run.failure().orElseThrow();
     }
     return fails;
   }

@@ -3,7 +3,7 @@ package io.jfabric.testkit.check;
 import io.jfabric.launch.load.ProgramClasses;
 import io.jfabric.sim.FaultScript;
 import io.jfabric.sim.Simulation;
-import io.jfabric.tools.picture.Recording;
+import io.jfabric.tools.profile.Recording;
 import io.jfabric.tools.watch.Words;
 import java.util.Optional;
 import java.util.function.Consumer;

@@ -192,7 +192,7 @@ final class ExploredRun implements Controller {
   }
 
   @Override
-  public void waitEnded(Wait wait, long nanos) {
+  public void waitEnded(Wait wait) {
     Actor actor = causality.actor();
     actor.waits = Math.max(0, actor.waits - 1);
     causality.learn(causality.current());

@@ -43,7 +43,8 @@ final class Receive {
   }
 
   boolean takes(Send send) {
-    return post.takesTagOf(send.post) && (source == null || source.equals(send.route.from()));
+    return post.envelope.takes(send.post.envelope)
+        && (source == null || source.equals(send.route.from()));
   }
 
   String describeMatch(Send send) {

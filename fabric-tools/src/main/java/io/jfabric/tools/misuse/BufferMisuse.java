@@ -20,8 +20,11 @@ import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 
-/** Finds send buffers that change in flight, and receive buffers that overlap. */
+/** Finds buffers that change in flight, and receive buffers that overlap. */
 public final class BufferMisuse implements Listener {
+  /** A large buffer often takes short messages, so only its start is watched. */
+  private static final long MAX_RECEIVE_BYTES = 256 << 10;
+
   /** An array, or a rank's native memory. Arrays are equal only to themselves. */
   private record Memory(int rank, Optional<Object> array) {}
 
@@ -49,6 +52,9 @@ public final class BufferMisuse implements Listener {
     if (post.verb == Verb.SEND || post.verb == Verb.WRITE) {
       Contents.hash(buffers).ifPresent(hash -> hashes.put(post, hash));
     } else if (post.verb == Verb.RECEIVE || post.verb == Verb.READ) {
+      if (post.verb == Verb.RECEIVE && !post.envelope.internal()) {
+        Contents.hash(buffers, MAX_RECEIVE_BYTES).ifPresent(hash -> hashes.put(post, hash));
+      }
       for (int part = 0; part < buffers.parts(); part++) {
         MemorySegment segment = buffers.segment(part);
         long start = segment.address() + buffers.offset(part);
@@ -61,8 +67,19 @@ public final class BufferMisuse implements Listener {
   }
 
   @Override
+  public void filling(Post receive, OperationView view) {
+    Long before = hashes.remove(receive);
+    if (before != null
+        && Contents.hash(view.buffers(), MAX_RECEIVE_BYTES).orElse(before) != before) {
+      findings.error(
+          receive.rank,
+          () -> "the buffer of " + receive + " was written while the receive was pending");
+    }
+  }
+
+  @Override
   public void completed(Post post, OperationView view, boolean succeeded, long nanos) {
-    Long before = hashes.get(post);
+    Long before = post.verb == Verb.RECEIVE ? null : hashes.get(post);
     OptionalLong after =
         before != null && succeeded ? Contents.hash(view.buffers()) : OptionalLong.empty();
     if (after.isPresent() && !Objects.equals(before, after.getAsLong())) {
@@ -98,6 +115,8 @@ public final class BufferMisuse implements Listener {
       return;
     }
     Range other = below.getValue();
+    hashes.remove(range.post); // Each would seem to be written by the program.
+    hashes.remove(other.post);
     long bytes = Math.min(range.end, other.end) - Math.max(range.start, other.start);
     findings.error(
         range.post.rank,

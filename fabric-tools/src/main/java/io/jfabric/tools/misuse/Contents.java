@@ -15,12 +15,17 @@ public final class Contents {
 
   /** Empty if the memory is freed, or confined to another thread. */
   public static OptionalLong hash(Buffers buffers) {
+    return hash(buffers, Long.MAX_VALUE);
+  }
+
+  /** Of so many bytes at the start of each part. */
+  static OptionalLong hash(Buffers buffers, long mostBytes) {
     long hash = 0;
     try {
       for (int part = 0; part < buffers.parts(); part++) {
         MemorySegment segment = buffers.segment(part);
         long at = buffers.offset(part);
-        long end = at + buffers.length(part);
+        long end = at + Math.min(buffers.length(part), mostBytes);
         for (; at + Long.BYTES <= end; at += Long.BYTES) {
           hash = Long.rotateLeft(hash ^ segment.get(JAVA_LONG_UNALIGNED, at), 29) * ODD;
         }

@@ -9,35 +9,51 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 
-/** The misuse of one run. Errors fail it; warnings are of what is legal but untidy. */
+/** The misuse of one run. Errors fail it; warnings are of what is legal but untidy. Thread-safe. */
 public final class Findings {
   private static final int MAX_PER_RANK = 16;
 
   private final int ranks;
   private final boolean strict;
+  private final Runnable onError;
   private final Map<Integer, Set<String>> errors = new TreeMap<>();
   private final Map<Integer, Set<String>> warnings = new TreeMap<>();
 
   /** If it is strict, warnings count as errors. */
   public Findings(int ranks, boolean strict) {
+    this(ranks, strict, () -> {});
+  }
+
+  /** The same, with an action that follows each error. */
+  public Findings(int ranks, boolean strict, Runnable onError) {
+    this.onError = onError;
     this.ranks = ranks;
     this.strict = strict;
   }
 
-  public void error(int rank, Supplier<String> text) {
+  public synchronized void error(int rank, Supplier<String> text) {
     add(errors, rank, text);
+    onError.run();
   }
 
-  public void warning(int rank, Supplier<String> text) {
+  public synchronized void warning(int rank, Supplier<String> text) {
     add(strict ? errors : warnings, rank, text);
   }
 
-  public List<String> errors() {
+  public synchronized List<String> errors() {
     return folded(errors);
   }
 
-  public List<String> warnings() {
+  public synchronized List<String> warnings() {
     return folded(warnings);
+  }
+
+  public synchronized List<String> errorsOf(int rank) {
+    return List.copyOf(errors.getOrDefault(rank, Set.of()));
+  }
+
+  public synchronized List<String> warningsOf(int rank) {
+    return List.copyOf(warnings.getOrDefault(rank, Set.of()));
   }
 
   private static void add(Map<Integer, Set<String>> all, int rank, Supplier<String> text) {

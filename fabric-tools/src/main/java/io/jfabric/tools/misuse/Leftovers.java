@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
 /** Finds what is left at the end, and passes on what the layers above have found. */
 public final class Leftovers implements Listener {
   /** The label under which MPI drops the messages that nobody received. */
-  private static final String SWEEP = "MPI_Finalize";
+  public static final String SWEEP = "MPI_Finalize";
 
   private record Opened(int rank, Site site) {}
 
@@ -98,7 +98,7 @@ public final class Leftovers implements Listener {
     }
   }
 
-  private static String neverReceived(Post send) {
+  public static String neverReceived(Object send) {
     return "the message of " + send + " was never received";
   }
 }

@@ -1,103 +1,146 @@
 package io.jfabric.tools.picture;
 
-import java.util.Arrays;
+import io.jfabric.tools.profile.AlignedLog;
+import io.jfabric.tools.profile.CriticalPath;
+import io.jfabric.tools.profile.Density;
+import io.jfabric.tools.profile.Messages.Message;
+import io.jfabric.tools.profile.Profile;
+import io.jfabric.tools.profile.Span;
+import io.jfabric.tools.profile.Timeline;
+import io.jfabric.tools.watch.Words;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
-import java.util.stream.Stream;
 
-/** The JSON from which the page's script draws the timeline and the matrix. */
+/** The JSON from which the page's script draws the timeline of any ranks, and the matrix. */
 final class PageData {
-  private static final int MAX_NAMES = 10_000;
-  private static final int MAX_NAME_CHARS = 160;
-  private static final int MAX_FAULTS = 1_000;
-  private static final int MAX_BARS = 512;
+  private static final int MAX_NAMES = 20_000;
+  private static final int MAX_SPANS = 160_000;
+  private static final int MIN_SPANS_PER_RANK = 12;
+  private static final int MAX_MESSAGES = 50_000;
+  private static final int MAX_SEGMENTS = 20_000;
+  private static final int MATRIX_SIDE = 128;
 
+  /** A sentence for each thing that the pictures lack. */
+  final List<String> cuts = new ArrayList<>();
+
+  private final Subject run;
+  private final Profile profile;
   private final Map<String, Integer> names = new LinkedHashMap<>(Map.of("(name left out)", 0));
+  private long droppedUpToNanos = -1;
 
-  private PageData() {}
-
-  static String of(Recording recording) {
-    return new PageData().json(recording);
+  PageData(Subject run) {
+    this.run = run;
+    profile = run.profile();
   }
 
-  private String json(Recording recording) {
-    Timeline timeline = recording.page;
-    Map<String, Object> fields = new LinkedHashMap<>();
-    fields.put("ranks", recording.ranks);
-    fields.put("rows", timeline.ranks);
-    fields.put("end", Math.max(1, Math.min(recording.endNanos, timeline.fullAtNanos)));
-    fields.put(
-        "spans",
-        array(
-            timeline.spans.stream()
-                .map(
-                    s ->
-                        numbers(
-                            s.rank(),
-                            s.start(),
-                            s.end() - s.start(),
-                            s.activity().ordinal(),
-                            index(s.name()),
-                            s.peer()))));
-    fields.put(
-        "messages",
-        array(
-            timeline.messages.stream()
-                .map(
-                    m ->
-                        numbers(
-                            m.from(),
-                            m.to(),
-                            m.start(),
-                            m.end() - m.start(),
-                            m.bytes(),
-                            index(m.name())))));
-    fields.put(
-        "faults",
-        array(
-            recording.faults.stream()
-                .limit(MAX_FAULTS)
-                .map(f -> numbers(f.nanos(), index(f.text())))));
-    fields.put("names", array(names.keySet().stream().map(Escapes::json)));
-    fields.put("ranksPerCell", recording.ranksPerCell);
-    fields.put("matrix", array(Stream.of(recording.bytesByCell).map(PageData::numbers)));
-    int ranksPerBar = Math.ceilDiv(recording.ranks, MAX_BARS);
-    fields.put("ranksPerBar", ranksPerBar);
-    fields.put("total", Math.max(1, recording.endNanos));
-    fields.put("computing", means(recording.computingNanos, ranksPerBar));
-    fields.put("waiting", means(recording.waitingNanos, ranksPerBar));
-    fields.put("ends", numbers(Arrays.copyOf(recording.endNanosByRank, timeline.ranks)));
-    return fields.entrySet().stream()
-        .map(field -> Escapes.json(field.getKey()) + ":" + field.getValue())
-        .collect(Collectors.joining(",\n", "{", "}"));
+  String json() {
+    int ranksPerCell = Math.ceilDiv(profile.ranks, MATRIX_SIDE);
+    List<Message> messages = profile.messages.all();
+    Json data =
+        new Json()
+            .with("ranks", profile.ranks)
+            .with("simulated", profile.simulated)
+            .with("end", Math.max(1, profile.nanos))
+            .with("logs", profile.logs.stream().map(this::rank).toList())
+            .with("messages", messages.stream().limit(MAX_MESSAGES).map(this::message).toList())
+            .with("path", path())
+            .with(
+                "faults",
+                run.faults().stream().map(f -> new long[] {f.nanos(), index(f.text())}).toList())
+            .with("ranksPerCell", ranksPerCell)
+            .with("matrix", matrix(ranksPerCell))
+            .with("names", List.copyOf(names.keySet()));
+    if (droppedUpToNanos >= 0) {
+      cuts.add(
+          "After the start of the run, the timeline shows spans of up to "
+              + Words.time(droppedUpToNanos)
+              + " only by their share of the time.");
+    }
+    if (profile.dropsMessages() || messages.size() > MAX_MESSAGES) {
+      cuts.add("The timeline has only the first messages.");
+    }
+    if (ranksPerCell > 1) {
+      cuts.add("A cell of the matrix adds up " + ranksPerCell + " ranks each way.");
+    }
+    return data.toString();
+  }
+
+  private Json rank(AlignedLog log) {
+    Timeline timeline =
+        log.timeline().copy(Math.max(MIN_SPANS_PER_RANK, MAX_SPANS / profile.ranks));
+    droppedUpToNanos = Math.max(droppedUpToNanos, timeline.droppedUpToNanos());
+    Density density = timeline.density();
+    return new Json()
+        .with("rank", log.rank())
+        .with("start", log.startNanos())
+        .with("end", log.endNanos())
+        .with("computing", profile.computingNanos(log))
+        .with("waiting", log.waitingNanos())
+        .with("spans", timeline.spans().stream().map(span -> span(log, span)).toList())
+        .with("bin", density.binNanos())
+        .with(
+            "density",
+            IntStream.range(0, density.isEmpty() ? 0 : Density.CHANNELS)
+                .mapToObj(channel -> shades(density, channel))
+                .toList());
+  }
+
+  private long[] span(AlignedLog log, Span span) {
+    return new long[] {
+      log.time(span.start()),
+      span.nanos(),
+      span.activity().ordinal(),
+      index(log.nameOf(span)),
+      index(log.siteOf(span)),
+      log.peerOf(span)
+    };
+  }
+
+  /** A letter for each bin, from a for none of its time to z for all. */
+  private static String shades(Density density, int channel) {
+    StringBuilder letters = new StringBuilder();
+    for (int bin = 0; bin < density.bins(); bin++) {
+      letters.append((char) ('a' + Math.round(25 * density.share(channel, bin))));
+    }
+    return letters.toString();
+  }
+
+  private long[] message(Message message) {
+    return new long[] {
+      message.from(),
+      message.to(),
+      message.start(),
+      message.end() - message.start(),
+      message.bytes(),
+      index(message.name())
+    };
+  }
+
+  private List<long[]> path() {
+    return profile.criticalPath.segments.stream()
+        .sorted(Comparator.comparingLong((CriticalPath.Segment each) -> each.start() - each.end()))
+        .limit(MAX_SEGMENTS)
+        .map(each -> new long[] {each.rank(), each.start(), each.end() - each.start()})
+        .toList();
+  }
+
+  private List<long[]> matrix(int ranksPerCell) {
+    int side = Math.ceilDiv(profile.ranks, ranksPerCell);
+    long[][] cells = new long[side][side];
+    for (Profile.Pair pair : profile.trafficBytes) {
+      cells[pair.from() / ranksPerCell][pair.to() / ranksPerCell] += pair.amount();
+    }
+    return List.of(cells);
   }
 
   private int index(String name) {
-    String brief =
-        name.length() > MAX_NAME_CHARS ? name.substring(0, MAX_NAME_CHARS) + "..." : name;
     if (names.size() < MAX_NAMES) {
-      names.putIfAbsent(brief, names.size());
+      names.putIfAbsent(name, names.size());
     }
-    return names.getOrDefault(brief, 0);
-  }
-
-  private static String means(long[] values, int perGroup) {
-    return numbers(
-        IntStream.iterate(0, first -> first < values.length, first -> first + perGroup)
-            .mapToObj(
-                first -> Arrays.stream(values, first, Math.min(values.length, first + perGroup)))
-            .mapToLong(group -> Math.round(group.average().orElseThrow()))
-            .toArray());
-  }
-
-  private static String numbers(long... values) {
-    return array(LongStream.of(values).mapToObj(Long::toString));
-  }
-
-  private static String array(Stream<String> items) {
-    return items.collect(Collectors.joining(",", "[", "]"));
+    return names.getOrDefault(name, 0);
   }
 }

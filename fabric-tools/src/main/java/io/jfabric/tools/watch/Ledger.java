@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.jfabric.Address;
 import io.jfabric.Endpoint;
 import io.jfabric.ErrorCode;
+import io.jfabric.Layer;
 import io.jfabric.core.observe.MessageView;
 import io.jfabric.core.observe.Observer;
 import io.jfabric.core.observe.OperationView;
@@ -78,6 +79,10 @@ public final class Ledger {
     return List.copyOf(account(rank).pending.values());
   }
 
+  public synchronized Optional<Post> postOf(int rank, OperationView view) {
+    return Optional.ofNullable(account(rank).pending.get(view));
+  }
+
   public synchronized Optional<Post> latest(int rank) {
     return Optional.ofNullable(account(rank).latest);
   }
@@ -145,9 +150,22 @@ public final class Ledger {
 
   private final class RankObserver implements Observer {
     private final int rank;
+    private @Nullable Layer layer;
 
     RankObserver(int rank) {
       this.rank = rank;
+    }
+
+    @Override
+    public void layer(Layer described) {
+      layer = described;
+    }
+
+    @Override
+    public void filling(OperationView view, MessageView message) {
+      record(
+          () ->
+              postOf(rank, view).ifPresent(post -> tell(listener -> listener.filling(post, view))));
     }
 
     @Override
@@ -166,11 +184,13 @@ public final class Ledger {
       Site site = here.get();
       record(
           () -> {
-            Post post = new Post(rank, view, rankOf(view.peerAddress()), nanos, site);
+            Post post =
+                new Post(
+                    rank, view, Envelope.of(view, layer), rankOf(view.peerAddress()), nanos, site);
             Account account = account(rank);
             account.pending.put(view, post);
             account.latest = post;
-            if (post.verb == Verb.SEND) {
+            if (post.verb == Verb.SEND && post.peer != Post.ANY) {
               account.unnumbered.add(post);
             }
             tell(listener -> listener.posted(post, view));
@@ -195,6 +215,9 @@ public final class Ledger {
           () -> {
             Post send = sendOf(message, rank, true);
             Post receive = account(rank).pending.get(view);
+            if (receive != null) {
+              tell(listener -> listener.took(receive, message));
+            }
             if (send != null && receive != null) {
               receive.partner = send.rank;
               tell(listener -> listener.matched(send, receive, nanos));
@@ -243,12 +266,11 @@ public final class Ledger {
 
     @Override
     public void unblocked() {
-      long nanos = clock.getAsLong();
       record(
           () -> {
             Wait wait = waits.remove(Thread.currentThread());
             if (wait != null) {
-              tell(listener -> listener.waitEnded(wait, nanos));
+              tell(listener -> listener.waitEnded(wait));
             }
           });
     }

@@ -1,9 +1,10 @@
 package io.jfabric.tools.watch;
 
 import io.jfabric.Endpoint;
+import io.jfabric.core.observe.MessageView;
 import io.jfabric.core.observe.OperationView;
 
-/** Hears from a {@link Ledger}, one call at a time, until the run ends. Times are virtual. */
+/** Hears from a {@link Ledger}, one call at a time, until the run ends. */
 public interface Listener {
   /** The view is valid until the operation has ended. */
   default void posted(Post post, OperationView view) {}
@@ -14,11 +15,17 @@ public interface Listener {
   /** The operation is gone without a completion. */
   default void dropped(Post post) {}
 
+  /** A receive is about to take a message, of which nothing is in its buffer yet. */
+  default void filling(Post receive, OperationView view) {}
+
+  /** A receive or a peek has taken a message, whose send the ledger need not have seen. */
+  default void took(Post receive, MessageView message) {}
+
   default void matched(Post send, Post receive, long nanos) {}
 
   default void waitBegan(Wait wait) {}
 
-  default void waitEnded(Wait wait, long nanos) {}
+  default void waitEnded(Wait wait) {}
 
   default void opened(int rank, Endpoint endpoint) {}
 

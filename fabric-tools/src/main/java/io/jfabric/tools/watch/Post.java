@@ -4,16 +4,23 @@ import io.jfabric.Address;
 import io.jfabric.Endpoint;
 import io.jfabric.core.observe.OperationView;
 import io.jfabric.internal.Verb;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** An operation that a rank has posted. Unlike the core's view of it, it may be kept. */
 public final class Post {
-  /** The peer of a receive from any source. */
+  /** The peer of a receive from any source, and one whose rank is not known. */
   public static final int ANY = -1;
+
+  private static final Pattern NAMED_BY_ADDRESS = Pattern.compile("the endpoint <([^>]+)>");
 
   public final int rank;
   public final Verb verb;
   public final int peer;
+  public final @Nullable Address peerAddress;
+  public final Envelope envelope;
   public final boolean tagged;
   public final long tag;
   public final long ignore;
@@ -29,14 +36,16 @@ public final class Post {
   int partner;
   boolean kept;
 
-  Post(int rank, OperationView view, int peer, long nanos, Site site) {
+  Post(int rank, OperationView view, Envelope envelope, int peer, long nanos, Site site) {
     this.rank = rank;
     this.view = view;
+    this.envelope = envelope;
     this.peer = peer;
     this.nanos = nanos;
     this.site = site;
     Endpoint endpoint = view.endpoint();
     from = endpoint == null ? null : endpoint.address();
+    peerAddress = view.peerAddress();
     verb = view.verb();
     tagged = view.isTagged();
     tag = view.tag();
@@ -56,26 +65,35 @@ public final class Post {
     return kept;
   }
 
-  /** Whether this receive would take a message, if it came from the right rank to the right one. */
-  public boolean takesTagOf(Post send) {
-    return tagged == send.tagged && (!tagged || ((tag ^ send.tag) & ~ignore) == 0);
-  }
-
   /** In the terms of the layer that posted it, if that gave a label. */
   public String name() {
-    if (label != null) {
-      return label.toString();
-    }
-    String who = peer == ANY ? "any rank" : "rank " + peer;
-    String tags =
-        tagged
-            ? ", tag " + number(tag) + (ignore == 0 ? "" : ", ignore 0x" + Long.toHexString(ignore))
-            : "";
-    return switch (verb) {
-      case RECEIVE, READ -> verb + "(from " + who + tags + ", " + bytes + " bytes)";
-      case SEND, WRITE, ATOMIC -> verb + "(to " + who + tags + ", " + bytes + " bytes)";
-      case ADD_TO_COUNTER, SET_COUNTER -> verb.toString();
-    };
+    return label != null
+        ? label.toString()
+        : nameOf(verb, peer == ANY ? nameOf(peerAddress) : "rank " + peer, envelope, bytes);
+  }
+
+  /** The same for an operation that no ledger has seen. */
+  public static String nameOf(OperationView view) {
+    Object label = view.label();
+    return label != null
+        ? label.toString()
+        : nameOf(
+            view.verb(), nameOf(view.peerAddress()), Envelope.of(view, null), view.lengthBytes());
+  }
+
+  /** A text in which the peers that had only an address have their ranks. */
+  public static String withRanks(String text, Map<String, Integer> ranksByAddress) {
+    return NAMED_BY_ADDRESS
+        .matcher(text)
+        .replaceAll(
+            peer -> {
+              Integer rank = ranksByAddress.get(peer.group(1));
+              return rank == null ? Matcher.quoteReplacement(peer.group()) : "rank " + rank;
+            });
+  }
+
+  public static String number(long tag) {
+    return tag >>> 32 == 0 ? Long.toString(tag) : "0x" + Long.toHexString(tag);
   }
 
   @Override
@@ -83,7 +101,22 @@ public final class Post {
     return name() + " at " + site;
   }
 
-  private static String number(long tag) {
-    return tag >>> 32 == 0 ? Long.toString(tag) : "0x" + Long.toHexString(tag);
+  private static String nameOf(@Nullable Address peer) {
+    return peer == null ? "any rank" : "the endpoint <" + peer + ">";
+  }
+
+  private static String nameOf(Verb verb, String who, Envelope envelope, long bytes) {
+    long ignore = envelope.ignore();
+    String tags =
+        envelope.tagged()
+            ? ", tag "
+                + number(envelope.tag())
+                + (ignore == 0 ? "" : ", ignore 0x" + Long.toHexString(ignore))
+            : "";
+    return switch (verb) {
+      case RECEIVE, READ -> verb + "(from " + who + tags + ", " + bytes + " bytes)";
+      case SEND, WRITE, ATOMIC -> verb + "(to " + who + tags + ", " + bytes + " bytes)";
+      case ADD_TO_COUNTER, SET_COUNTER -> verb.toString();
+    };
   }
 }

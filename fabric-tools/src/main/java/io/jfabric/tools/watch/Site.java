@@ -11,6 +11,11 @@ public final class Site {
   public static final Site UNKNOWN = new Site(List::of, _ -> false);
 
   private static final Pattern SOURCE_LINE = Pattern.compile("\\([^():]+:\\d+\\)");
+  private static final Pattern PLATFORM =
+      Pattern.compile("(java|javax|jdk|sun|com\\.sun|org\\.slf4j|ch\\.qos\\.logback)\\.");
+  private static final Pattern LIBRARY =
+      Pattern.compile(
+          "(mpi|io\\.jfabric)\\.[^.]+|io\\.jfabric\\.(core|internal|launch|log|mpi\\.[a-z]+|mpj|run|tools|transports)\\..*");
 
   private final Supplier<List<StackTraceElement>> stack;
   private final Predicate<StackTraceElement> isUsers;
@@ -39,13 +44,24 @@ public final class Site {
     return stack.get().stream()
         .takeWhile(isUsers.negate())
         .reduce((_, outer) -> outer)
-        .map(
-            frame ->
-                frame.getClassName().replaceFirst(".*\\.(Core|Sim(?=Job)|Rank(?=Calls))?", "")
-                    + "."
-                    + frame.getMethodName())
-        .map(call -> call.replace("Calls.sleep", "Thread.sleep"))
+        .map(Site::callOf)
         .orElse("its own code");
+  }
+
+  /** The name of a method as a program knows it, which is its interface's. */
+  public static String callOf(StackTraceElement frame) {
+    String type =
+        frame.getClassName().replaceFirst(".*\\.(Core|(Sim|Launched)(?=Job)|Rank(?=Calls))?", "");
+    return (type + "." + frame.getMethodName()).replace("Calls.sleep", "Thread.sleep");
+  }
+
+  /** Whether a frame is the user's, where no class loader of ours can tell. */
+  public static boolean isUsersOnRealRank(StackTraceElement frame) {
+    return !isLibrarys(frame) && !PLATFORM.matcher(frame.getClassName()).lookingAt();
+  }
+
+  public static boolean isLibrarys(StackTraceElement frame) {
+    return LIBRARY.matcher(frame.getClassName()).matches();
   }
 
   /** In the form of a stack trace, which an IDE turns into a link. */

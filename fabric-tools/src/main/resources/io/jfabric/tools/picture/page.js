@@ -3,7 +3,11 @@ const byId = id => document.getElementById(id);
 const data = JSON.parse(byId('data').textContent);
 const colour = name => getComputedStyle(document.body).getPropertyValue('--' + name);
 const LEFT = 40, TOP = 20, MAX_LINES = 1500;
-const rowHeight = Math.max(7, Math.min(28, Math.floor(400 / data.rows)));
+const MAX_ROWS = 512, FIRST_ROWS = 64, MAX_BARS = 512;
+// As Span.Activity orders them.
+const ACTIVITIES = ['computing', 'library', 'waiting', 'waiting', 'sleeping', 'region', 'pause'], REGION = 5;
+const logs = new Map(data.logs.map(log => [log.rank, log]));
+let shown = [], rows = new Map(), rowHeight;
 let from = 0, to = data.end;
 
 function time(nanos, digits = 4) {
@@ -53,11 +57,30 @@ function labelled(count, pixelsEach, room) {
 const timeline = byId('timeline');
 const xOf = (nanos, width) => LEFT + (nanos - from) / (to - from) * (width - LEFT);
 const timeAt = x => from + (x - LEFT) / (timeline.clientWidth - LEFT) * (to - from);
-const middleOf = rank => TOP + (rank + 0.5) * rowHeight;
+const middleOf = rank => TOP + (rows.get(rank) + 0.5) * rowHeight;
+
+/** Takes ranks and ranges, such as "0-15, 100". */
+function choose(text) {
+  const ranks = new Set();
+  for (const [, first, last = first] of text.matchAll(/(\d+)(?:\s*[-–]\s*(\d+))?/g)) {
+    for (let rank = +first; rank <= Math.min(+last, data.ranks - 1) && ranks.size < MAX_ROWS; rank++) ranks.add(rank);
+  }
+  shown = [...ranks];
+  rows = new Map(shown.map((rank, row) => [rank, row]));
+  rowHeight = Math.max(7, Math.min(36, Math.floor(448 / shown.length)));
+  byId('chosen').textContent = `(${shown.length} of ${data.ranks})`;
+  document.body.dataset.ranks = shown.join();
+  drawTimeline();
+}
+
+function chooseFrom(first) {
+  byId('ranks').value = `${first}-${Math.min(data.ranks, first + FIRST_ROWS) - 1}`;
+  choose(byId('ranks').value);
+}
 
 function drawTimeline() {
-  const height = TOP + data.rows * rowHeight, context = pen(timeline, height), width = timeline.clientWidth;
-  labelled(data.rows, rowHeight, 14).forEach(rank => label(context, rank, LEFT - 6, middleOf(rank), 'right'));
+  const height = TOP + shown.length * rowHeight, context = pen(timeline, height), width = timeline.clientWidth;
+  labelled(shown.length, rowHeight, 14).forEach(row => label(context, shown[row], LEFT - 6, middleOf(shown[row]), 'right'));
   context.beginPath();
   context.rect(LEFT, 0, width, height);
   context.clip();
@@ -67,13 +90,23 @@ function drawTimeline() {
     fill(context, '#dce1e7', xOf(tick, width), 2, 1, height);
     label(context, time(tick, 12), xOf(tick, width) + 4, 9, 'left');
   }
-  const bar = (style, rank, start, end) => {
-    const left = Math.max(0, xOf(start, width)), right = Math.min(width, xOf(end, width));
-    if (right > left) fill(context, style, left, TOP + rank * rowHeight, right - left, rowHeight * 0.86);
+  // The part of a row that is covered runs from top to bottom, as shares of its height.
+  const bar = (style, rank, start, length, top = 0, bottom = 1, leastWidth = 0) => {
+    const left = Math.max(0, xOf(start, width)), right = Math.min(width, xOf(start + length, width)), tall = rowHeight * 0.86;
+    if (right >= left) fill(context, style, left, TOP + rows.get(rank) * rowHeight + top * tall, Math.max(leastWidth, right - left), (bottom - top) * tall);
   };
-  const styles = ['computing', 'waiting', 'library'].map(colour);
-  data.ends.forEach((end, rank) => bar(styles[2], rank, 0, end));
-  data.spans.forEach(([rank, start, length, activity]) => bar(styles[activity], rank, start, start + length));
+  const styles = ACTIVITIES.map(colour), pathStyle = colour('path');
+  for (const {rank, start, end, spans, bin, density} of shown.flatMap(rank => logs.get(rank) ?? [])) {
+    bar(styles[data.simulated ? 1 : 0], rank, start, end - start);
+    density.forEach((letters, activity) => [...letters].forEach((letter, index) => {
+      const share = (letter.charCodeAt(0) - 'a'.charCodeAt(0)) / 25, at = start + index * bin;
+      if (share > 0) bar(styles[activity], rank, at, Math.min(bin, end - at), activity ? 1 - share : 0, activity ? 1 : share);
+    }));
+    styles.forEach((style, drawn) => spans.forEach(([at, length, activity]) => {
+      if (activity === drawn) bar(style, rank, at, length, 0, activity === REGION ? 0.2 : 1, activity > REGION ? 1 : 0);
+    }));
+  }
+  data.path.forEach(([rank, start, length]) => rows.has(rank) && bar(pathStyle, rank, start, length, 0.88, 1.05));
   drawMessages(context, width);
   for (const [nanos, name] of data.faults) {
     fill(context, '#c0392b', xOf(nanos, width), TOP, 2, height);
@@ -82,7 +115,8 @@ function drawTimeline() {
 }
 
 function drawMessages(context, width) {
-  const visible = data.messages.filter(([, , start, length]) => start <= to && start + length >= from);
+  const visible = data.messages.filter(([sender, receiver, start, length]) =>
+      rows.has(sender) && rows.has(receiver) && start <= to && start + length >= from);
   const drawn = Math.min(MAX_LINES, visible.length);
   context.strokeStyle = colour('message');
   context.globalAlpha = Math.max(0.2, Math.min(0.8, 150 / drawn));
@@ -98,15 +132,16 @@ function drawMessages(context, width) {
 }
 
 function describeTimeline(x, y) {
-  const rank = Math.floor((y - TOP) / rowHeight), nanos = timeAt(x), near = timeAt(x + 3) - nanos;
-  const lines = data.spans
-      .filter(([owner, start, length]) => owner === rank && start <= nanos && nanos <= start + length)
-      .map(([, , length, , name, peer]) => `${data.names[name]}: ${time(length)}${peer < 0 ? '' : ', for rank ' + peer}`);
+  const rank = shown[Math.floor((y - TOP) / rowHeight)], nanos = timeAt(x), near = timeAt(x + 3) - nanos;
+  const lines = (logs.get(rank)?.spans ?? [])
+      .filter(([start, length, activity]) => start <= nanos + (activity > REGION ? near : 0) && nanos <= start + length + (activity > REGION ? near : 0))
+      .map(([, length, activity, name, site, peer]) => data.names[name] + (activity === 1 ? ' at ' + data.names[site] : '')
+          + `: ${time(length)}${peer < 0 ? '' : ', for rank ' + peer}`);
   const messages = data.messages
       .filter(([sender, receiver, start, length]) => (sender === rank && Math.abs(start - nanos) < near)
           || (receiver === rank && Math.abs(start + length - nanos) < near))
       .map(([sender, receiver, , , size, name]) => `${bytes(size)} from ${sender} to ${receiver}: ${data.names[name]}`);
-  return rank < 0 || x < LEFT ? '' : [`rank ${rank} at ${time(nanos, 6)}`, ...lines, ...messages.slice(0, 4)].join('\n');
+  return rank === undefined || x < LEFT ? '' : [`rank ${rank} at ${time(nanos, 6)}`, ...lines, ...messages.slice(0, 4)].join('\n');
 }
 
 function show(start, length) {
@@ -151,24 +186,30 @@ function describeMatrix(x, y) {
 }
 
 const shares = byId('shares');
-const barWidth = () => shares.clientWidth / data.waiting.length;
+const ranksPerBar = Math.ceil(data.ranks / MAX_BARS);
+const means = key => Array.from({length: Math.ceil(data.ranks / ranksPerBar)}, (_, index) => {
+  const group = Array.from({length: ranksPerBar}, (_, at) => logs.get(index * ranksPerBar + at)).filter(Boolean);
+  return group.reduce((sum, log) => sum + log[key], 0) / Math.max(1, group.length);
+});
+const computing = means('computing'), waiting = means('waiting');
+const barWidth = () => shares.clientWidth / waiting.length;
 
 function drawShares() {
   const height = 80, context = pen(shares, height + TOP), width = barWidth();
   fill(context, '#f4f6f8', 0, 0, shares.clientWidth, height);
-  data.waiting.forEach((waiting, index) => {
-    const busy = height * Math.min(1, data.computing[index] / data.total), idle = height * waiting / data.total;
+  waiting.forEach((waited, index) => {
+    const busy = height * Math.min(1, computing[index] / data.end), idle = height * waited / data.end;
     const x = Math.floor(index * width), across = Math.ceil((index + 1) * width) - x - (width > 6 ? 2 : 0);
     fill(context, colour('computing'), x, height - busy, across, busy);
     fill(context, colour('waiting'), x, height - busy - idle, across, idle);
   });
-  labelled(data.waiting.length, width, 40).forEach(index => label(context, index * data.ranksPerBar, index * width, height + 11, 'left'));
+  labelled(waiting.length, width, 40).forEach(index => label(context, index * ranksPerBar, index * width, height + 11, 'left'));
 }
 
 function describeShares(x) {
   const index = Math.floor(x / barWidth());
-  return index in data.waiting
-      ? `${ranksOf(index, data.ranksPerBar)}: computing ${time(data.computing[index])}, waiting ${time(data.waiting[index])}` : '';
+  return index in waiting
+      ? `${ranksOf(index, ranksPerBar)}: computing ${time(computing[index])}, waiting ${time(waiting[index])}` : '';
 }
 
 for (const [canvas, describe] of [[timeline, describeTimeline], [matrix, describeMatrix], [shares, describeShares]]) {
@@ -186,8 +227,12 @@ function draw() {
   drawTimeline();
   drawMatrix();
   drawShares();
-  document.body.dataset.drawn = `${data.spans.length} spans, ${data.messages.length} messages`;
+  document.body.dataset.drawn = `${data.logs.reduce((sum, log) => sum + log.spans.length, 0)} spans, ${data.messages.length} messages`;
 }
 
+byId('ranks').addEventListener('input', event => choose(event.target.value));
+shares.addEventListener('click', event => chooseFrom(Math.max(0, Math.floor(event.offsetX / barWidth()) * ranksPerBar - FIRST_ROWS / 2)));
 addEventListener('resize', draw);
+const linked = /ranks=(.*)/.exec(decodeURIComponent(location.hash));
+if (linked) choose(byId('ranks').value = linked[1]); else chooseFrom(0);
 draw();

@@ -7,6 +7,7 @@ import io.jfabric.Hints;
 import io.jfabric.Job;
 import io.jfabric.core.spi.Device;
 import io.jfabric.core.spi.Nic;
+import io.jfabric.internal.live.LiveRank;
 import io.jfabric.internal.os.FileDescriptors;
 import java.io.IOException;
 import java.nio.channels.SelectionKey;
@@ -43,7 +44,11 @@ public final class TcpDevice implements Device {
   public TcpDevice(Hints hints) {
     selector = FileDescriptors.openSelector();
     try {
-      settings = TcpSettings.of(hints, Job.current(), HostAddress::all);
+      Job job = Job.current();
+      settings = TcpSettings.of(hints, job, HostAddress::all);
+      if (job.localRanks().size() < job.size() && job.authKey().isPresent()) {
+        LiveRank.current().listen(job, settings.listenAt().getAddress(), settings.advertisedHost());
+      }
       ioThread = TcpIoThread.acquire();
     } catch (IOException e) {
       Sockets.close(selector);

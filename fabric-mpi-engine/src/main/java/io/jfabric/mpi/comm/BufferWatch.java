@@ -6,8 +6,8 @@ import io.jfabric.mpi.engine.Label;
 import java.lang.foreign.MemorySegment;
 import java.util.zip.CRC32C;
 
-/** The items of a non-blocking send as they were at its start, for a checking tool. */
-public final class SendWatch {
+/** The items of a non-blocking send or receive as they were at one moment, for a checking tool. */
+public final class BufferWatch {
   private static final int PIECE_BYTES = 4096;
 
   private final Label label;
@@ -16,7 +16,7 @@ public final class SendWatch {
   private final TypeMap type;
   private final long checksum;
 
-  public SendWatch(Label label, View view, int count, TypeMap type) {
+  public BufferWatch(Label label, View view, int count, TypeMap type) {
     this.label = label;
     this.view = view;
     this.count = count;

@@ -1,0 +1,7 @@
+package io.jfabric.internal.live;
+
+/** The service that fabric-tools provides. */
+public interface ToolsProvider {
+  /** The rank has joined its job. */
+  RankTools start(LiveRank rank);
+}
