@@ -8,6 +8,15 @@ module io.jfabric.api {
       io.jfabric.mpi,
       io.jfabric.mpi.engine,
       io.jfabric.testkit;
+  exports io.jfabric.cost to
+      io.jfabric.gnisim,
+      io.jfabric.mpi.engine;
+  exports io.jfabric.spawn to
+      io.jfabric.gnisim,
+      io.jfabric.launch,
+      io.jfabric.mpi,
+      io.jfabric.mpi.engine,
+      io.jfabric.testkit;
   exports io.jfabric.internal.os to
       io.jfabric.transports,
       io.jfabric.cli;

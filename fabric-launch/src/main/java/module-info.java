@@ -18,4 +18,6 @@ module io.jfabric.launch {
 
   provides io.jfabric.JobProvider with
       io.jfabric.launch.LaunchedJobProvider;
+  provides io.jfabric.spawn.Spawner with
+      io.jfabric.launch.LocalSpawner;
 }

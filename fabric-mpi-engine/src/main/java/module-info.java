@@ -16,6 +16,8 @@ module io.jfabric.mpi.engine {
   exports io.jfabric.mpi.data to
       io.jfabric.mpi,
       io.jfabric.mpj;
+  exports io.jfabric.mpi.dynamic to
+      io.jfabric.mpi;
   exports io.jfabric.mpi.engine to
       io.jfabric.mpi,
       io.jfabric.mpj;
@@ -27,4 +29,5 @@ module io.jfabric.mpi.engine {
       io.jfabric.mpj;
 
   uses io.jfabric.mpi.comm.Binding;
+  uses io.jfabric.spawn.Spawner;
 }

@@ -6,6 +6,7 @@ import static mpi.Datatype.typesOf;
 import static mpi.Op.opOf;
 
 import io.jfabric.Job;
+import io.jfabric.mpi.call.Bridges;
 import io.jfabric.mpi.call.Derivations;
 import io.jfabric.mpi.call.ExchangeCalls;
 import io.jfabric.mpi.call.Packing;
@@ -153,10 +154,16 @@ public class Comm implements Freeable, Cloneable {
     duplication = null;
   }
 
-  /** Waits for all ranks, and frees the communicator. */
+  /**
+   * Waits for all ranks, and frees the communicator ({@code MPI_Comm_disconnect}). Ranks of other
+   * jobs may then end in any way without harm to this one.
+   */
   public final void disconnect() throws MPIException {
     if (predefined == null) {
       RootedCalls.barrier(begin("MPI_Comm_disconnect")).run();
+      if (state().spansJobs()) {
+        state().engine.otherJobs().disconnected(state().everybody.ranks());
+      }
     }
     free();
   }
@@ -174,7 +181,7 @@ public class Comm implements Freeable, Cloneable {
   public final Intercomm createIntercomm(Comm localComm, int localLeader, int remoteLeader, int tag)
       throws MPIException {
     return new Intercomm(
-        Derivations.intercomm(stateOf(localComm), localLeader, this::state, remoteLeader, tag));
+        Bridges.intercomm(stateOf(localComm), localLeader, this::state, remoteLeader, tag));
   }
 
   /** {@link MPI#CART}, {@link MPI#GRAPH}, {@link MPI#DIST_GRAPH} or {@link MPI#UNDEFINED}. */

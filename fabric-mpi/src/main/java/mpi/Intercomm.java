@@ -3,6 +3,7 @@ package mpi;
 import io.jfabric.mpi.call.Derivations;
 import io.jfabric.mpi.comm.Communicator;
 import io.jfabric.mpi.comm.LocalRank;
+import io.jfabric.mpi.dynamic.DynamicProcesses;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -48,9 +49,16 @@ public final class Intercomm extends Comm {
     return new Intracomm(Derivations.merge(state(), high));
   }
 
-  /** A null communicator, as in every process that no other has spawned. */
+  /**
+   * The communicator to the ranks that spawned this one ({@code MPI_Comm_get_parent}). It is null
+   * if none did, and once it has been freed or disconnected.
+   */
   public static Intercomm getParent() throws MPIException {
-    LocalRank.current();
-    return new Intercomm(null);
+    LocalRank rank = LocalRank.current();
+    return rank.isSpawned()
+        ? rank.engine
+            .job()
+            .local(Intercomm.class, () -> new Intercomm(DynamicProcesses.connectToParent(rank)))
+        : new Intercomm(null);
   }
 }

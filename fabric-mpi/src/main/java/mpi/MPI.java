@@ -245,6 +245,9 @@ public final class MPI {
   public static int InitThread(String @Nullable [] args, int required) throws MPIException {
     int level = Math.clamp(required, THREAD_SINGLE, THREAD_MULTIPLE);
     LocalRank.init(level, args == null ? List.of() : Arrays.asList(args.clone()));
+    if (LocalRank.current().isSpawned()) {
+      var _ = Intercomm.getParent();
+    }
     return level;
   }
 

@@ -93,16 +93,18 @@ public final class Win implements Freeable {
     int elementBytes = Window.elementBytes(parent, base);
     long held = base == null ? 0 : parent.view(base, true).byteSize() / elementBytes;
     if (size > held && parent.engine.isObserved()) {
-      domain.warn(
-          "on rank "
-              + parent.engine.worldRank()
-              + ", the window of "
-              + Errors.callerIn(new Throwable())
-              + " has a size of "
-              + size
-              + " but its buffer has "
-              + held
-              + " elements; an access beyond them will fail");
+      domain
+          .tools()
+          .warn(
+              "on rank "
+                  + parent.engine.worldRank()
+                  + ", the window of "
+                  + Errors.callerIn(new Throwable())
+                  + " has a size of "
+                  + size
+                  + " but its buffer has "
+                  + held
+                  + " elements; an access beyond them will fail");
     }
     return Exposure.of(
         domain,

@@ -7,6 +7,7 @@ import static mpi.Datatype.areObjects;
 import static mpi.Datatype.typeOf;
 
 import io.jfabric.Job;
+import io.jfabric.mpi.call.Bridges;
 import io.jfabric.mpi.call.Derivations;
 import io.jfabric.mpi.call.Packing;
 import io.jfabric.mpi.call.PointToPoint;
@@ -103,7 +104,7 @@ public class Comm implements Cloneable {
     Communicator local = local_comm.state();
     return new Intercomm(
         holding(
-            Derivations.intercomm(
+            Bridges.intercomm(
                 local, local_leader, this::state, remote_leader, engineTag(local, tag))));
   }
 

@@ -18,6 +18,17 @@ public interface AddressVector extends AutoCloseable {
    */
   Peer insert(Address address);
 
+  /**
+   * Inserts an endpoint of another job, which has another key ({@code fi_av_insert_auth_key}).
+   * Connections that this domain makes to it prove that key. Providers that need no key ignore it.
+   *
+   * @param authKey the other job's {@link Job#authKey()}
+   * @throws IllegalArgumentException if the address is not one of this provider's
+   */
+  default Peer insert(Address address, String authKey) {
+    return insert(address);
+  }
+
   /** Frees the peer's index ({@code fi_av_remove}). Operations already posted carry on. */
   void remove(Peer peer);
 

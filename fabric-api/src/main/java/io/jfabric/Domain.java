@@ -84,41 +84,49 @@ public interface Domain extends AutoCloseable {
   /** The set that {@link #progress()} runs. */
   ProgressSet progressSet();
 
-  /**
-   * Says what the waits that follow are for, in a layer's own terms such as {@code "MPI_Barrier"}.
-   * Stall warnings and checking tools show its {@code toString()}; null clears it. Under {@link
-   * Threading#SAFE} it labels the calling thread's waits, in every such domain; under {@link
-   * Threading#DOMAIN}, this domain's waits on any thread.
-   */
-  void labelWaits(@Nullable Object label);
-
-  /** Tells the tools what a library's tags mean, before it posts anything in this domain. */
-  default void describeLayer(Layer layer) {}
-
-  /**
-   * Whether a checking tool asks a layer to keep the data of a non-blocking receive from the
-   * program until that has waited for it.
-   */
-  default boolean withholdsReceives() {
-    return false;
+  /** The hooks by which a library such as MPI works with hang reports, checks and profiles. */
+  default DomainTools tools() {
+    return new ForwardingTools(this);
   }
 
-  /** Whether a checking tool watches, so that a layer's costly checks are worth making. */
+  /**
+   * The same as {@link DomainTools#labelWaits}.
+   *
+   * @deprecated call it on {@link #tools()}
+   */
+  @Deprecated(since = "1.1.0")
+  void labelWaits(@Nullable Object label);
+
+  /**
+   * The same as {@link DomainTools#isObserved}.
+   *
+   * @deprecated call it on {@link #tools()}
+   */
+  @Deprecated(since = "1.1.0")
   boolean isObserved();
 
   /**
-   * Whether a small send may complete before it is matched. False only where a checking tool
-   * forbids it; a layer must then not inject, since that would hide the wait.
+   * The same as {@link DomainTools#buffersSends}.
+   *
+   * @deprecated call it on {@link #tools()}
    */
+  @Deprecated(since = "1.1.0")
   boolean buffersSends();
 
   /**
-   * Reports misuse that a layer has found: to the checking tool if one watches, which fails the
-   * run, else to the log.
+   * The same as {@link DomainTools#report}.
+   *
+   * @deprecated call it on {@link #tools()}
    */
+  @Deprecated(since = "1.1.0")
   void report(String finding);
 
-  /** As {@link #report}, for what is legal but untidy. It fails no run. */
+  /**
+   * The same as {@link DomainTools#warn}.
+   *
+   * @deprecated call it on {@link #tools()}
+   */
+  @Deprecated(since = "1.1.0")
   void warn(String finding);
 
   /**

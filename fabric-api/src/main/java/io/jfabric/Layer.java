@@ -4,7 +4,7 @@ package io.jfabric;
  * What a library such as MPI tells the tools about its use of a domain. Any thread may ask, perhaps
  * under the domain's lock, so an answer must take no lock and must not call the fabric.
  *
- * @see Domain#describeLayer
+ * @see DomainTools#describeLayer
  */
 public interface Layer {
   /** Whose message a tag marks. */

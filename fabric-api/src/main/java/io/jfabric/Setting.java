@@ -92,6 +92,9 @@ public final class Setting<T> {
    */
   public static final Setting<String> SHM_DIRECTORY = text("shm.directory", "");
 
+  /** Where MPI keeps published port names; empty for {@code jfabric/names} in the user's cache. */
+  public static final Setting<String> NAMES_DIRECTORY = text("names.directory", "");
+
   /** The size of the largest {@code shm} ring, rounded down to a power of two. */
   public static final Setting<Long> SHM_RING_BYTES =
       size("shm.ring.bytes", 256 << 10, 32 << 10, 64 << 20);

@@ -43,8 +43,20 @@ class ArchitectureTest {
           Map.entry(
               "api",
               List.of(
-                  "io.jfabric", "io.jfabric.internal..", "io.jfabric.log", "io.jfabric.choice")),
-          Map.entry("public-api", List.of("io.jfabric", "io.jfabric.log", "io.jfabric.choice")),
+                  "io.jfabric",
+                  "io.jfabric.internal..",
+                  "io.jfabric.log",
+                  "io.jfabric.choice",
+                  "io.jfabric.cost",
+                  "io.jfabric.spawn")),
+          Map.entry(
+              "public-api",
+              List.of(
+                  "io.jfabric",
+                  "io.jfabric.log",
+                  "io.jfabric.choice",
+                  "io.jfabric.cost",
+                  "io.jfabric.spawn")),
           Map.entry("core", List.of("io.jfabric.core..")),
           Map.entry("spi", List.of("io.jfabric.core.spi", "io.jfabric.core.provider")),
           Map.entry("seams", List.of("io.jfabric.core.observe")),

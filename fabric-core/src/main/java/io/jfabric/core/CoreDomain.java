@@ -9,6 +9,7 @@ import io.jfabric.CompletionQueue;
 import io.jfabric.Connection;
 import io.jfabric.Counter;
 import io.jfabric.Domain;
+import io.jfabric.DomainTools;
 import io.jfabric.Endpoint;
 import io.jfabric.EventQueue;
 import io.jfabric.Layer;
@@ -28,21 +29,17 @@ import io.jfabric.core.domain.DomainObjects;
 import io.jfabric.core.memory.Rights;
 import io.jfabric.core.observe.Inspectable;
 import io.jfabric.core.observe.Inspector;
-import io.jfabric.core.observe.Observer;
 import io.jfabric.core.peer.CoreAddressVector;
 import io.jfabric.core.progress.CoreProgressSet;
 import io.jfabric.core.progress.DomainLock;
 import io.jfabric.core.progress.Standby;
-import io.jfabric.log.Loggers;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
 
 /** A domain: the factory of its objects, and the owner of its device and its threads. */
 final class CoreDomain implements Domain, Inspectable {
-  private static final Logger LOG = Loggers.of(CoreDomain.class);
+
   private static final int DEFAULT_QUEUE_SIZE = 1024;
 
   private final CoreFabric fabric;
@@ -51,11 +48,12 @@ final class CoreDomain implements Domain, Inspectable {
   private final DomainObjects objects;
   private final CoreProgressSet everything;
   private @Nullable Standby standby;
-  private volatile @Nullable Layer layer;
+  private final CoreDomainTools tools;
 
   CoreDomain(CoreFabric fabric, DomainParts parts) {
     this.fabric = fabric;
     this.parts = parts;
+    tools = new CoreDomainTools(parts);
     lock = parts.lock;
     objects = parts.objects;
     everything = objects.everything();
@@ -165,27 +163,43 @@ final class CoreDomain implements Domain, Inspectable {
   }
 
   @Override
+  public DomainTools tools() {
+    return tools;
+  }
+
+  @Override
+  @Deprecated(since = "1.1.0")
   public void labelWaits(@Nullable Object label) {
-    parts.waits.label(label);
+    tools.labelWaits(label);
   }
 
   @Override
+  @Deprecated(since = "1.1.0")
   public boolean isObserved() {
-    return parts.observer != null && parts.observer.isChecking();
+    return tools.isObserved();
   }
 
   @Override
-  public void describeLayer(Layer described) {
-    layer = requireNonNull(described, "layer");
-    Observer observer = parts.observer;
-    if (observer != null) {
-      lock.run(() -> observer.layer(described));
-    }
+  @Deprecated(since = "1.1.0")
+  public boolean buffersSends() {
+    return tools.buffersSends();
+  }
+
+  @Override
+  @Deprecated(since = "1.1.0")
+  public void report(String finding) {
+    tools.report(finding);
+  }
+
+  @Override
+  @Deprecated(since = "1.1.0")
+  public void warn(String finding) {
+    tools.warn(finding);
   }
 
   @Override
   public @Nullable Layer layer() {
-    return layer;
+    return tools.layer;
   }
 
   @Override
@@ -196,36 +210,6 @@ final class CoreDomain implements Domain, Inspectable {
   @Override
   public boolean inspect(Inspector inspector) {
     return Inspections.show(parts, inspector);
-  }
-
-  @Override
-  public boolean withholdsReceives() {
-    return parts.policy != null && parts.policy.withholdsReceives();
-  }
-
-  @Override
-  public boolean buffersSends() {
-    return parts.policy == null || parts.policy.eagerLimitBytes(0) >= 0;
-  }
-
-  @Override
-  public void report(String finding) {
-    tell(finding, Observer::finding);
-  }
-
-  @Override
-  public void warn(String finding) {
-    tell(finding, Observer::warning);
-  }
-
-  private void tell(String finding, BiConsumer<Observer, String> how) {
-    requireNonNull(finding, "finding");
-    Observer observer = parts.observer;
-    if (observer == null || !observer.isChecking()) {
-      LOG.warn("{}", finding);
-    } else {
-      lock.run(() -> how.accept(observer, finding));
-    }
   }
 
   @Override

@@ -136,6 +136,14 @@ public interface Simulation extends AutoCloseable {
     /** Uses the two nodes with the longest route between them. */
     Builder farthestNodes();
 
+    /**
+     * Takes nodes that the seed draws from the whole machine, as on one that is busy. A machine of
+     * no fixed size is made about four times as large as the job.
+     */
+    default Builder scatteredNodes() {
+      throw new UnsupportedOperationException("use the builder of Simulation.builder()");
+    }
+
     Builder seed(long seed);
 
     /**

@@ -18,6 +18,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 final class ProcessJob implements AutoCloseable {
   private static final Duration LAST_WORD_PATIENCE = Duration.ofSeconds(1);
 
+  private final String name;
   private final OutputSink err;
   private final Outcome outcome;
   private final PmiServer server;
@@ -26,7 +27,8 @@ final class ProcessJob implements AutoCloseable {
   private final Thread hook = new Thread(this::interrupted, "fabric-end-job");
   private volatile boolean shuttingDown;
 
-  ProcessJob(int size, OutputSink err) {
+  ProcessJob(String name, int size, OutputSink err) {
+    this.name = name;
     this.err = err;
     outcome = new Outcome(size);
     server = new PmiServer(size, this::reply, outcome);
@@ -84,7 +86,7 @@ final class ProcessJob implements AutoCloseable {
     if (server.abortedByExit(cause.rank())) {
       err.say("rank " + cause.rank() + " aborted the job: " + cause.reason());
     }
-    err.say("fabric: the job failed: " + cause.summary());
+    err.say("fabric: " + name + " failed: " + cause.summary());
   }
 
   private void interrupted() {

@@ -93,10 +93,16 @@ public final class Program implements AutoCloseable {
 
   /** Loads the program into this JVM, beside this library. */
   public URLClassLoader newLoader() throws IOException {
-    if (compiledJar != null) {
-      compiledJar.toFile().deleteOnExit(); // A signal may end the JVM before close.
-    }
+    deleteAtExit();
+
     return ClassPaths.loader(classPath, Program.class.getClassLoader());
+  }
+
+  /** For a JVM that outlasts the ranks, since a signal may end it before it closes the program. */
+  void deleteAtExit() {
+    if (compiledJar != null) {
+      compiledJar.toFile().deleteOnExit();
+    }
   }
 
   @Override

@@ -72,7 +72,14 @@ final class RankMain {
   private static void prepare() throws IOException, InterruptedException {
     String ownJar = System.getProperty(OWN_JAR);
     if (ownJar != null) {
+      CompiledJar.keep(ownJar);
       Files.deleteIfExists(Path.of(ownJar));
+    }
+    for (String file :
+        System.getProperty(RankCommand.LAUNCHER_FILES, "").split(File.pathSeparator, -1)) {
+      if (file.endsWith(".jar")) {
+        CompiledJar.keep(file);
+      }
     }
     Long launcher = Long.getLong(RankCommand.LAUNCHER);
     if (launcher != null) {

@@ -89,9 +89,11 @@ public final class ThreadLauncher {
                     .name("fabric-output")
                     .inheritInheritableThreadLocals(false)
                     .factory());
-        ThreadJob job = new ThreadJob(ranks, sink(outLine, handing), sink(errLine, handing))) {
+        ThreadJob job =
+            new ThreadJob("the job", ranks, sink(outLine, handing), sink(errLine, handing))) {
+      ProgramClasses classes = ProgramClasses.ofRealRanks(source, homeClass);
       return job.run(
-          ProgramClasses.ofRealRanks(source, homeClass),
+          _ -> classes,
           loader -> MainMethod.load(mainClass, loader).run(arguments),
           provider,
           input == null ? job.systemInput() : input,

@@ -30,35 +30,20 @@ import org.junit.jupiter.api.Test;
 class ApiSurfaceTest {
   private static final Set<String> CALLED_BY_THE_LIBRARY = Set.of("newData", "toString");
 
-  private static final Set<String> ABSENT_FROM_INTRACOMM =
-      Set.of(
-          "accept",
-          "connect",
-          "openPort",
-          "closePort",
-          "lookupName",
-          "publishName",
-          "unpublishName",
-          "spawn",
-          "spawnMultiple");
-
   @Test
-  void everythingInTheTableIsThereButDynamicProcesses() throws Exception {
+  void everythingInTheTableIsThere() throws Exception {
     List<String> expected = new ArrayList<>();
-    List<String> absent = new ArrayList<>();
     for (String[] row : table()) {
-      boolean leftOut = row[0].equals("Intracomm") && ABSENT_FROM_INTRACOMM.contains(row[2]);
-      (leftOut ? absent : expected)
-          .add(
-              String.join(
-                  "|", row[0], row[1], row[2], row[3], row[4].replaceAll("[\\w$]+:", ""), row[5]));
+      expected.add(
+          String.join(
+              "|", row[0], row[1], row[2], row[3], row[4].replaceAll("[\\w$]+:", ""), row[5]));
     }
+
     Set<String> actual = new HashSet<>();
     for (Class<?> type : publicClasses()) {
       describe(type, actual);
     }
     assertThat(expected).hasSizeGreaterThan(650).allMatch(actual::contains);
-    assertThat(absent).isNotEmpty().noneMatch(actual::contains);
   }
 
   @Test

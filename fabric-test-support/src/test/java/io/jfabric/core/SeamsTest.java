@@ -1,5 +1,7 @@
 package io.jfabric.core;
 
+import io.jfabric.Domain;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jfabric.Completion;
@@ -73,11 +75,10 @@ class SeamsTest {
     rig.runUntilIdle();
     bob.receive(5, 1, "receive");
     rig.runUntilIdle();
-    alice.domain.labelWaits("MPI_Wait");
+    alice.domain.tools().labelWaits("MPI_Wait");
     assertThat(alice.queue.await(Completion.create(), Duration.ofSeconds(1)))
         .isEqualTo(CompletionQueue.Result.EMPTY);
-    alice.domain.labelWaits(null);
-    alice.domain.report("a finding");
+    clearAndReportAsInRelease1(alice.domain);
 
     assertThat(seen)
         .containsExactly(
@@ -122,4 +123,10 @@ class SeamsTest {
             .context("receive"));
     assertThat(rig.runUntilIdle()).containsExactly("receive tag 2", "send 2 tag 2");
   }
+
+@SuppressWarnings("deprecation")
+private static void clearAndReportAsInRelease1(Domain domain) {
+ domain.labelWaits(null);
+ domain.report("a finding");
+}
 }

@@ -9,6 +9,9 @@ import java.math.MathContext;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
@@ -69,13 +72,23 @@ public final class CalibrateCommand implements Callable<Integer> {
     double median =
         errors.length == 0 ? 0 : (errors[(errors.length - 1) / 2] + errors[errors.length / 2]) / 2;
     long misses = results.stream().filter(Row.Result::missesTarget).count();
+    Row.Result worst =
+        Collections.max(results, Comparator.comparingDouble(result -> Math.abs(result.error())));
+    long targeted = rows.stream().filter(row -> !Double.isNaN(row.tolerance())).count();
     out.printf(
         Locale.ROOT,
-        "%nMedian error of %d figures: %.1f%% (target %.0f%%). Rows past their target: %d.%n",
+        "%nMedian error of %d figures: %.1f%% (target %.0f%%). Mean: %.1f%%. Worst: %+.1f%% (%s).%n"
+            + "%d of the %d rows have a target. Rows past their target: %d.%n",
         errors.length,
         100 * median,
         100 * MEDIAN_TARGET,
+        100 * Arrays.stream(errors).average().orElse(0),
+        100 * worst.error(),
+        worst.row().id(),
+        targeted,
+        rows.size(),
         misses);
+
     out.flush();
     return misses == 0 && (median <= MEDIAN_TARGET || !wanted.isEmpty())
         ? ExitCode.OK

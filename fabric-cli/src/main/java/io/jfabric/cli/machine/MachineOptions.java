@@ -1,5 +1,6 @@
 package io.jfabric.cli.machine;
 
+import io.jfabric.internal.Quantities;
 import io.jfabric.sim.Machine;
 import io.jfabric.sim.Simulation;
 import java.io.IOException;
@@ -16,6 +17,7 @@ import picocli.CommandLine.Spec;
 /** A mixin that describes the machine and the ranks' places on it. The command adds {@code -n}. */
 public final class MachineOptions {
   private static final String FARTHEST = "far";
+  private static final String SCATTERED = "scattered";
 
   @Spec(Spec.Target.MIXEE)
   private @Nullable CommandSpec command;
@@ -32,7 +34,8 @@ public final class MachineOptions {
       names = "--nodes",
       paramLabel = "A,B,...",
       description =
-          "Its nodes to use (default: 0, 1, ...), or far for the pair with the longest route.")
+          "Its nodes to use (default: 0, 1, ...), far for the pair with the longest route, or"
+              + " scattered for random ones.")
   private @Nullable String nodes;
 
   @Option(
@@ -40,6 +43,12 @@ public final class MachineOptions {
       paramLabel = "K",
       description = "Ranks that share a node and its NIC (default: 1).")
   private @Nullable Integer ranksPerNode;
+
+  @Option(
+      names = "--noise",
+      paramLabel = "TIME/INTERVAL",
+      description = "Has the operating system interrupt each core at random, such as 10us/1ms.")
+  private @Nullable String noise;
 
   @Option(names = "--seed", paramLabel = "S", description = "Seed of the simulation (default: 0).")
   private @Nullable Long seed;
@@ -53,15 +62,19 @@ public final class MachineOptions {
 
   /** Whether any of these options was given, which makes sense on the simulator only. */
   public boolean given() {
-    return machine != null || nodes != null || ranksPerNode != null || seed != null;
+    return machine != null
+        || nodes != null
+        || ranksPerNode != null
+        || seed != null
+        || noise != null;
   }
 
   /** The ranks that fill the nodes which were named, or the fallback if none were. */
   public int ranksOr(int fallback) {
-    if (nodes == null) {
+    if (nodes == null || wants(SCATTERED)) {
       return fallback;
     }
-    long nodeCount = wantsFarthest() ? 2 : nodeNumbers(nodes).length;
+    long nodeCount = wants(FARTHEST) ? 2 : nodeNumbers(nodes).length;
     return Math.clamp(nodeCount * ranksPerNode(), 1, Integer.MAX_VALUE);
   }
 
@@ -74,12 +87,14 @@ public final class MachineOptions {
     try {
       Simulation.Builder builder =
           Simulation.builder()
-              .machine(machine == null ? Machine.aries() : machine(machine))
+              .machine(withNoise(machine == null ? Machine.aries() : machine(machine)))
               .ranks(ranks)
               .ranksPerNode(ranksPerNode())
               .seed(seed == null ? 0 : seed);
-      if (wantsFarthest()) {
+      if (wants(FARTHEST)) {
         builder.farthestNodes();
+      } else if (wants(SCATTERED)) {
+        builder.scatteredNodes();
       } else if (nodes != null) {
         builder.nodes(nodeNumbers(nodes));
       }
@@ -94,8 +109,23 @@ public final class MachineOptions {
     return ranksPerNode == null ? 1 : ranksPerNode;
   }
 
-  private boolean wantsFarthest() {
-    return nodes != null && nodes.strip().equalsIgnoreCase(FARTHEST);
+  private boolean wants(String choice) {
+    return nodes != null && nodes.strip().equalsIgnoreCase(choice);
+  }
+
+  private Machine withNoise(Machine quiet) {
+    if (noise == null) {
+      return quiet;
+    }
+    String[] times = noise.split("/", -1);
+    if (times.length != 2) {
+      throw badUsage(
+          "--noise cannot be \"" + noise + "\": give a time and an interval, such as 10us/1ms");
+    }
+    return quiet.toBuilder()
+        .set("noise.ns", (double) Quantities.toNanos(Quantities.parseDuration(times[0])))
+        .set("noise.interval.ns", (double) Quantities.toNanos(Quantities.parseDuration(times[1])))
+        .build();
   }
 
   private Machine machine(String text) {
@@ -124,7 +154,12 @@ public final class MachineOptions {
           .toArray();
     } catch (NumberFormatException e) {
       throw badUsage(
-          "--nodes cannot be \"" + text + "\": give node numbers such as 0,96, or " + FARTHEST);
+          "--nodes cannot be \""
+              + text
+              + "\": give node numbers such as 0,96, or "
+              + FARTHEST
+              + " or "
+              + SCATTERED);
     }
   }
 

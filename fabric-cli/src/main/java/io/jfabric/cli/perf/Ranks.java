@@ -29,7 +29,7 @@ final class Ranks {
     }
     if (machine.given()) {
       throw new IllegalArgumentException(
-          "--machine, --nodes, --ranks-per-node and --seed are for gni-sim, not "
+          "--machine, --nodes, --ranks-per-node, --noise and --seed are for gni-sim, not "
               + plan.provider());
     }
     if (plan.ranks() > MAX_PROCESSES) {

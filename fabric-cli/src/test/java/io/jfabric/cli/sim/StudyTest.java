@@ -2,12 +2,16 @@ package io.jfabric.cli.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.jfabric.cli.JsonText;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class StudyTest {
   /** 5 ms on one rank, 3 ms on two, and 2 ms on four. */
@@ -59,6 +63,50 @@ class StudyTest {
     assertThat(simulate(AMDAHL, "-n", "4,1", "--budget", "1.5ms,6ms").exitsWith(1).err())
         .containsOnlyOnce("over the budget")
         .contains("2.000 ms on 4 ranks (seed 0) is over the budget of 1.500 ms");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"--noise=100us/1ms", "--nodes=scattered"})
+  void aBusyMachineSlowsAllreducesAsItsSeedSays(String busy) throws IOException {
+    double disturbed = allreduceNanos("--seed=1", busy);
+
+    assertThat(disturbed)
+        .isGreaterThan(1.05 * allreduceNanos("--seed=1"))
+        .isEqualTo(allreduceNanos("--seed=1", busy))
+        .isNotEqualTo(allreduceNanos("--seed=2", busy));
+  }
+
+  @Test
+  void noiseTakesItsShareOfComputing() throws IOException {
+    String body = "job.charge(java.time.Duration.ofSeconds(%d));";
+
+    assertThat(nanos(body.formatted(9), "-n1", "--noise=100us/1ms")).isBetween(9.95e9, 10.05e9);
+    assertThat(nanos(body.formatted(900), "-n1", "--noise=100us/1ms")).isBetween(995e9, 1005e9);
+    assertThat(Output.simulate(folder, "", "-n1", "--noise=1ms/1ms").exitsWith(2).err())
+        .contains("at most half");
+  }
+
+  @Test
+  void eachMpiCallTakesTheTimeThatTheMachineSays() throws IOException {
+    String body =
+        "MPI.Init(args); for (int i = 0; i < 1000; i++) MPI.COMM_SELF.barrier(); MPI.Finalize();";
+    Path slow = Files.writeString(folder.resolve("slow"), "base = aries\ncpu.mpi.ns = 5000");
+
+    assertThat(nanos(body, "-n1", "--machine=" + slow)).isBetween(5e6, 5.1e6);
+  }
+
+  private double allreduceNanos(String... options) throws IOException {
+    return nanos(
+        "MPI.Init(args); for (int i = 0; i < 200; i++) MPI.COMM_WORLD.allReduce(new int[1], 1, MPI.INT, MPI.SUM); MPI.Finalize();",
+        Stream.concat(Stream.of("-n16", "--machine=edison", "--no-checks"), Stream.of(options))
+            .toArray(String[]::new));
+  }
+
+  private double nanos(String body, String... options) throws IOException {
+    String[] words = Stream.concat(Stream.of("--json"), Stream.of(options)).toArray(String[]::new);
+    return new JsonText(
+            String.join("", Output.simulate(folder, body, words).exitsWith(0).invocation().out()))
+        .number("nanos");
   }
 
   @Test

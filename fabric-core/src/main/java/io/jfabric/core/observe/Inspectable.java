@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A domain that shows its present state when asked, and so needs no {@link Observer} for that. */
 public interface Inspectable {
-  /** What {@link io.jfabric.Domain#describeLayer} was given. */
+  /** What {@link io.jfabric.DomainTools#describeLayer} was given. */
   @Nullable Layer layer();
 
   boolean isThreadSafe();

@@ -8,7 +8,7 @@ public interface Inspector {
   /**
    * A thread is in a wait.
    *
-   * @param label from {@link io.jfabric.Domain#labelWaits}
+   * @param label from {@link io.jfabric.DomainTools#labelWaits}
    * @param sinceNanos when the wait began, by the scheduler's clock
    * @param timed whether the wait has a time limit
    * @param asleep false if the thread has been woken, or polls, or runs a callback

@@ -1,6 +1,5 @@
 package io.jfabric.core.observe;
 
-import io.jfabric.Domain;
 import io.jfabric.Endpoint;
 import io.jfabric.ErrorCode;
 import io.jfabric.Layer;
@@ -19,7 +18,7 @@ public interface Observer {
     return true;
   }
 
-  /** A library has called {@link Domain#describeLayer}. */
+  /** A library has called {@link io.jfabric.DomainTools#describeLayer}. */
   default void layer(Layer layer) {}
 
   /** An endpoint has opened. */
@@ -53,16 +52,16 @@ public interface Observer {
    * The calling thread begins to wait.
    *
    * @param subject what for, such as "completion queue 2"
-   * @param label from {@link Domain#labelWaits}
+   * @param label from {@link io.jfabric.DomainTools#labelWaits}
    */
   default void blocked(String subject, @Nullable Object label) {}
 
   /** The calling thread's wait is over. */
   default void unblocked() {}
 
-  /** A layer has called {@link Domain#report}. */
+  /** A layer has called {@link io.jfabric.DomainTools#report}. */
   default void finding(String finding) {}
 
-  /** A layer has called {@link Domain#warn}. */
+  /** A layer has called {@link io.jfabric.DomainTools#warn}. */
   default void warning(String finding) {}
 }

@@ -30,7 +30,7 @@ public interface Policy {
     return null;
   }
 
-  /** The answer of {@link io.jfabric.Domain#withholdsReceives}. */
+  /** The answer of {@link io.jfabric.DomainTools#withholdsReceives}. */
   default boolean withholdsReceives() {
     return false;
   }

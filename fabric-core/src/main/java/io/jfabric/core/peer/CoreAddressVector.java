@@ -63,6 +63,14 @@ public final class CoreAddressVector extends DomainObject implements AddressVect
         });
   }
 
+  @Override
+  public Peer insert(Address address, String authKey) {
+    requireNonNull(authKey, "authKey");
+    Peer peer = insert(address);
+    lock.run(() -> ports.setAuthKey(address, authKey));
+    return peer;
+  }
+
   private CorePeer place(Address address) {
     if (freeIndices.isEmpty()) {
       freeIndices.add(byIndex.size());

@@ -58,6 +58,10 @@ public final class Ports {
     device.checkAddress(address);
   }
 
+  void setAuthKey(Address peer, String authKey) {
+    device.setAuthKey(peer, authKey);
+  }
+
   /** Closes a link whose peer goes by an address that nobody else can have. */
   private final class CheckingAcceptor implements Nic.Acceptor {
     private final Nic.Acceptor acceptor;

@@ -28,6 +28,9 @@ public interface Device extends AutoCloseable {
    */
   void checkAddress(Address address);
 
+  /** Optional: has connections to an address prove this key, in place of the device's own. */
+  default void setAuthKey(Address peer, String authKey) {}
+
   /** Time, chance and threads. */
   default Scheduler scheduler() {
     return Scheduler.system();

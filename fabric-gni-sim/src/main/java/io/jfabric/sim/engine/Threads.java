@@ -33,6 +33,7 @@ public final class Threads {
 
   private final Supplier<@Nullable RankProcess> callersProcess;
   private final long pollPicos;
+  private final @Nullable Noise noise;
   long calls;
 
   /**
@@ -47,12 +48,14 @@ public final class Threads {
       Timekeeping timekeeping,
       long pollPicos,
       long pollLimit,
+      @Nullable Noise noise,
       Supplier<@Nullable RankProcess> callersProcess,
       Consumer<Stall> onStall) {
     this.engine = engine;
     this.turns = new Turns(engine, pollLimit, onStall);
     this.real = new RealThreads(engine, timekeeping);
     this.pollPicos = pollPicos;
+    this.noise = noise;
     this.callersProcess = callersProcess;
   }
 
@@ -140,8 +143,22 @@ public final class Threads {
       running.pace.reset();
       running.emptyPolls = 0;
     }
-    cpu.picos = Picos.plus(Math.max(cpu.picos, engine.nowPicos()), picos);
+    cpu.picos = endOf(running, Math.max(cpu.picos, engine.nowPicos()), picos);
     return cpu.picos;
+  }
+
+  /** Charges the caller if it has the turn, which needs no lock. It counts as no progress. */
+  public void spendInTurn(long picos) {
+    Strand own = ownTurn();
+    if (own != null) {
+      own.cpu.picos = endOf(own, own.cpu.picos, picos);
+    }
+  }
+
+  private long endOf(@Nullable Strand worker, long startPicos, long workPicos) {
+    return noise == null || worker == null
+        ? Picos.plus(startPicos, workPicos)
+        : noise.endOf(worker.rank(), startPicos, workPicos);
   }
 
   /** Charges for an empty poll of one of a process's NICs, and lets others run. */
@@ -250,7 +267,7 @@ public final class Threads {
   /** Keeps the caller busy for a time. Afterwards it is not ahead of the engine. */
   public void compute(long picos) {
     Strand self = living();
-    long until = Picos.plus(nowPicos(), picos);
+    long until = endOf(self, nowPicos(), picos);
     self.pace.reset();
     engine.noteActivity();
     if (turns.inForce) {

@@ -70,11 +70,15 @@ public enum Parameter {
   CPU_RENDEZVOUS_NS(Range.TIME, 800, 3300),
   CPU_REGISTER_NS(Range.TIME, 5000, 5000),
   CPU_REGISTER_PAGE_NS(Range.TIME, 50, 50),
+  CPU_MPI_NS(Range.TIME, 350, 190),
   CPU_POLL_NS(new Range(1, 1e9, false), 40, 30),
 
   MEMORY_NS(Range.TIME, 200, 110),
   MEMORY_CPU_NS(Range.TIME, 150, 90),
-  MEMORY_GBPS(Range.RATE, 25, 45);
+  MEMORY_GBPS(Range.RATE, 25, 45),
+
+  NOISE_NS(Range.TIME, 0, 0),
+  NOISE_INTERVAL_NS(new Range(1_000, 1e10, false), 1e6, 1e6);
 
   /** Stand-ins for a default. */
   static final class Value {

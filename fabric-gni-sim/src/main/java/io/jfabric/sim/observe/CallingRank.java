@@ -1,10 +1,16 @@
 package io.jfabric.sim.observe;
 
+import io.jfabric.Job;
 import java.time.Duration;
 import java.util.List;
 
 /** What a tool needs of the calling rank, to make it behave as a process would. */
 public interface CallingRank {
+  /** What each rank of a spawned job runs. */
+  interface Main {
+    void run(Job job) throws Throwable;
+  }
+
   /** Charges for computing. It never switches threads, so observers may call it. */
   void charge(Duration time);
 
@@ -21,6 +27,9 @@ public interface CallingRank {
   boolean isScheduled();
 
   boolean hasTurn();
+
+  /** Starts a job on this rank's node. The action runs when all its ranks have ended well. */
+  void spawn(int ranks, Main main, Runnable onEnd);
 
   /** Whether any rank of the run has made a thread that goes by real time. */
   boolean runHasPlainThreads();

@@ -3,6 +3,7 @@ package io.jfabric.sim.observe;
 import io.jfabric.Profiler;
 import io.jfabric.core.observe.Observer;
 import io.jfabric.core.observe.Policy;
+import io.jfabric.spawn.Spawner;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -63,4 +64,10 @@ public interface Instruments {
 
   /** The run is over, and the threads that are left have not been unwound yet. */
   default void ended(long nanos) {}
+
+  /** What finds a program for a rank that spawns, and starts it by {@link CallingRank#spawn}. */
+  default Spawner spawner() {
+    throw new IllegalArgumentException(
+        "a simulation can spawn only under fabric sim or @RankTest, which load its ranks' classes");
+  }
 }

@@ -11,6 +11,9 @@ import java.util.stream.IntStream;
 
 /** Which node each rank is on. Consecutive ranks fill one node after another. */
 final class Placement {
+  /** How many times the job a machine with no fixed size is, for scattered nodes. */
+  private static final long SPREAD = 4;
+
   final MachineSpec machine;
   final int ranks;
   private final int ranksPerNode;
@@ -64,6 +67,22 @@ final class Placement {
               + ": name more nodes, or raise the ranks per node");
     }
     return new Placement(machine.fittedTo(Collections.max(nodes) + 1), ranks, ranksPerNode, nodes);
+  }
+
+  /** Random nodes in ascending order, as a batch system gives them on a busy machine. */
+  static Placement scattered(MachineSpec machine, int ranks, int ranksPerNode, long seed) {
+    var _ = inOrder(machine, ranks, ranksPerNode); // Checks that they fit.
+    int needed = Math.ceilDiv(ranks, ranksPerNode);
+    MachineSpec whole = machine.fittedTo((int) Math.min(machine.maxNodes(), SPREAD * needed));
+    List<Integer> nodes =
+        new SplittableRandom(seed)
+            .ints(0, whole.maxNodes())
+            .distinct()
+            .limit(needed)
+            .sorted()
+            .boxed()
+            .toList();
+    return on(whole, ranks, ranksPerNode, nodes);
   }
 
   static Placement farthest(MachineSpec machine, int ranks, int ranksPerNode) {

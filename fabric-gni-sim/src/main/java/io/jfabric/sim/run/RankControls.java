@@ -69,6 +69,11 @@ public final class RankControls implements CallingRank {
   }
 
   @Override
+  public void spawn(int ranks, Main main, Runnable onEnd) {
+    world.change(() -> job.run.spawn(ranks, job.ranks.nodeOf(job.rank()), main::run, onEnd));
+  }
+
+  @Override
   public boolean runHasPlainThreads() {
     return plain.anyWereMade();
   }

@@ -10,16 +10,18 @@ import io.jfabric.sim.engine.Picos;
 import io.jfabric.sim.engine.Stall;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One execution of a program on every rank, from their start to the outcome. */
 final class Run {
-  final Barrier barrier;
+  final SimNames names;
 
   private final World world;
-  private final RankMain main;
-  private final @Nullable SimJob[] jobs;
+  private final JobRanks initial;
+  private final Map<Integer, SimJob> jobs = new HashMap<>();
   private final List<SimJob> allJobs = new ArrayList<>();
   private final @Nullable ClassLoader loader = Thread.currentThread().getContextClassLoader();
   private int ranksAtWork;
@@ -30,16 +32,15 @@ final class Run {
 
   Run(World world, RankMain main) {
     this.world = world;
-    this.main = main;
-    this.jobs = new SimJob[world.ranks()];
-    this.barrier = new Barrier(world);
+    initial = JobRanks.initial(world, main);
+    names = new SimNames(world);
   }
 
   /** The lock is held exactly once, and is let go while the ranks run. */
   void execute(Duration patience) throws InterruptedException {
     world.lifecycle.begin();
     try {
-      for (int rank = 0; rank < jobs.length; rank++) {
+      for (int rank = 0; rank < initial.size; rank++) {
         start(world.life(rank));
       }
       Stall standstill = world.lifecycle.supervise(Quantities.toNanos(patience));
@@ -66,12 +67,23 @@ final class Run {
   }
 
   void start(Life life) {
-    SimJob job = new SimJob(world, this, life);
-    jobs[life.rank()] = job;
+    start(life, initial);
+  }
+
+  void spawn(int ranks, int node, RankMain main, Runnable onEnd) {
+    JobRanks spawned = JobRanks.spawned(world, jobs.size(), ranks, node, main, onEnd);
+    for (int rank = 0; rank < ranks; rank++) {
+      start(world.spawnedLife(spawned.first + rank, node), spawned);
+    }
+  }
+
+  private void start(Life life, JobRanks ranks) {
+    SimJob job = new SimJob(world, this, life, ranks);
+    jobs.put(life.rank(), job);
     allJobs.add(job);
     ranksAtWork++;
-    barrier.admit(life.rank());
-    job.startMain(main, loader);
+    ranks.barrier.admit(job.rank());
+    job.startMain(ranks.main, loader);
   }
 
   /** A rank's last thread that counts has ended, or it has asked to exit. */
@@ -79,20 +91,23 @@ final class Run {
     if (job.finish()) {
       world.lifecycle.end(job.life.process());
       job.life.host().exit();
+      if (ranksAtWork > 1) {
+        job.ranks.rankExited();
+      }
       oneFewer();
     }
   }
 
   void killed(int rank) {
-    SimJob job = requireNonNull(jobs[rank]);
+    SimJob job = requireNonNull(jobs.get(rank));
     boolean wasAtWork = job.finish();
     // As an event of its own, so that the restart which may follow at once counts first.
     world.engine.schedule(
         Event.of(
             rank,
             () -> {
-              if (jobs[rank] == job) {
-                barrier.dismiss(rank);
+              if (jobs.get(rank) == job) {
+                initial.barrier.dismiss(rank);
               }
               if (wasAtWork) {
                 oneFewer();
@@ -130,6 +145,6 @@ final class Run {
   }
 
   private boolean hasEnded(int rank) {
-    return requireNonNull(jobs[rank]).isFinished();
+    return requireNonNull(jobs.get(rank)).isFinished();
   }
 }

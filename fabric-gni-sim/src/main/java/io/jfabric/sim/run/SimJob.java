@@ -6,6 +6,7 @@ import io.jfabric.Job;
 import io.jfabric.Profiler;
 import io.jfabric.ProgressSet;
 import io.jfabric.core.spi.Device;
+import io.jfabric.cost.CallCosts;
 import io.jfabric.internal.Quantities;
 import io.jfabric.internal.RankLocals;
 import io.jfabric.sim.Simulation.RankMain;
@@ -16,6 +17,9 @@ import io.jfabric.sim.engine.Picos;
 import io.jfabric.sim.engine.RankEnded;
 import io.jfabric.sim.engine.Strand;
 import io.jfabric.sim.engine.Threads;
+import io.jfabric.spawn.NameService;
+import io.jfabric.spawn.Spawner;
+import io.jfabric.spawn.Universe;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -28,13 +32,14 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One life of one rank, as its program sees it. */
-final class SimJob implements Job {
+final class SimJob implements Job, Universe, CallCosts {
   /** Reading a clock that has not moved this often is waiting for it to move. */
   private static final int SPINNING_READS = 100;
 
   final World world;
   final Run run;
   final Life life;
+  final JobRanks ranks;
   private final Threads threads;
   private final RankLocals locals = new RankLocals();
 
@@ -57,7 +62,8 @@ final class SimJob implements Job {
   private long lastReadNanos = -1;
   private int sameReads;
 
-  SimJob(World world, Run run, Life life) {
+  SimJob(World world, Run run, Life life, JobRanks ranks) {
+    this.ranks = ranks;
     this.world = world;
     this.run = run;
     this.life = life;
@@ -66,30 +72,30 @@ final class SimJob implements Job {
 
   @Override
   public int rank() {
-    return life.rank();
+    return life.rank() - ranks.first;
   }
 
   @Override
   public int size() {
-    return world.ranks();
+    return ranks.size;
   }
 
   @Override
   public List<Integer> localRanks() {
-    return world.placement.neighboursOf(rank());
+    return ranks.neighboursOf(rank());
   }
 
   /** As Cray names its nodes. */
   @Override
   public String hostName() {
-    return String.format(Locale.ROOT, "nid%05d", world.nodeOf(rank()));
+    return String.format(Locale.ROOT, "nid%05d", ranks.nodeOf(rank()));
   }
 
   @Override
   public void put(String key, String value) {
     requireNonNull(key, "key");
     requireNonNull(value, "value");
-    world.change(() -> run.barrier.put(rank(), key, value));
+    world.change(() -> ranks.barrier.put(rank(), key, value));
   }
 
   @Override
@@ -97,7 +103,7 @@ final class SimJob implements Job {
     requireNonNull(key, "key");
     threads.enter();
     try {
-      String value = run.barrier.get(world.placement.checked(rank), key);
+      String value = ranks.barrier.get(ranks.checked(rank), key);
       if (value == null) {
         throw new IllegalArgumentException(
             "rank " + rank + " has published no \"" + key + "\": put it before the barrier");
@@ -120,7 +126,7 @@ final class SimJob implements Job {
 
   @Override
   public void abort(int exitCode, String reason) {
-    end(() -> run.fail(Kind.ABORTED, rank(), exitCode, "aborted the job: " + reason, null));
+    end(() -> run.fail(Kind.ABORTED, life.rank(), exitCode, "aborted the job: " + reason, null));
   }
 
   @Override
@@ -130,7 +136,7 @@ final class SimJob implements Job {
 
   @Override
   public @Nullable Profiler profiler() {
-    return world.engine.instruments().profiler(rank());
+    return world.engine.instruments().profiler(life.rank());
   }
 
   @Override
@@ -200,8 +206,18 @@ final class SimJob implements Job {
     return locals.get(type, factory);
   }
 
+  @Override
+  public NameService names() {
+    return run.names;
+  }
+
+  @Override
+  public Spawner spawner() {
+    return world.engine.instruments().spawner();
+  }
+
   void startMain(RankMain main, @Nullable ClassLoader loader) {
-    spawn("rank-" + rank(), false, main, loader);
+    spawn("rank-" + life.rank(), false, main, loader);
   }
 
   void startDaemon(String name, Runnable task) {
@@ -241,6 +257,11 @@ final class SimJob implements Job {
     }
   }
 
+  @Override
+  public void chargeMpiCall() {
+    threads.spendInTurn(world.mpiCallPicos);
+  }
+
   void chargeWithoutSwitch(Duration time) {
     long picos = Picos.of(time);
     threads.enter();
@@ -259,7 +280,7 @@ final class SimJob implements Job {
             threads.compute(0);
             exitNormally();
           } else {
-            run.fail(Kind.RANK_FAILED, rank(), status, "exited with status " + status, null);
+            run.fail(Kind.RANK_FAILED, life.rank(), status, "exited with status " + status, null);
           }
         });
   }
@@ -268,7 +289,7 @@ final class SimJob implements Job {
   boolean finish() {
     boolean first = !finished;
     finished = true;
-    run.barrier.withdraw(rank());
+    ranks.barrier.withdraw(rank());
     return first;
   }
 
@@ -281,7 +302,7 @@ final class SimJob implements Job {
     world
         .engine
         .instruments()
-        .computed(rank(), Picos.toNanos(now), Picos.toNanos(Picos.plus(now, picos)));
+        .computed(life.rank(), Picos.toNanos(now), Picos.toNanos(Picos.plus(now, picos)));
   }
 
   /** Ends the rank from one of its own threads, which is then unwound like the others. */
@@ -302,7 +323,7 @@ final class SimJob implements Job {
     if (reason == null || finished) {
       run.exited(this);
     } else {
-      run.fail(Kind.ABORTED, rank(), 1, "aborted the job: " + reason, null);
+      run.fail(Kind.ABORTED, life.rank(), 1, "aborted the job: " + reason, null);
     }
   }
 
@@ -325,7 +346,7 @@ final class SimJob implements Job {
     threads.enter();
     try {
       threads.checkAlive();
-      visit = run.barrier.enter(rank(), progress);
+      visit = ranks.barrier.enter(rank(), progress);
     } finally {
       threads.leave();
     }
@@ -343,7 +364,7 @@ final class SimJob implements Job {
   /** A killed rank has withdrawn already, and its next life may be waiting by now. */
   private void withdrawUnlessReplaced() {
     if (!finished) {
-      run.barrier.withdraw(rank());
+      ranks.barrier.withdraw(rank());
     }
   }
 
@@ -393,7 +414,7 @@ final class SimJob implements Job {
       world.change(
           () -> {
             if (!finished) {
-              run.fail(Kind.RANK_FAILED, rank(), 1, "failed: " + thrown, thrown);
+              run.fail(Kind.RANK_FAILED, life.rank(), 1, "failed: " + thrown, thrown);
             }
           });
     }

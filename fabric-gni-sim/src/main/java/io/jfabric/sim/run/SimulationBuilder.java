@@ -36,6 +36,7 @@ public final class SimulationBuilder implements Simulation.Builder {
   private int ranksPerNode = 1;
   private List<Integer> nodes = List.of();
   private boolean farthest;
+  private boolean scattered;
   private boolean recoverableFaults;
 
   /**
@@ -69,13 +70,20 @@ public final class SimulationBuilder implements Simulation.Builder {
   public SimulationBuilder nodes(int... nodes) {
     within("nodes", nodes.length, MAX_RANKS);
     this.nodes = IntStream.of(nodes).boxed().toList();
-    farthest = false;
+    farthest = scattered = false;
     return this;
   }
 
   @Override
   public SimulationBuilder farthestNodes() {
     farthest = true;
+    scattered = false;
+    return this;
+  }
+
+  @Override
+  public SimulationBuilder scatteredNodes() {
+    scattered = true;
     return this;
   }
 
@@ -109,6 +117,9 @@ public final class SimulationBuilder implements Simulation.Builder {
   }
 
   Placement placement() {
+    if (scattered) {
+      return Placement.scattered(machine, ranksOr(2), ranksPerNode, seed);
+    }
     if (farthest) {
       return Placement.farthest(machine, ranksOr(2L * ranksPerNode), ranksPerNode);
     }

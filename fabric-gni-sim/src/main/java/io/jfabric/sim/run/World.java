@@ -13,6 +13,7 @@ import io.jfabric.sim.NicStatistics;
 import io.jfabric.sim.Simulation;
 import io.jfabric.sim.engine.Engine;
 import io.jfabric.sim.engine.Lifecycle;
+import io.jfabric.sim.engine.Noise;
 import io.jfabric.sim.engine.Picos;
 import io.jfabric.sim.engine.RankProcess;
 import io.jfabric.sim.engine.Threads;
@@ -37,6 +38,7 @@ final class World implements Simulation {
   final Placement placement;
   final Network network;
   final Hardware hardware;
+  final long mpiCallPicos;
   private final FaultInjector faults;
   private final long seed;
   private final Duration patience;
@@ -51,6 +53,7 @@ final class World implements Simulation {
     seed = builder.seed;
     patience = builder.patience;
     timekeeping = builder.timekeeping;
+    mpiCallPicos = placement.machine.picos(Parameter.CPU_MPI_NS);
     engine = new Engine(seed, builder.instruments);
     threads =
         new Threads(
@@ -58,6 +61,7 @@ final class World implements Simulation {
             timekeeping,
             placement.machine.picos(Parameter.CPU_POLL_NS),
             builder.pollLimit,
+            noise(),
             () -> CurrentRank.processIn(this),
             stall -> requireNonNull(run).stalled(stall));
     lifecycle = new Lifecycle(threads);
@@ -72,6 +76,13 @@ final class World implements Simulation {
             builder.chosenInterference());
     faults = new FaultInjector(this);
     faults.schedule(builder.script, builder.isDrawn);
+  }
+
+  private @Nullable Noise noise() {
+    long meanPicos = placement.machine.picos(Parameter.NOISE_NS);
+    return meanPicos == 0
+        ? null
+        : new Noise(seed, meanPicos, placement.machine.picos(Parameter.NOISE_INTERVAL_NS));
   }
 
   @Override
@@ -215,6 +226,12 @@ final class World implements Simulation {
   /** A rank's present life, which begins when it is first needed. */
   Life life(int rank) {
     return lives.computeIfAbsent(rank, _ -> boot(rank, nodeOf(rank), 0));
+  }
+
+  Life spawnedLife(int rank, int node) {
+    Life life = boot(rank, node, 0);
+    lives.put(rank, life);
+    return life;
   }
 
   Life nextLife(int rank) {

@@ -68,4 +68,14 @@ public final class Pinning {
       throw new IOException(said.strip());
     }
   }
+
+  /** Gives the calling thread all the CPUs of the process's first thread, which is never pinned. */
+  public static void unpinCurrentThread() throws IOException, InterruptedException {
+    String field = "Cpus_allowed_list:";
+    for (String line : Files.readAllLines(Path.of("/proc/self/status"))) {
+      if (line.startsWith(field)) {
+        pinCurrentThread(line.substring(field.length()).strip());
+      }
+    }
+  }
 }

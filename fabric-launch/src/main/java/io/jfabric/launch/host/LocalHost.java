@@ -9,6 +9,7 @@ import io.jfabric.launch.join.LaunchEnvironment;
 import io.jfabric.launch.pmi.PmiListener;
 import io.jfabric.launch.pmi.RankEvents;
 import io.jfabric.log.Loggers;
+import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.ProcessBuilder.Redirect;
@@ -37,6 +38,7 @@ public final class LocalHost implements Host {
   private final List<Thread> waiters = new ArrayList<>();
   private final List<ProcessHandle> terminated = new ArrayList<>();
   private @Nullable Pinning pinning;
+  private @Nullable File directory;
   private boolean ending;
   private boolean failed;
   private boolean ended;
@@ -48,10 +50,10 @@ public final class LocalHost implements Host {
     this.plan = plan;
     this.streams = streams;
     output = new JobOutput(events, plan.prefixed());
-    Path directory = Files.createTempDirectory("jfabric-");
-    socketFile = directory.resolve("pmi");
+    Path folder = Files.createTempDirectory("jfabric-");
+    socketFile = folder.resolve("pmi");
     files = new ArrayList<>(temporaryFiles);
-    files.addAll(List.of(socketFile, directory));
+    files.addAll(List.of(socketFile, folder));
     try {
       // Nothing need be left if we are killed after the ranks have connected.
       listener = new PmiListener(socketFile, plan.ranks(), events, this::deleteFiles);
@@ -59,6 +61,12 @@ public final class LocalHost implements Host {
       deleteFiles();
       throw e;
     }
+  }
+
+  /** Sets the ranks' working directory, which is otherwise this JVM's. */
+  public LocalHost workingIn(Path folder) {
+    directory = folder.toFile();
+    return this;
   }
 
   @Override
@@ -142,7 +150,7 @@ public final class LocalHost implements Host {
     properties.put(RankCommand.LAUNCHER, Long.toString(ProcessHandle.current().pid()));
     properties.put(RankCommand.LAUNCHER_FILES, RankCommand.joined(files));
     cpus.ifPresent(list -> properties.put(RankCommand.CPUS, list));
-    ProcessBuilder builder = new ProcessBuilder();
+    ProcessBuilder builder = new ProcessBuilder().directory(directory);
     Map<String, String> variables = builder.environment();
     variables.keySet().removeIf(LaunchEnvironment::isLaunchVariable);
     variables.putAll(plan.environment());

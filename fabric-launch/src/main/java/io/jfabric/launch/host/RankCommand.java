@@ -51,6 +51,12 @@ public record RankCommand(
     return variable.startsWith("FABRIC_") || OPTION_VARIABLES.contains(variable);
   }
 
+  /** Any program, which has no class path of ours and is run as it is. */
+  public static RankCommand ofExecutable(String program, List<String> arguments) {
+    return new RankCommand(
+        List.of(), "", "", Stream.concat(Stream.of(program), arguments.stream()).toList());
+  }
+
   /** The same command with an entry before the program's others. */
   public RankCommand ledBy(Path entry) {
     return new RankCommand(
@@ -72,6 +78,9 @@ public record RankCommand(
       int cpusPerRank,
       Map<String, String> environment,
       Map<String, String> properties) {
+    if (cachedPath.isEmpty() && classPath.isEmpty()) {
+      return mainAndArguments;
+    }
     List<String> words = new ArrayList<>();
     words.add(java());
     words.addAll(defaults(ranksOnHost, cpusPerRank, allOptions(jvmOptions, environment)));

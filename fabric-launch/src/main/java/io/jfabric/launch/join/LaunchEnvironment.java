@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What the variables that launchers set say about this process. */
 public final class LaunchEnvironment {
+  /** Tells a spawned rank the index of its command, and after a space what its parent said. */
+  public static final String ORIGIN = "FABRIC_SPAWNED";
+
   /** The Unix socket of our own launcher, which stands where Hydra has {@code PMI_PORT}. */
   static final String SOCKET = PmiListener.SOCKET_VARIABLE;
 
@@ -54,7 +57,10 @@ public final class LaunchEnvironment {
 
   /** Whether a variable would make a child take itself for a rank of its parent's job. */
   public static boolean isLaunchVariable(String name) {
-    return name.startsWith("PMI_") || name.startsWith("PMIX_") || name.equals(OVERRIDE);
+    return name.startsWith("PMI_")
+        || name.startsWith("PMIX_")
+        || name.equals(OVERRIDE)
+        || name.equals(ORIGIN);
   }
 
   /** What Open MPI tells its ranks, which many programs and scripts read. */

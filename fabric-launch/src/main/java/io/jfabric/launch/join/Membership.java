@@ -11,6 +11,7 @@ import io.jfabric.launch.pmix.Pmix;
 import io.jfabric.launch.rank.LaunchedJob;
 import io.jfabric.launch.rank.LauncherConnection;
 import io.jfabric.launch.rank.ScriptSupervisor;
+import io.jfabric.spawn.Origin;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
@@ -75,7 +76,13 @@ public final class Membership {
               "its socket " + address + " is gone; in a child of a rank, set FABRIC_LAUNCHER=none");
         }
         Pmi pmi = Pmi.introduced(connection(SocketChannel.open(address), id), id);
-        yield LaunchedJob.ofProcess(pmi, pmi.ownLauncher());
+        Job job = LaunchedJob.ofProcess(pmi, pmi.ownLauncher());
+        String origin = launch.find(LaunchEnvironment.ORIGIN);
+        if (origin != null) {
+          String[] parts = origin.split(" ", 2);
+          var _ = job.local(Origin.class, () -> new Origin(Integer.parseInt(parts[0]), parts[1]));
+        }
+        yield job;
       }
       case PORT -> {
         int id = launch.number("PMI_ID");

@@ -35,6 +35,7 @@ public final class ProgramClasses {
   private final Predicate<String> ownInJars;
   private final Predicate<String> shared;
   private final boolean timed;
+  private final boolean simulated;
   private final Rewriter rewriter;
   private final Map<String, Optional<Definition>> definitions = new ConcurrentHashMap<>();
 
@@ -72,12 +73,33 @@ public final class ProgramClasses {
     this.ownInJars = ownInJars;
     this.shared = shared;
     this.timed = timed;
+    this.simulated = simulated;
     URL entry = find(entryClass);
     home = entry == null ? "" : rootOf(entry, entryClass);
     String self = ProgramClasses.class.getName();
     URL library = ProgramClasses.class.getClassLoader().getResource(fileOf(self));
     shaded = library != null && rootOf(library, self).equals(home);
     rewriter = new Rewriter(source, simulated, timed ? this::isLibrary : _ -> false);
+  }
+
+  /** Those of the rank that the calling thread works for. */
+  public static ProgramClasses ofCallingRank() {
+    ClassLoader loader = Thread.currentThread().getContextClassLoader();
+    for (; loader != null; loader = loader.getParent()) {
+      if (loader instanceof RankLoader own && own.classes != null) {
+        return own.classes;
+      }
+    }
+    throw new IllegalArgumentException("the calling thread's context class loader is no rank's");
+  }
+
+  /** Those of another program, under the same rules. */
+  public ProgramClasses from(ClassLoader other, String entryClass) {
+    return new ProgramClasses(other, entryClass, ownInJars, shared, timed, simulated);
+  }
+
+  public ClassLoader source() {
+    return source;
   }
 
   /** A loader with fresh static fields. */

@@ -18,7 +18,7 @@ final class RankLoader extends ClassLoader {
   final Map<Redirection, NavigableMap<Long, PrintStream>> redirections = new ConcurrentHashMap<>();
 
   /** Null if it only marks a rank's threads, and shares its parent's classes. */
-  private final @Nullable ProgramClasses classes;
+  final @Nullable ProgramClasses classes;
 
   RankLoader(@Nullable ProgramClasses classes, ClassLoader parent, RankSystem system) {
     super(parent);

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A job whose ranks are threads of this JVM. Closing stops those that are left. */
@@ -24,6 +25,7 @@ public final class ThreadJob implements AutoCloseable {
 
   private static final Duration UNWIND_PATIENCE = Duration.ofSeconds(1);
 
+  private final String name;
   private final int size;
   private final ThreadSpace space;
   private final SystemStreams system = SystemStreams.acquire();
@@ -39,7 +41,8 @@ public final class ThreadJob implements AutoCloseable {
   }
 
   /** A null sink stands for this JVM's own stream. A sink must not print to {@link System}'s. */
-  public ThreadJob(int size, @Nullable OutputSink out, @Nullable OutputSink err) {
+  public ThreadJob(String name, int size, @Nullable OutputSink out, @Nullable OutputSink err) {
+    this.name = name;
     this.size = size;
     this.out = out != null ? out : OutputSink.into(system.out);
     this.err = err != null ? err : OutputSink.into(system.err);
@@ -54,7 +57,7 @@ public final class ThreadJob implements AutoCloseable {
 
   /** Returns the first cause of failure, once it has been written to the error output. */
   public Optional<Failure> run(
-      ProgramClasses classes,
+      IntFunction<ProgramClasses> classes,
       Program program,
       @Nullable String provider,
       InputStream input,
@@ -67,7 +70,7 @@ public final class ThreadJob implements AutoCloseable {
           new ThreadRank(number, space, streamsOf(number, input, prefixed), provider, siblings);
       siblings.add(rank.live);
       ranks.add(rank);
-      rank.start(classes.newLoader(rank), program, stallWarning);
+      rank.start(classes.apply(number).newLoader(rank), program, stallWarning);
     }
     Thread requests = RequestWatcher.start(siblings.getFirst());
     Optional<Failure> cause;
@@ -84,7 +87,7 @@ public final class ThreadJob implements AutoCloseable {
             "fabric: these threads ignore an interrupt, and run until the JVM exits: "
                 + left.stream().map(Thread::getName).toList());
       }
-      err.say("fabric: the job failed: " + cause.get().summary());
+      err.say("fabric: " + name + " failed: " + cause.get().summary());
     }
     return cause;
   }

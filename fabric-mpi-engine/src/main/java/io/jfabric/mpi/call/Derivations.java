@@ -1,7 +1,9 @@
 package io.jfabric.mpi.call;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.jfabric.Job;
 import io.jfabric.mpi.collective.Blocks;
 import io.jfabric.mpi.collective.Butterfly;
 import io.jfabric.mpi.collective.ContextAgreement;
@@ -14,21 +16,19 @@ import io.jfabric.mpi.comm.Constants;
 import io.jfabric.mpi.comm.DatatypeState;
 import io.jfabric.mpi.comm.ErrorClass;
 import io.jfabric.mpi.comm.ErrorPolicy;
-import io.jfabric.mpi.comm.Errors;
 import io.jfabric.mpi.comm.Groups;
-import io.jfabric.mpi.comm.MpiError;
 import io.jfabric.mpi.comm.Topology;
 import io.jfabric.mpi.data.BuiltinCombiner;
 import io.jfabric.mpi.data.Element;
 import io.jfabric.mpi.data.Operator;
 import io.jfabric.mpi.data.Payload;
-import io.jfabric.mpi.data.TypeMap;
 import io.jfabric.mpi.engine.Channel;
 import io.jfabric.mpi.engine.RankMap;
 import io.jfabric.mpi.engine.Traffic;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
@@ -145,78 +145,19 @@ public final class Derivations {
                 "the split type is " + splitType + " but must be TYPE_SHARED or UNDEFINED");
           }
         });
-    int host =
-        splitType == Constants.UNDEFINED
-            ? Constants.UNDEFINED
-            : parent.engine.job().localRanks().getFirst();
-    return split(parent, call, host, key, splitType != Constants.UNDEFINED);
+    int host = hostOf(parent, call);
+    boolean joins = splitType != Constants.UNDEFINED;
+    return split(parent, call, joins ? host : Constants.UNDEFINED, key, joins);
   }
 
-  public static Communicator intercomm(
-      Communicator local,
-      int localLeader,
-      Supplier<Communicator> bridge,
-      int remoteLeader,
-      int tag) {
-    String call = "MPI_Intercomm_create";
-    if (local.isInter()) {
-      throw local.fail(ErrorClass.ERR_COMM, "the local communicator must be an intracommunicator");
+  /** A number that the ranks on this one's host share. */
+  private static int hostOf(Communicator parent, String call) {
+    Job job = parent.engine.job();
+    if (!parent.spansJobs()) {
+      return job.localRanks().getFirst();
     }
-    MpiError own =
-        Errors.errorOf(() -> local.checkRank(localLeader, local.size(), ErrorClass.ERR_RANK));
-    MpiError inGroup = AllOrNone.firstError(local, call, own);
-    AtomicReference<int[]> met = new AtomicReference<>(new int[0]);
-    AllOrNone.raise(
-        local,
-        call,
-        local.rank() != localLeader
-            ? inGroup
-            : Errors.errorOf(
-                () -> met.set(meetLeader(local, call, bridge.get(), remoteLeader, tag, inGroup))));
-    int[] others = requireNonNull(met.get());
-    // The length of the other group's encoding, and the tag, which only the leaders need give.
-    int[] heading = {others.length, tag};
-
-    RootedCalls.bcast(local.collective(call), heading, 2, DatatypeState.INT, localLeader).run();
-    others = Arrays.copyOf(others, heading[0]);
-    RootedCalls.bcast(local.collective(call), others, others.length, DatatypeState.INT, localLeader)
-        .run();
-    RankMap remote = RankMap.decode(others);
-    if (anyHas(local, call, remote.rankOf(local.engine.ownProcess()) >= 0)) {
-      throw local.fail(
-          ErrorClass.ERR_COMM,
-          "the two groups of an intercommunicator must have no member in common");
-    }
-    Team both = Communicator.union(local.local, remote);
-    int bridgeTag = (31 * both.ranks().hashCode() + heading[1]) & Integer.MAX_VALUE;
-    int context = agreeApart(local, call, both, local.engine.world(), Traffic.BRIDGE, bridgeTag);
-    return child(local, call, context, local.channel.local(), remote);
-  }
-
-  /** Gives the other group, encoded, unless either group has an error. */
-  private static int[] meetLeader(
-      Communicator local,
-      String call,
-      Communicator peers,
-      int remoteLeader,
-      int tag,
-      @Nullable MpiError inGroup) {
-    peers.checkRank(remoteLeader, peers.remote.size(), ErrorClass.ERR_RANK);
-    peers.checkTag(tag);
-    int[] encoded = local.channel.local().encode();
-    int[] own = {encoded.length, inGroup == null ? ErrorClass.SUCCESS : inGroup.getErrorClass()};
-    int[] sizeAndError = new int[own.length];
-    swap(peers, call, remoteLeader, tag, own, sizeAndError);
-    if (inGroup != null) {
-      throw Errors.thrown(inGroup);
-    }
-    if (sizeAndError[1] != ErrorClass.SUCCESS) {
-      throw local.fail(
-          sizeAndError[1], "a rank of the other group gave " + call + " a wrong argument");
-    }
-    int[] others = new int[sizeAndError[0]];
-    swap(peers, call, remoteLeader, tag, encoded, others);
-    return others;
+    long own = UUID.nameUUIDFromBytes(job.hostName().getBytes(UTF_8)).getLeastSignificantBits();
+    return Arrays.stream(share(parent, call, own)).boxed().toList().indexOf(own);
   }
 
   /** Makes the communicator of a topology, from the first so many ranks in their order. */
@@ -273,20 +214,7 @@ public final class Derivations {
     return own;
   }
 
-  private static boolean anyHas(Communicator on, String call, boolean own) {
-    return sum(on, call, own ? 1 : 0)[0] > 0;
-  }
-
-  private static void swap(
-      Communicator on, String call, int peer, int tag, int[] sent, int[] received) {
-    Collective c = on.collective(call);
-    TypeMap ints = on.layout(DatatypeState.INT);
-    c.among(on.remote).receive(peer, c.output(received, 0, received.length, ints, false));
-    c.send(peer, c.input(sent, 0, sent.length, ints));
-    c.runApart(on.channel, Traffic.SUBGROUP, tag);
-  }
-
-  private static int agreeApart(
+  static int agreeApart(
       Communicator parent, String call, Team team, Channel over, Traffic traffic, int tag) {
     AtomicInteger context = new AtomicInteger();
     Collective c = parent.collective(call);
@@ -303,7 +231,7 @@ public final class Derivations {
     return 65_537 * parent.channel.context() + parent.channel.collectivesStarted();
   }
 
-  private static Communicator child(
+  static Communicator child(
       Communicator parent, String call, int context, RankMap local, RankMap remote) {
     Channel channel = new Channel(parent.engine, context, local, remote);
     return tracked(

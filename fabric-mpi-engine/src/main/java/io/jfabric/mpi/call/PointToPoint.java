@@ -191,7 +191,7 @@ public final class PointToPoint {
       return startReceive(c, call, buffer, count, type, source, tag);
     }
     View view = receiveView(c, buffer, count, type, source, tag);
-    boolean withholds = c.engine.domain().withholdsReceives();
+    boolean withholds = c.engine.tools().withholdsReceives();
     Transfer receive = c.transfer(type, true);
     if (withholds) {
       receive.payload().bindStaged(view, count, type);

@@ -29,7 +29,7 @@ final class Splits {
   /** The ranks that have given this one's colour, by key and then by rank. */
   static RankMap groupOf(Communicator parent, String call, int colour, int key) {
     long choice = (long) key << 32 | Integer.toUnsignedLong(colour);
-    if (parent.size() > FEW_RANKS) {
+    if (parent.size() > FEW_RANKS && !parent.spansJobs()) {
       return askRoot(parent, call, choice);
     }
     long[] choices = Derivations.share(parent, call, choice);

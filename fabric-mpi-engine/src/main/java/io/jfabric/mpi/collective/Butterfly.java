@@ -20,7 +20,7 @@ public final class Butterfly {
   /** The input may be the output. */
   public static void allReduce(Schedule s, Payload in, Payload out) {
     // A user's operator may throw, which every rank must get to see.
-    if (s.combiner() instanceof BuiltinCombiner && Star.suits(s.engine(), s.size(), in.bytes())) {
+    if (s.combiner() instanceof BuiltinCombiner && Star.suits(s, in.bytes())) {
       Star.allReduce(s, in, out);
     } else {
       reduce(s, in, out, EVERYBODY);

@@ -67,6 +67,11 @@ public abstract class Schedule extends CompositeTask {
     return team.size();
   }
 
+  /** Whether the team is known to be on one host. All its members give the same answer. */
+  final boolean isOnOneHost() {
+    return engine.isOnOneHost() && !team.ranks().hasForeign();
+  }
+
   public final void combineWith(Combiner operator) {
     combiner = operator;
   }

@@ -1,7 +1,6 @@
 package io.jfabric.mpi.collective;
 
 import io.jfabric.mpi.data.Payload;
-import io.jfabric.mpi.engine.Engine;
 
 /**
  * An allreduce of a few bytes among a few ranks of one host: rank 0 collects, reduces and answers.
@@ -15,9 +14,10 @@ final class Star {
   private Star() {}
 
   /** Every rank gets the same answer. */
-  static boolean suits(Engine engine, int ranks, long bytes) {
+  static boolean suits(Schedule s, long bytes) {
+    int ranks = s.size();
     boolean takesThreeHops = ranks == 3 || ranks > 4;
-    return takesThreeHops && ranks <= MAX_RANKS && bytes <= MAX_BYTES && engine.isOnOneHost();
+    return takesThreeHops && ranks <= MAX_RANKS && bytes <= MAX_BYTES && s.isOnOneHost();
   }
 
   /** The input may be the output. */

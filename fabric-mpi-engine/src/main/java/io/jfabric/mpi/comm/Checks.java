@@ -76,7 +76,7 @@ public final class Checks {
         sent -> {
           if (sent != Element.BYTE && sent != own && transfer.matchedBytes() > 0) {
             engine
-                .domain()
+                .tools()
                 .report(
                     transfer
                         + " at "
@@ -104,7 +104,7 @@ public final class Checks {
     String place = Errors.callerIn(new Throwable());
     if (warnedPlaces.add(place)) {
       engine
-          .domain()
+          .tools()
           .warn(
               "on rank "
                   + engine.worldRank()
@@ -124,7 +124,7 @@ public final class Checks {
     Sending send = sends.remove(request);
     if (send != null && completes && send.watch.hasChanged()) {
       engine
-          .domain()
+          .tools()
           .report(
               "on rank "
                   + engine.worldRank()
@@ -139,12 +139,15 @@ public final class Checks {
 
   /** Compares a collective with what the other ranks have called in its place. */
   void entering(Communicator communicator, int sequence, CollectiveLedger.Call call) {
+    if (communicator.spansJobs()) {
+      return;
+    }
     if (ring != null) {
       ring.enter(communicator, call);
     }
     String mismatch = ledger == null ? null : ledger.enter(communicator, sequence, call);
     if (mismatch != null) {
-      engine.domain().report(mismatch);
+      engine.tools().report(mismatch);
     }
   }
 
@@ -171,7 +174,7 @@ public final class Checks {
   /** After the barrier of {@code Finalize}, and before the messages that are left are dropped. */
   void stop() {
     if (ring != null) {
-      ring.stop().forEach(engine.domain()::report);
+      ring.stop().forEach(engine.tools()::report);
     }
   }
 
@@ -182,16 +185,16 @@ public final class Checks {
       String finding = prefix + thing.description + ", from " + Errors.callerIn(thing.stack);
       // The standard lets a program leave communicators and windows unfreed.
       if (left.getKey() instanceof Communicator) {
-        engine.domain().warn(finding);
+        engine.tools().warn(finding);
       } else {
-        engine.domain().report(finding);
+        engine.tools().report(finding);
       }
     }
     for (String message : unreceived) {
-      engine.domain().report(prefix + message + " that was never received");
+      engine.tools().report(prefix + message + " that was never received");
     }
     if (ledger != null && engine.worldRank() == 0) {
-      ledger.unfinished().forEach(engine.domain()::report);
+      ledger.unfinished().forEach(engine.tools()::report);
     }
   }
 }

@@ -160,6 +160,7 @@ public final class Collective extends Schedule {
 
   /** Takes its place in the communicator's order of collectives, which is its tag. */
   private int enter() {
+    engine.chargeCall();
     int sequence = communicator.channel.nextCollectiveTag();
     Checks checks = communicator.owner.checks;
     if (checks != null) {

@@ -1,17 +1,14 @@
 package io.jfabric.mpi.comm;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import io.jfabric.mpi.comm.CollectiveLedger.Call;
 import io.jfabric.mpi.data.Element;
-import io.jfabric.mpi.data.TypeMap;
-import io.jfabric.mpi.data.View;
 import io.jfabric.mpi.engine.Channel;
 import io.jfabric.mpi.engine.ContextIds;
 import io.jfabric.mpi.engine.Engine;
 import io.jfabric.mpi.engine.RankMap;
-import io.jfabric.mpi.engine.TagLayout;
+import io.jfabric.mpi.engine.StandingReceive;
 import io.jfabric.mpi.engine.Traffic;
 import io.jfabric.mpi.engine.Transfer;
 import java.util.ArrayDeque;
@@ -20,7 +17,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntPredicate;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Compares the collectives of ranks in different JVMs. Each rank describes its call to the next
@@ -30,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class CollectiveRing {
   private static final String CALL = "MPI_Finalize";
   private static final int MAX_FIELD_CHARS = 300;
-  private static final int MAX_BYTES = 4096;
+
   private static final String SEPARATOR = "\0";
 
   private record Entered(int context, int process, Call call, String communicator, String site) {
@@ -51,9 +47,9 @@ final class CollectiveRing {
   private final Engine engine;
   private final Channel channel;
   private final IntPredicate isChecked;
-  private final byte[] arriving = new byte[MAX_BYTES];
+
   private final Map<Source, Backlog> backlogs = new LinkedHashMap<>();
-  private @Nullable Transfer receive;
+  private final StandingReceive receive;
 
   /** The test tells which processes have the checks on, and so take part. */
   CollectiveRing(Engine engine, IntPredicate isChecked) {
@@ -62,15 +58,11 @@ final class CollectiveRing {
     RankMap everybody = engine.world().local();
     channel = new Channel(engine, ContextIds.OBJECT_BODIES, everybody, everybody);
     channel.setName("MPI_COMM_WORLD");
+    receive = new StandingReceive(engine, CALL, channel, Traffic.SUBGROUP, this::take);
   }
 
   void start() {
-    engine.guard().lock();
-    try {
-      receiveNext();
-    } finally {
-      engine.guard().unlock();
-    }
+    receive.start();
   }
 
   void enter(Communicator on, Call call) {
@@ -120,9 +112,7 @@ final class CollectiveRing {
     engine.progress().poll();
     engine.guard().lock();
     try {
-      if (receive != null) {
-        receive.cancel();
-      }
+      receive.stop();
       return backlogs.values().stream()
           .filter(backlog -> !backlog.own && !backlog.mismatched)
           .map(backlog -> backlog.calls.element())
@@ -133,37 +123,11 @@ final class CollectiveRing {
     }
   }
 
-  private void receiveNext() {
-    receive = null;
-    Transfer next = start(Transfer.Mode.RECEIVE, TagLayout.ANY, arriving);
-    // In a loop, since thousands may have come while the program was computing.
-    while (next.isDone()) {
-      boolean goesOn = take(next);
-      next.recycle();
-      if (!goesOn) {
-        return;
-      }
-      next = start(Transfer.Mode.RECEIVE, TagLayout.ANY, arriving);
-    }
-    receive = next;
-    next.whenDone(
-        ended -> {
-          receive = null;
-          if (take(ended)) {
-            receiveNext();
-          }
-        });
-  }
-
-  private boolean take(Transfer ended) {
-    if (ended.failure() != null || ended.isCancelled()) {
-      return false;
-    }
-    if (ended.matchedBytes() > 0) {
-      Entered theirs = decode(new String(arriving, 0, (int) ended.matchedBytes(), UTF_8));
+  private void take(String text) {
+    if (!text.isEmpty()) {
+      Entered theirs = decode(text);
       compare(new Source(theirs.context, theirs.process), theirs, false);
     }
-    return true;
   }
 
   private void compare(Source source, Entered entered, boolean own) {
@@ -181,7 +145,7 @@ final class CollectiveRing {
       backlog.mismatched = true;
       boolean lower = entered.process < other.process;
       engine
-          .domain()
+          .tools()
           .report(mismatch(lower ? entered : other, (lower ? other : entered).describe()));
     } else if (backlog.calls.isEmpty()) {
       backlogs.remove(source);
@@ -198,9 +162,7 @@ final class CollectiveRing {
   }
 
   private Transfer start(Transfer.Mode mode, int process, byte[] bytes) {
-    Transfer transfer = engine.transfer();
-    transfer.payload().bind(requireNonNull(View.of(bytes)), 0, bytes.length, TypeMap.BYTE);
-    return transfer.start(CALL, mode, channel, Traffic.SUBGROUP, process, 0);
+    return engine.transfer(bytes).start(CALL, mode, channel, Traffic.SUBGROUP, process, 0);
   }
 
   private static byte[] encode(Entered entered) {

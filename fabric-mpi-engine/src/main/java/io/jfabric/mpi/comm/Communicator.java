@@ -30,12 +30,12 @@ public final class Communicator extends ErrorScope {
     local = new Team(channel.local(), channel.rank());
     boolean inter = channel.remote() != channel.local();
     remote = inter ? new Team(channel.remote(), -1) : local;
-    everybody = inter ? union(local, channel.remote()) : local;
+    everybody = inter ? union(engine, local, channel.remote()) : local;
   }
 
   /** Two groups as one, that with the lower first member first. */
-  public static Team union(Team own, RankMap others) {
-    return own.ranks().process(0) < others.process(0)
+  public static Team union(Engine engine, Team own, RankMap others) {
+    return engine.precedes(own.ranks().process(0), others.process(0))
         ? new Team(own.ranks().followedBy(others), own.me())
         : new Team(others.followedBy(own.ranks()), others.size() + own.me());
   }
@@ -50,6 +50,11 @@ public final class Communicator extends ErrorScope {
 
   public boolean isInter() {
     return remote != local;
+  }
+
+  /** Whether its members are of several jobs, and so number each other differently. */
+  public boolean spansJobs() {
+    return everybody.ranks().hasForeign();
   }
 
   public Annotations annotations() {
@@ -81,7 +86,7 @@ public final class Communicator extends ErrorScope {
       case Constants.HOST -> Constants.PROC_NULL;
       case Constants.IO -> Constants.ANY_SOURCE;
       case Constants.WTIME_IS_GLOBAL -> false;
-      case Constants.APPNUM -> 0;
+      case Constants.APPNUM -> owner.origin.appNumber();
       case Constants.LASTUSEDCODE -> ErrorClass.ERR_LASTCODE;
       case Constants.UNIVERSE_SIZE -> owner.world.size();
       default -> annotations.get(this, key);

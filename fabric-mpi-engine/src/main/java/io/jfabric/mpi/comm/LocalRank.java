@@ -11,6 +11,7 @@ import io.jfabric.mpi.engine.Engine;
 import io.jfabric.mpi.engine.Failure;
 import io.jfabric.mpi.engine.Pool;
 import io.jfabric.mpi.engine.RankMap;
+import io.jfabric.spawn.Origin;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -31,6 +32,7 @@ public final class LocalRank {
   public final int threadLevel;
   public final Thread mainThread = Thread.currentThread();
   public final List<String> arguments;
+  public final Origin origin;
   final DirectScratch operands = new DirectScratch();
   final ViewCache views = new ViewCache();
   public final Keyvals keyvals = new Keyvals();
@@ -50,6 +52,9 @@ public final class LocalRank {
   private final CopyOnWriteArrayList<String> shortDataPlaces = new CopyOnWriteArrayList<>();
   private boolean finalized;
 
+  /** What {@code Finalize} does first, for a rank that has opened ports or spawned. */
+  public @Nullable Runnable beforeFinalize;
+
   /** Whether errors have ever been set to return, on any communicator, window or file. */
   volatile boolean handlesErrors;
 
@@ -57,6 +62,7 @@ public final class LocalRank {
     this.engine = engine;
     this.threadLevel = threadLevel;
     this.arguments = arguments;
+    origin = engine.job().local(Origin.class, () -> Origin.NONE);
     bufferedSends = new BufferedSends(engine);
     checks = engine.isObserved() ? new Checks(engine) : null;
     RankMap alone = RankMap.range(engine.ownProcess(), 1);
@@ -71,10 +77,8 @@ public final class LocalRank {
               throw Errors.scopeOf(this).fail(ErrorClass.ERR_OTHER, message);
             });
     engine.unclaimed().setHandler(this::onUnclaimed);
-    objectBodies =
-        new Channel(
-            engine, ContextIds.OBJECT_BODIES, engine.world().local(), engine.world().local());
-    objectBodies.setName("the objects of a message");
+    objectBodies = Channel.ofProcesses(engine, "the objects of a message");
+
     world.setName("MPI_COMM_WORLD");
     self.setName("MPI_COMM_SELF");
     collectives = new Pool<>(engine.guard(), IDLE_COLLECTIVE_LIMIT, () -> new Collective(world));
@@ -103,6 +107,10 @@ public final class LocalRank {
       throw notRunning(Lifecycle.current().initialized);
     }
     return rank;
+  }
+
+  public boolean isSpawned() {
+    return !origin.parent().isEmpty();
   }
 
   public void checkRunning() {
@@ -166,6 +174,9 @@ public final class LocalRank {
   }
 
   private void leaveJob() {
+    if (beforeFinalize != null) {
+      beforeFinalize.run();
+    }
     if (checks != null) {
       checks.finalizing(world);
     }
@@ -201,7 +212,7 @@ public final class LocalRank {
   private void warnOfUnreceived(List<String> messages) {
     int unnamed = messages.size() - NAMED_MESSAGE_LIMIT;
     engine
-        .domain()
+        .tools()
         .warn(
             "left over at MPI_Finalize on rank "
                 + engine.worldRank()
@@ -222,7 +233,7 @@ public final class LocalRank {
     String place = Errors.callerIn(new Throwable());
     if (shortDataPlaces.addIfAbsent(place)) {
       engine
-          .domain()
+          .tools()
           .report(
               "on rank "
                   + engine.worldRank()

@@ -117,7 +117,7 @@ public final class ReceiveWatches {
     withheld.remove(watch);
     if (completes && watch.contents != null && watch.contents.hasChanged()) {
       engine
-          .domain()
+          .tools()
           .report(
               "the buffer of "
                   + watch
@@ -141,7 +141,7 @@ public final class ReceiveWatches {
               : own.asOverlappingSlice(theirs).map(MemorySegment::byteSize).orElse(0L);
       if (bytes > 0) {
         engine
-            .domain()
+            .tools()
             .report(
                 "the buffer of "
                     + watch

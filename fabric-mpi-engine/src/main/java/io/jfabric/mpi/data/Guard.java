@@ -2,6 +2,7 @@ package io.jfabric.mpi.data;
 
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -90,5 +91,25 @@ public final class Guard {
 
   private static String nameOf(Thread thread) {
     return thread.getName().isEmpty() ? "#" + thread.threadId() : '"' + thread.getName() + '"';
+  }
+
+  /** Runs an action under the guard. Not for the data path. */
+  public void run(Runnable action) {
+    lock();
+    try {
+      action.run();
+    } finally {
+      unlock();
+    }
+  }
+
+  /** The same, with a result. */
+  public <T extends @Nullable Object> T call(Supplier<T> action) {
+    lock();
+    try {
+      return action.get();
+    } finally {
+      unlock();
+    }
   }
 }

@@ -26,6 +26,14 @@ public final class Channel {
     rank = local.rankOf(ownProcess);
   }
 
+  /** For the library's own messages, whose ranks are the numbers of the processes. */
+  public static Channel ofProcesses(Engine engine, String name) {
+    RankMap all = RankMap.range(0, Integer.MAX_VALUE);
+    Channel channel = new Channel(engine, ContextIds.OBJECT_BODIES, all, all);
+    channel.setName(name);
+    return channel;
+  }
+
   public int context() {
     return context;
   }

@@ -27,7 +27,7 @@ final class Completions implements CompletionHandler {
         post.completed(entry);
       } else if (entry.isPeerLoss() && !unclaimed.isClosed()) {
         int process = processes.numberOf(entry.peerAddress());
-        if (process != ProcessTable.NONE) {
+        if (process != ProcessTable.NONE && !processes.of(process).finalized) {
           Failure loss = Failure.of(entry, process);
           lostPeers.add(loss);
           if (processes.of(process).sentTo) {

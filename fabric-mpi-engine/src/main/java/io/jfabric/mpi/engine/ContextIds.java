@@ -12,7 +12,7 @@ public final class ContextIds {
   public static final int WORLD = 0;
   public static final int SELF = 1;
 
-  /** The serialized objects of messages on all communicators. */
+  /** The serialized objects of messages on all communicators, and the library's own messages. */
   public static final int OBJECT_BODIES = 2;
 
   /** Agreements that run at the same time take their ids out of order. */

@@ -1,11 +1,14 @@
 package io.jfabric.mpi.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import io.jfabric.AddressVector;
 import io.jfabric.Capability;
 import io.jfabric.Completion;
 import io.jfabric.CompletionLevel;
 import io.jfabric.CompletionQueue;
 import io.jfabric.Domain;
+import io.jfabric.DomainTools;
 import io.jfabric.Endpoint;
 import io.jfabric.ErrorCode;
 import io.jfabric.Fabric;
@@ -17,9 +20,14 @@ import io.jfabric.Progress;
 import io.jfabric.Setting;
 import io.jfabric.Threading;
 import io.jfabric.choice.Chooser;
+import io.jfabric.cost.CallCosts;
 import io.jfabric.mpi.data.Guard;
 import io.jfabric.mpi.data.ScratchPool;
+import io.jfabric.mpi.data.TypeMap;
+import io.jfabric.mpi.data.View;
+import io.jfabric.spawn.Universe;
 import java.util.List;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's place on the fabric: its endpoint, its peers, and the way to post. */
@@ -43,6 +51,7 @@ public final class Engine {
   private final @Nullable Chooser chooser;
   private final MpiLayer layer;
   private final @Nullable Profiler profiler;
+  private final @Nullable CallCosts costs;
   private @Nullable Runnable beforeReturn;
   private final boolean onOneHost;
   private final ContextIds contexts = new ContextIds();
@@ -54,6 +63,7 @@ public final class Engine {
   private final Pool<Transfer> transfers;
   private final RankProgress progress;
   private final Channel world;
+  private @Nullable OtherJobs otherJobs;
 
   /**
    * Opens the endpoint and publishes its address, for {@link RankProgress#meet} to share.
@@ -65,16 +75,21 @@ public final class Engine {
     worldRank = job.rank();
     onOneHost = job.localRanks().size() == job.size();
     guard = new Guard(concurrent);
-    fabric = openFabric(concurrent, wanted);
+    Hints settings = Hints.builder().build();
+    boolean hasUsersKey =
+        !settings.get(Setting.AUTH_KEY).isEmpty() || !settings.get(Setting.AUTH_KEY_FILE).isEmpty();
+    String key = hasUsersKey ? null : keyOf(job);
+    fabric = openFabric(concurrent, wanted, key);
     boolean directed = fabric.hints().capabilities().contains(Capability.DIRECTED_RECEIVE);
     tags = new TagFormat(directed ? TagLayout.SOURCE_IN_DATA : TagLayout.SOURCE_IN_TAG, job.size());
     domain = fabric.openDomain();
-    observed = domain.isObserved();
+    observed = domain.tools().isObserved();
     layer = new MpiLayer(tags);
-    domain.describeLayer(layer);
+    domain.tools().describeLayer(layer);
     profiler = job.profiler();
+    costs = job instanceof CallCosts modelled ? modelled : null;
     addresses = domain.openAddressVector();
-    processes = new ProcessTable(job, addresses);
+    processes = new ProcessTable(job, addresses, key);
     lostPeers = new LostPeers(processes);
     queue = domain.openHandlerQueue(new Completions(guard, processes, lostPeers, unclaimed));
     endpoint =
@@ -86,7 +101,7 @@ public final class Engine {
             .noReconnect()
             .open();
     processes.publish(endpoint.address());
-    posts = new Posts(endpoint.queueing(), processes, tags);
+    posts = new Posts(endpoint, processes, tags);
     scratch = new ScratchPool(guard);
     transfers = new Pool<>(guard, IDLE_TRANSFER_LIMIT, () -> new Transfer(this));
     progress = new RankProgress(job, domain, endpoint.queueing(), guard);
@@ -100,9 +115,21 @@ public final class Engine {
     world = new Channel(tags, worldRank, ContextIds.WORLD, everybody, everybody);
   }
 
-  private static Fabric openFabric(boolean concurrent, @Nullable TagLayout wanted) {
+  /** A job of one may open a port, so it needs a key too. A simulation has no strangers. */
+  private static String keyOf(Job job) {
+    return job.authKey().isPresent() || job.size() > 1 || job instanceof Universe
+        ? job.authKey().orElse("")
+        : UUID.randomUUID().toString();
+  }
+
+  private static Fabric openFabric(
+      boolean concurrent, @Nullable TagLayout wanted, @Nullable String key) {
+    Hints.Builder hints = Hints.builder();
+    if (key != null) {
+      hints.set(Setting.AUTH_KEY, key);
+    }
     Hints plain =
-        Hints.builder()
+        hints
             .capabilities(Capability.TAGGED, Capability.RMA, Capability.ATOMIC)
             .progress(Progress.STANDBY)
             // A limit would stop the messages behind it, which a program may need first.
@@ -124,6 +151,9 @@ public final class Engine {
   /** Starts to finalize, and gives a failure that no call has reported, if there is one. */
   public @Nullable Failure takeUnclaimedFailure() {
     progress.poll();
+    if (otherJobs != null) {
+      otherJobs.sayGoodbye();
+    }
     return unclaimed.close();
   }
 
@@ -132,6 +162,9 @@ public final class Engine {
     progress.poll();
     guard.lock();
     try {
+      if (otherJobs != null) {
+        otherJobs.close();
+      }
       return Sweep.discardAll(posts, tags);
     } finally {
       guard.unlock();
@@ -163,14 +196,45 @@ public final class Engine {
     }
   }
 
+  /** In a simulation, takes the time of MPI's own software for one call. */
+  public void chargeCall() {
+    if (costs != null) {
+      costs.chargeMpiCall();
+    }
+  }
+
   /** Sets what a checking tool has done at each {@link #exit}. */
   public void beforeReturn(Runnable action) {
     beforeReturn = action;
   }
 
-  /** Says that a process outside the job may end a wait from now on, so no deadlock is certain. */
-  public void admitOutsiders() {
-    layer.open();
+  /**
+   * From the first call on, a process outside the job may end a wait, so no deadlock is certain.
+   */
+  public OtherJobs otherJobs() {
+    return guard.call(
+        () -> {
+          if (otherJobs == null) {
+            layer.open();
+            otherJobs = new OtherJobs(this, processes);
+          }
+          return otherJobs;
+        });
+  }
+
+  /** Whether one process comes before another, in an order that all jobs agree on. */
+  public boolean precedes(int process, int other) {
+    if (!ProcessTable.isForeign(process) && !ProcessTable.isForeign(other)) {
+      return process < other;
+    }
+    Contact first = otherJobs().contactOf(process);
+    Contact second = otherJobs().contactOf(other);
+    return first.job() == second.job() ? first.rank() < second.rank() : first.job() < second.job();
+  }
+
+  /** The name of the provider in use. */
+  public String provider() {
+    return endpoint.address().provider();
   }
 
   /** The processes that this one has sent messages to. */
@@ -186,6 +250,13 @@ public final class Engine {
   /** A transfer to bind and start. */
   public Transfer transfer() {
     return transfers.take();
+  }
+
+  /** A transfer of some bytes, to start. */
+  public Transfer transfer(byte[] bytes) {
+    Transfer transfer = transfer();
+    transfer.payload().bind(requireNonNull(View.of(bytes)), 0, bytes.length, TypeMap.BYTE);
+    return transfer;
   }
 
   void recycle(Transfer transfer) {
@@ -229,6 +300,10 @@ public final class Engine {
 
   public Domain domain() {
     return domain;
+  }
+
+  public DomainTools tools() {
+    return domain.tools();
   }
 
   public TagFormat tags() {

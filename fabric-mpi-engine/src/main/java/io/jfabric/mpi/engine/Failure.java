@@ -91,6 +91,9 @@ public record Failure(Kind kind, String message, @Nullable Throwable cause, int 
   }
 
   private static String nameOf(int process) {
+    if (ProcessTable.isForeign(process)) {
+      return "a rank of another job";
+    }
     return process == ProcessTable.NONE ? "another rank" : "rank " + process + " of MPI_COMM_WORLD";
   }
 

@@ -1,5 +1,6 @@
 package io.jfabric.mpi.engine;
 
+import io.jfabric.Endpoint;
 import io.jfabric.InPlaceCompletion;
 import io.jfabric.Operation;
 import io.jfabric.Peer;
@@ -11,10 +12,12 @@ public final class Posts {
   private final QueueingEndpoint endpoint;
   private final ProcessTable processes;
   private final TagFormat tags;
+  private final Endpoint plain;
   private final Operation operation = Operation.create();
 
-  Posts(QueueingEndpoint endpoint, ProcessTable processes, TagFormat tags) {
-    this.endpoint = endpoint;
+  Posts(Endpoint endpoint, ProcessTable processes, TagFormat tags) {
+    this.endpoint = endpoint.queueing();
+    plain = endpoint;
     this.processes = processes;
     this.tags = tags;
   }
@@ -77,6 +80,10 @@ public final class Posts {
 
   public Peer peer(int process) {
     return processes.of(process).peer;
+  }
+
+  boolean hasLinkTo(int process) {
+    return plain.transportTo(peer(process)).isPresent();
   }
 
   /** Whether the endpoint is told of a receive's source, and so fails it if that is lost. */

@@ -6,6 +6,7 @@ import io.jfabric.Address;
 import io.jfabric.AddressVector;
 import io.jfabric.Job;
 import io.jfabric.Peer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -15,13 +16,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The processes that this one can reach, by the numbers that groups hold. Those of its own job are
- * numbered as their ranks there. An address is fetched on first use, and an unused process costs
- * nothing. Call it under the rank's guard.
+ * numbered as their ranks there; those of other jobs as they become known, so that their numbers
+ * mean nothing to any other process. An address is fetched on first use, and an unused process
+ * costs nothing. Call it under the rank's guard.
  */
 final class ProcessTable {
   /** The number of no process. */
   static final int NONE = -1;
 
+  private static final int FIRST_FOREIGN = 1 << 28;
   private static final String ADDRESS_KEY = "mpi.address";
   private static final int FIRST_CAPACITY = 8;
 
@@ -34,6 +37,9 @@ final class ProcessTable {
 
     /** Why the link to the process is lost for good, if it is. */
     @Nullable Failure loss;
+
+    /** Whether it is of another job, and has said that it is finalizing. */
+    boolean finalized;
 
     private Entry(int process, Peer peer) {
       this.process = process;
@@ -51,7 +57,12 @@ final class ProcessTable {
 
   private final Map<Address, Integer> numbersByAddress = new HashMap<>(0);
 
-  ProcessTable(Job job, AddressVector addresses) {
+  private final List<Contact> foreign = new ArrayList<>(0);
+  private final @Nullable String key;
+
+  /** The key is that of this job's contacts. */
+  ProcessTable(Job job, AddressVector addresses, @Nullable String key) {
+    this.key = key;
     this.job = job;
     this.addresses = addresses;
   }
@@ -84,6 +95,60 @@ final class ProcessTable {
     return known == null ? null : known.loss;
   }
 
+  static boolean isForeign(int process) {
+    return process >= FIRST_FOREIGN;
+  }
+
+  /** A hash of the first rank's address, which no other job has. */
+  long jobId() {
+    return job.get(0, ADDRESS_KEY)
+        .chars()
+        .asLongStream()
+        .reduce(1, (hash, c) -> (hash ^ c) * 0x100000001B3L);
+  }
+
+  Contact contactOf(int process) {
+    return isForeign(process)
+        ? foreign.get(process - FIRST_FOREIGN)
+        : new Contact(jobId(), process, key, addressOf(process));
+  }
+
+  /** As {@link OtherJobs#admit}. */
+  int admit(Contact contact) {
+    if (contact.job() == jobId() && contact.rank() < job.size()) {
+      return contact.rank();
+    }
+    int known = numbersByAddress.getOrDefault(contact.address(), NONE);
+    if (known != NONE) {
+      return known;
+    }
+    var _ = addresses.insert(contact.address()); // Checks it.
+    int process = FIRST_FOREIGN + foreign.size();
+    foreign.add(contact);
+    numbersByAddress.put(contact.address(), process);
+    return process;
+  }
+
+  /** The processes of other jobs that have neither finalized nor been lost. */
+  List<Integer> foreignAtWork() {
+    return IntStream.range(FIRST_FOREIGN, FIRST_FOREIGN + foreign.size())
+        .filter(process -> !of(process).finalized && of(process).loss == null)
+        .boxed()
+        .toList();
+  }
+
+  void finalized(Address address) {
+    int process = numbersByAddress.getOrDefault(address, NONE);
+    if (process != NONE) {
+      of(process).finalized = true;
+    }
+  }
+
+  /** Notes that all sends to a process have arrived. */
+  void settle(int process) {
+    of(process).sentTo = false;
+  }
+
   /** Where a process is, or would go. */
   private int placeOf(int process) {
     int mask = table.length - 1;
@@ -98,7 +163,10 @@ final class ProcessTable {
   }
 
   private Entry fetch(int process) {
-    Peer peer = addresses.insert(addressOf(process));
+    String foreignKey = isForeign(process) ? contactOf(process).key() : null;
+    Address address = addressOf(process);
+    Peer peer =
+        foreignKey == null ? addresses.insert(address) : addresses.insert(address, foreignKey);
     if (++count > table.length / 2) {
       grow();
     }
@@ -136,6 +204,8 @@ final class ProcessTable {
   }
 
   private Address addressOf(int process) {
-    return Address.parse(job.get(process, ADDRESS_KEY));
+    return isForeign(process)
+        ? contactOf(process).address()
+        : Address.parse(job.get(process, ADDRESS_KEY));
   }
 }

@@ -32,6 +32,8 @@ public final class RankMap {
 
   private final int @Nullable [] members;
 
+  private final boolean hasForeign;
+
   private RankMap(int size, int[] runs, int @Nullable [] members) {
     this.size = size;
     this.runs = runs;
@@ -39,6 +41,14 @@ public final class RankMap {
     firstRunSize = runs.length == 0 ? 0 : runs[0];
     first = runs.length == 0 ? 0 : runs[1];
     stride = runs.length == 0 ? 1 : runs[2];
+    int highest = 0;
+    for (int at = 0; at < runs.length; at += RUN_INTS) {
+      highest = Math.max(highest, runs[at + 1] + Math.max(0, (runs[at] - 1) * runs[at + 2]));
+    }
+    for (int rank = 0; members != null && rank < size; rank++) {
+      highest = Math.max(highest, members[rank]);
+    }
+    hasForeign = ProcessTable.isForeign(highest);
   }
 
   public static RankMap range(int first, int size) {
@@ -68,7 +78,10 @@ public final class RankMap {
     return new RankMap(size, ints, null);
   }
 
-  /** What another rank needs to make this set: its runs, or else -1 and its members. */
+  /**
+   * What another rank of this job needs to make a set with no foreign member: its runs, or else -1
+   * and its members.
+   */
   public int[] encode() {
     return members == null
         ? runs.clone()
@@ -77,6 +90,11 @@ public final class RankMap {
 
   public int size() {
     return size;
+  }
+
+  /** Whether a member is of another job than this process. */
+  public boolean hasForeign() {
+    return hasForeign;
   }
 
   public int process(int rank) {

@@ -1,6 +1,7 @@
 package io.jfabric.mpi.engine;
 
 import io.jfabric.Domain;
+import io.jfabric.DomainTools;
 import io.jfabric.InPlaceCompletion;
 import io.jfabric.Job;
 import io.jfabric.QueueingEndpoint;
@@ -20,6 +21,7 @@ public final class RankProgress {
 
   private final Job job;
   private final Domain domain;
+  private final DomainTools tools;
   private final QueueingEndpoint endpoint;
   private final Guard guard;
   private final boolean observed;
@@ -34,9 +36,10 @@ public final class RankProgress {
   RankProgress(Job job, Domain domain, QueueingEndpoint endpoint, Guard guard) {
     this.job = job;
     this.domain = domain;
+    tools = domain.tools();
     this.endpoint = endpoint;
     this.guard = guard;
-    observed = domain.isObserved();
+    observed = tools.isObserved();
   }
 
   /** Does what can be done without waiting. */
@@ -66,14 +69,14 @@ public final class RankProgress {
   /** Polls on behalf of a call that a checking tool may find spinning. */
   public void poll(Object label) {
     if (observed) {
-      domain.labelWaits(label);
+      tools.labelWaits(label);
     }
     poll();
   }
 
   /** Waits for an entry, at a cost that does not grow with the other threads that wait. */
   public void await(InPlaceCompletion entry, Object label) {
-    domain.labelWaits(label);
+    tools.labelWaits(label);
     boolean interrupted = false;
     guard.enter();
     try {
@@ -142,7 +145,7 @@ public final class RankProgress {
   }
 
   private boolean await(Wait wait, Object label, Duration timeout) {
-    domain.labelWaits(label);
+    tools.labelWaits(label);
     long startNanos = timeout == FOREVER ? 0 : job.nanoTime();
     boolean interrupted = Thread.interrupted();
     guard.enter();

@@ -21,7 +21,10 @@ final class Sweep {
       if (entry.failed()) {
         return found;
       }
-      found.add(describe(entry, tags));
+      // Another job may say goodbye at any time.
+      if (tags.trafficOf(entry.tag()) != Traffic.BRIDGE) {
+        found.add(describe(entry, tags));
+      }
     }
   }
 

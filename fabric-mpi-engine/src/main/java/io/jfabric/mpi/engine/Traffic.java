@@ -8,6 +8,6 @@ public enum Traffic {
   COLLECTIVE,
   /** Steps by which part of a communicator makes a new one, under a tag of the user's. */
   SUBGROUP,
-  /** Steps by which two groups that share no communicator but the world make one. */
+  /** Steps by which two groups that share no communicator make one, and requests to ports. */
   BRIDGE
 }

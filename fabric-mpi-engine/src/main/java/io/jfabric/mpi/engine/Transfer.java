@@ -188,6 +188,10 @@ public final class Transfer extends Task implements Post, Matching {
     } finally {
       guard.unlock();
     }
+    // After the post: the model's latencies include MPI's part, so this shows in the rate alone.
+    if (mode == Mode.SEND || mode == Mode.RECEIVE) {
+      engine.chargeCall();
+    }
     return this;
   }
 

@@ -82,7 +82,7 @@ public final class Epochs {
       if (window.engine.isObserved()) {
         window
             .engine
-            .domain()
+            .tools()
             .report(
                 "rank "
                     + window.engine.worldRank()

@@ -6,6 +6,8 @@ import io.jfabric.Job;
 import io.jfabric.Profiler;
 import io.jfabric.core.observe.Observer;
 import io.jfabric.core.observe.Policy;
+import io.jfabric.internal.Verb;
+import io.jfabric.launch.SpawnedClasses;
 import io.jfabric.launch.load.ProgramClasses;
 import io.jfabric.launch.load.RankCalls;
 import io.jfabric.sim.Fault;
@@ -16,6 +18,8 @@ import io.jfabric.sim.observe.Interference;
 import io.jfabric.sim.observe.Quiescence;
 import io.jfabric.sim.observe.TransferKind;
 import io.jfabric.sim.tools.Tooling;
+import io.jfabric.spawn.Command;
+import io.jfabric.spawn.Spawner;
 import io.jfabric.tools.misuse.BufferMisuse;
 import io.jfabric.tools.misuse.Findings;
 import io.jfabric.tools.misuse.Leftovers;
@@ -25,19 +29,24 @@ import io.jfabric.tools.profile.Recording;
 import io.jfabric.tools.watch.Ledger;
 import io.jfabric.tools.watch.Listener;
 import io.jfabric.tools.watch.Observers;
+import io.jfabric.tools.watch.Post;
 import io.jfabric.tools.watch.Site;
 import io.jfabric.tools.watch.Stacks;
 import io.jfabric.tools.watch.Words;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -76,6 +85,8 @@ public final class Run {
   private final Set<Integer> killed = ConcurrentHashMap.newKeySet();
   private final AtomicLong transfers = new AtomicLong();
   private final AtomicLong bytes = new AtomicLong();
+  private final List<SpawnedClasses> spawned = new CopyOnWriteArrayList<>();
+  private volatile @Nullable RankOutput output;
   private volatile long endNanos;
   private SimulationException.@Nullable Kind kind;
   private @Nullable Failure failure;
@@ -184,6 +195,14 @@ public final class Run {
     return bytes.get();
   }
 
+  /** The remote writes and atomics that had not completed when it ended. */
+  public Stream<Post> pendingWrites() {
+    return IntStream.range(0, trial.ranks)
+        .boxed()
+        .flatMap(rank -> ledger.pending(rank).stream())
+        .filter(post -> post.verb == Verb.WRITE || post.verb == Verb.ATOMIC);
+  }
+
   public Optional<Recording> recording() {
     return Optional.ofNullable(recording);
   }
@@ -207,10 +226,11 @@ public final class Run {
     ClassLoader shared = trial.sharedStatics ? trial.classes.newLoader(system) : null;
     Failure ending = null;
     try (simulation;
-        RankOutput output = openOutput()) {
-      simulation.run(job -> runRank(job, shared, output));
+        RankOutput opened = openOutput()) {
+      output = opened;
+      simulation.run(job -> runRank(job, trial.classes, shared, trial.program));
       if (checks) {
-        leftovers.report(ledger, trial.ranks, killed);
+        leftovers.report(ledger, allRanks(), killed);
       }
     } catch (SimulationException e) {
       kind = e.kind();
@@ -218,6 +238,7 @@ public final class Run {
         ending = e.rank().isPresent() ? ofRank(e) : ofStall(e);
       }
     }
+    closeSpawned();
     failure = withMisuse(ending);
     return this;
   }
@@ -230,12 +251,14 @@ public final class Run {
     return purpose.repeats() || trial.wholeLines ? new RankOutput(purpose.repeats(), null) : null;
   }
 
-  private void runRank(Job job, @Nullable ClassLoader shared, @Nullable RankOutput output)
+  private void runRank(
+      Job job, ProgramClasses classes, @Nullable ClassLoader shared, Trial.Program program)
       throws Throwable {
-    ClassLoader loader = shared == null ? trial.classes.newLoader(system) : shared;
+    ClassLoader loader = shared == null ? classes.newLoader(system) : shared;
     ClassLoader context = shared == null ? loader : ProgramClasses.newContext(shared, system);
-    if (output != null) {
-      output.adopt(context);
+    RankOutput lines = output;
+    if (lines != null) {
+      lines.adopt(context);
     }
     Thread.currentThread().setContextClassLoader(context);
     system.begin(loader, context);
@@ -243,8 +266,35 @@ public final class Run {
     if (controller != null) {
       controller.enter(job);
     }
-    trial.program.run(loader);
+    program.run(loader);
     RankCalls.enterLibrary();
+  }
+
+  private void spawn(List<Command> commands, String parent, Runnable onEnd) throws IOException {
+    if (controller != null) {
+      throw new IllegalArgumentException(
+          "exploring does not cover spawned jobs: try seeds instead");
+    }
+    SpawnedClasses job = new SpawnedClasses(commands, parent);
+    spawned.add(job);
+    Tooling.callingRank()
+        .orElseThrow()
+        .spawn(
+            job.size(), rank -> runRank(rank, job.classesOf(rank.rank()), null, job::run), onEnd);
+  }
+
+  private int allRanks() {
+    return trial.ranks + spawned.stream().mapToInt(SpawnedClasses::size).sum();
+  }
+
+  private void closeSpawned() {
+    for (SpawnedClasses job : spawned) {
+      try {
+        job.close();
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
   }
 
   private Failure ofRank(SimulationException e) {
@@ -265,7 +315,7 @@ public final class Run {
             .collect(Collectors.toCollection(TreeSet::new));
     String report =
         observed || e.kind() == SimulationException.Kind.BLOCKED_OUTSIDE
-            ? new StallReport(e, ledger, trial.ranks, killed, isUsers).text()
+            ? new StallReport(e, ledger, allRanks(), killed, isUsers).text()
             : String.valueOf(e.getMessage());
     return new Failure(report, null, e.kind().toString() + sites);
   }
@@ -301,6 +351,11 @@ public final class Run {
     @Override
     public @Nullable Policy policy(int rank) {
       return controller == null ? schedule.policy(rank) : controller.policy(rank);
+    }
+
+    @Override
+    public Spawner spawner() {
+      return (commands, _, parent, onEnd) -> spawn(commands, parent, () -> onEnd.accept(null));
     }
 
     @Override

@@ -128,6 +128,11 @@ public final class Explorer {
           .subList(story.size() - shown, story.size())
           .forEach(words -> report.append("\n  ").append(words.get()));
     }
+    if (!run.stalled()) {
+      run.pendingWrites()
+          .limit(MAX_STORY_LINES)
+          .forEach(post -> report.append("\nStill on its way: rank " + post.rank + "'s " + post));
+    }
     if (run.stalled() && explored.withheldSends()) {
       report.append("\nThe sends that wait are not buffered, which MPI and libfabric allow.");
     }

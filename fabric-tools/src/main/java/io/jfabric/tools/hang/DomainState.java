@@ -98,7 +98,7 @@ final class DomainState implements Inspector {
         wait.own.add(itemOf(operation));
       }
     }
-    if (pending.size() < MAX_ITEMS && !Envelope.isLibrarys(operation, layer)) {
+    if (pending.size() < MAX_ITEMS && !Envelope.of(operation, layer).control()) {
       pending.add(itemOf(operation));
     }
   }

@@ -59,7 +59,11 @@ public final class Findings {
   private static void add(Map<Integer, Set<String>> all, int rank, Supplier<String> text) {
     Set<String> texts = all.computeIfAbsent(rank, _ -> new LinkedHashSet<>());
     if (texts.size() < MAX_PER_RANK) {
-      String words = text.get();
+      // A layer names the rank for a log, and here the line begins with it.
+      String words =
+          text.get()
+              .replaceFirst(
+                  "^on rank " + rank + ", |(?<=MPI_Finalize) on rank " + rank + "(?=:)", "");
       List<String> lines = Site.linesIn(words);
       // A loop repeats its misuse, and two layers may each find it.
       if (lines.isEmpty() || texts.stream().map(Site::linesIn).noneMatch(lines::equals)) {

@@ -59,7 +59,7 @@ public final class Leftovers implements Listener {
 
   @Override
   public void matched(Post send, Post receive, long nanos) {
-    if (SWEEP.equals(receive.label)) {
+    if (SWEEP.equals(receive.label) && !send.envelope.control()) {
       findings.error(send.rank, () -> neverReceived(send));
     }
   }
@@ -86,7 +86,10 @@ public final class Leftovers implements Listener {
       }
     }
     for (Post send : ledger.unmatched()) {
-      if (send.wasKept() && !killed.contains(send.rank) && !killed.contains(send.peer)) {
+      if (send.wasKept()
+          && !send.envelope.control()
+          && !killed.contains(send.rank)
+          && !killed.contains(send.peer)) {
         findings.warning(send.rank, () -> neverReceived(send));
       }
     }

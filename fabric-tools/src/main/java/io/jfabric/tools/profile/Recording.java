@@ -46,12 +46,13 @@ public final class Recording {
             .toList();
   }
 
-  public Observer newObserver(int rank) {
-    return recorders.get(rank).newObserver();
+  /** Null for a rank of a spawned job, which is not recorded. */
+  public @Nullable Observer newObserver(int rank) {
+    return rank < ranks ? recorders.get(rank).newObserver() : null;
   }
 
-  public Profiler profiler(int rank) {
-    return recorders.get(rank);
+  public @Nullable Profiler profiler(int rank) {
+    return rank < ranks ? recorders.get(rank) : null;
   }
 
   public synchronized void threadBlocked(String waitingFor, long nanos) {
@@ -62,17 +63,19 @@ public final class Recording {
 
   public synchronized void threadResumed(int rank, long nanos) {
     Blocked pause = blocked.remove(Thread.currentThread());
-    if (pause != null && logs == null && rank >= 0) {
+    if (pause != null && logs == null && rank >= 0 && rank < ranks) {
       recorders.get(rank).paused(pause.waitingFor, pause.nanos, nanos);
     }
   }
 
   public synchronized void threadEnded(int rank, long nanos) {
-    endNanosByRank[rank] = Math.max(endNanosByRank[rank], nanos);
+    if (rank < ranks) {
+      endNanosByRank[rank] = Math.max(endNanosByRank[rank], nanos);
+    }
   }
 
   public synchronized void computed(int rank, long startNanos, long endNanos) {
-    if (logs == null && endNanos > startNanos) {
+    if (logs == null && endNanos > startNanos && rank < ranks) {
       recorders.get(rank).computed(startNanos, endNanos);
     }
   }

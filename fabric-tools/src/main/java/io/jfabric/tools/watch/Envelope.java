@@ -11,8 +11,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param layered whether a library such as MPI has made the tag
  * @param internal whether it is that library's own, and not the program's
+ * @param control whether it serves none of the program's collectives either
  */
-public record Envelope(boolean tagged, long tag, long ignore, boolean layered, boolean internal)
+public record Envelope(
+    boolean tagged, long tag, long ignore, boolean layered, boolean internal, boolean control)
     implements Serializable {
   public static Envelope of(OperationView operation, @Nullable Layer layer) {
     return of(operation.isTagged(), operation.tag(), operation.ignore(), layer);
@@ -20,13 +22,6 @@ public record Envelope(boolean tagged, long tag, long ignore, boolean layered, b
 
   public static Envelope of(MessageView message, @Nullable Layer layer) {
     return of(message.isTagged(), message.tag(), 0, layer);
-  }
-
-  /** Whether an operation serves neither the program's messages nor its collectives. */
-  public static boolean isLibrarys(OperationView operation, @Nullable Layer layer) {
-    return layer != null
-        && operation.isTagged()
-        && layer.originOf(operation.tag()) == Layer.Origin.LIBRARY;
   }
 
   /** Whether this receive would take a message, if it came from the right rank to the right one. */
@@ -40,6 +35,7 @@ public record Envelope(boolean tagged, long tag, long ignore, boolean layered, b
         tag,
         ignore,
         layer != null,
-        layer != null && tagged && layer.originOf(tag) != Layer.Origin.PROGRAM);
+        layer != null && tagged && layer.originOf(tag) != Layer.Origin.PROGRAM,
+        layer != null && tagged && layer.originOf(tag) == Layer.Origin.LIBRARY);
   }
 }

@@ -54,6 +54,11 @@ final class AutoDevice implements Device {
   }
 
   @Override
+  public void setAuthKey(Address peer, String authKey) {
+    tcp.setAuthKey(peer, authKey);
+  }
+
+  @Override
   public void prepareSleep() {
     tcp.prepareSleep();
     if (shm != null) {

@@ -55,6 +55,7 @@ final class Connector {
   private final TcpIoThread ioThread;
   private final TcpSettings settings;
   private final Address peer;
+  private final JobKey key;
   private final TcpAddress tcpAddress;
   private final @Nullable Connection monitored;
   private final BiConsumer<ErrorCode, String> onFailure;
@@ -86,6 +87,7 @@ final class Connector {
     this.onFailure = onFailure;
     ioThread = manager.ioThread();
     settings = manager.settings();
+    key = settings.keysOfOtherJobs().getOrDefault(peer, settings.key());
     tcpAddress = TcpAddress.of(peer);
   }
 
@@ -148,7 +150,7 @@ final class Connector {
       return;
     }
     try {
-      settings.key().prepare();
+      key.prepare();
       SocketChannel opened = SocketChannel.open(Sockets.familyOf(target));
       socket = opened;
       Sockets.prepare(opened);
@@ -173,8 +175,7 @@ final class Connector {
       if (stage == Stage.AWAITING_CHALLENGE) {
         readChallenge(open);
       } else if (stage == Stage.AWAITING_ANSWER && Sockets.fill(open, answer)) {
-        onAnswer(
-            open, Handshake.readAnswer(answer.array(), settings.key(), challenge.array(), hello));
+        onAnswer(open, Handshake.readAnswer(answer.array(), key, challenge.array(), hello));
       }
     } catch (ProtocolException e) {
       fail(
@@ -229,7 +230,7 @@ final class Connector {
               manager.incarnation(),
               monitored == null ? tcpAddress.incarnation() : monitored.peerIncarnation(),
               manager.address());
-      hello = Handshake.write(own, settings.key(), challenge.array());
+      hello = Handshake.write(own, key, challenge.array());
       Sockets.writeWhole(open, hello);
       stage = Stage.AWAITING_ANSWER;
     }

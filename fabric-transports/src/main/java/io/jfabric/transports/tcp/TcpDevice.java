@@ -12,6 +12,7 @@ import io.jfabric.internal.os.FileDescriptors;
 import java.io.IOException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -85,6 +86,11 @@ public final class TcpDevice implements Device {
   @Override
   public void checkAddress(Address address) {
     var _ = TcpAddress.of(address);
+  }
+
+  @Override
+  public void setAuthKey(Address peer, String authKey) {
+    settings.keysOfOtherJobs().put(peer, new JobKey(authKey.getBytes(StandardCharsets.UTF_8)));
   }
 
   @Override

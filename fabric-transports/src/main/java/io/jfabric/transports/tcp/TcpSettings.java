@@ -1,5 +1,6 @@
 package io.jfabric.transports.tcp;
 
+import io.jfabric.Address;
 import io.jfabric.Hints;
 import io.jfabric.Job;
 import io.jfabric.Setting;
@@ -12,6 +13,8 @@ import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -21,12 +24,14 @@ import java.util.regex.Pattern;
  *
  * @param listenAt with port 0 for any
  * @param advertisedPort 0 for the one that it listens on
+ * @param keysOfOtherJobs what to prove to these peers in place of the key
  */
 record TcpSettings(
     InetSocketAddress listenAt,
     String advertisedHost,
     int advertisedPort,
     JobKey key,
+    Map<Address, JobKey> keysOfOtherJobs,
     long connectTimeoutNanos,
     long lingerNanos,
     int hostTimeoutSeconds) {
@@ -56,6 +61,7 @@ record TcpSettings(
         shown.host(),
         shown.port(),
         JobKey.of(hints, job),
+        new ConcurrentHashMap<>(0),
         nanos(hints.get(Setting.CONNECT_TIMEOUT)),
         nanos(hints.get(Setting.LINGER)),
         (int) hints.get(Setting.TCP_HOST_TIMEOUT).toSeconds());
