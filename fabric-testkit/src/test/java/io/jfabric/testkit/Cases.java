@@ -68,6 +68,11 @@ final class Cases {
       }
     }
 
+    @RankTest(ranks = 3, explore = true)
+    void exploredRace(Simulation simulation) throws MPIException {
+      race(simulation);
+    }
+
     @RankTest(hostile = true)
     void sendsFirstOnceInContact() throws MPIException {
       MPI.COMM_WORLD.sendRecvReplace(data, 1, MPI.INT, 1 - rank, 0, 1 - rank, 0);

@@ -63,6 +63,15 @@ class ReportsTest {
   }
 
   @Test
+  void exploringFindsARaceAndItsPropertyReplaysIt() {
+    String report = report("exploredRace");
+    assertThat(report).containsPattern("MPI_Recv.*" + LINE + " takes rank 2's MPI_Send");
+    String token = report.substring(report.lastIndexOf('=') + 1);
+    assertThat(failures("exploredRace", Map.of("fabric.replay", token)).getFirst())
+        .hasMessage(report.replaceFirst("\nFound in run.*", ""));
+  }
+
+  @Test
   void hostileModeBuffersNoSend() {
     assertThat(report("sendsFirstOnceInContact"))
         .contains("MPI_Send(dest 1, tag 1", "sends are not buffered");

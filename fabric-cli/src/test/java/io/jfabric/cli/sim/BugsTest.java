@@ -36,16 +36,10 @@ class BugsTest {
   @ParameterizedTest
   @MethodSource("bugs")
   void theBugIsCaughtAtItsLineAndItsSeedFailsAgain(String name) throws IOException {
-    List<String> source = Files.readAllLines(BUGS.resolve(name + ".java"));
-    int line =
-        1
-            + IntStream.range(0, source.size())
-                .filter(i -> source.get(i).contains("// BUG"))
-                .findFirst()
-                .orElseThrow();
+
     Invocation search = run(name, "--seeds", "100");
     assertThat(search.exitCode()).as(search.err()).isEqualTo(1);
-    assertThat(search.err()).contains("(" + name + ".java:" + line + ")");
+    assertThat(search.err()).contains(siteOfBug(name));
 
     String seed = search.err().replaceFirst("(?s).*--seed (\\d+).*", "$1");
     Invocation replay = run(name, "--seed", seed);
@@ -62,20 +56,54 @@ class BugsTest {
   }
 
   @ParameterizedTest
+  @MethodSource("bugs")
+  void exploringFindsTheBugAndItsTokenReplaysIt(String name) throws IOException {
+    Invocation search = run(name, List.of("--explore"));
+    assertThat(search.exitCode()).as(search.err()).isEqualTo(1);
+    assertThat(search.err()).contains(siteOfBug(name));
+
+    String token = search.err().replaceFirst("(?s).*--replay (\\S+).*", "$1");
+    assertThat(run(name, List.of("--replay", token)).err())
+        .isEqualTo(search.err().replaceFirst("Found in run.*\n", ""));
+  }
+
+  @ParameterizedTest
+  @MethodSource("bugs")
+  void exploringClearsTheTwin(String name) throws IOException {
+    Invocation run = run(name + "Fixed", List.of("--explore", "--strict"));
+    assertThat(run.exitCode()).as(run.err()).isZero();
+    assertThat(run.err()).contains("no failure in all");
+  }
+
+  @ParameterizedTest
   @ValueSource(strings = {"SendSend", "WildcardRace", "MissingFence"})
   void aCalmRunHidesTheBug(String name) {
     Invocation run = Invocation.of("sim", "-n", "4", BUGS.resolve(name + ".java").toString());
     assertThat(run.exitCode()).as(run.err()).isZero();
   }
 
+  private static String siteOfBug(String name) throws IOException {
+    List<String> source = Files.readAllLines(BUGS.resolve(name + ".java"));
+    int index =
+        IntStream.range(0, source.size())
+            .filter(i -> source.get(i).contains("// BUG"))
+            .findFirst()
+            .orElseThrow();
+    return "(" + name + ".java:" + (index + 1) + ")";
+  }
+
   private static Invocation run(String name, String... options) throws IOException {
+    return run(name, Stream.concat(Stream.of("--hostile"), Stream.of(options)).toList());
+  }
+
+  private static Invocation run(String name, List<String> options) throws IOException {
     Path file = BUGS.resolve(name + ".java");
-    List<String> words = new ArrayList<>(List.of("sim", "-n", "4", "--hostile"));
+    List<String> words = new ArrayList<>(List.of("sim", "-n", "4"));
     Matcher fault = Pattern.compile("--fault '(.*)'").matcher(Files.readString(file));
     if (fault.find()) {
       words.addAll(List.of("--fault", fault.group(1)));
     }
-    words.addAll(List.of(options));
+    words.addAll(options);
     words.add(file.toString());
     return Output.of(words).invocation();
   }

@@ -1,5 +1,7 @@
 package io.jfabric.testkit.explore;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.jfabric.Job;
 import io.jfabric.launch.load.ProgramClasses;
 import io.jfabric.sim.Simulation;
@@ -33,6 +35,26 @@ record Explored(Explorer explorer, Exploration result, List<String> outcomes) {
 
   static Explored mpi(int ranks, MpiRank body) throws InterruptedException {
     return of(ranks, 100_000, withMpi(body));
+  }
+
+  /** Asserts that there were just so many runs, each with an outcome of its own. */
+  Explored tookExactly(int matchings) {
+    covered(matchings);
+    assertThat(outcomes).hasSize(matchings).doesNotHaveDuplicates();
+    assertThat(result.runs()).isEqualTo(matchings);
+    return this;
+  }
+
+  Explored covered(int matchings) {
+    assertThat(result.verdict()).startsWith("no failure in all " + matchings + " matchings");
+    return this;
+  }
+
+  /** Asserts a failure that its token replays. */
+  void failsWith(String... parts) throws InterruptedException {
+    assertThat(result.verdict()).contains(parts);
+    Exploration again = explorer.replay(result.token().orElseThrow()).orElseThrow();
+    assertThat(result.verdict()).isEqualTo(again.verdict() + "\nFound in run " + result.runs() + ".");
   }
 
   static Explored of(int ranks, long maxRuns, Rank body) throws InterruptedException {

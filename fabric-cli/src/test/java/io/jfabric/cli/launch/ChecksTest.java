@@ -1,0 +1,62 @@
+package io.jfabric.cli.launch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Misuse on real ranks. */
+class ChecksTest extends ShellFixture {
+  private static final String TROUBLES = Troubles.class.getName();
+
+  @ParameterizedTest
+  @CsvSource({
+    "RUN, ReceiveCycle",
+    "THREADS, BufferReuse",
+    "SLURM_PMI2, MismatchedCollectives",
+    "RUN, LostRequest"
+  })
+  void aBugIsExplainedToItsLineAndItsTwinRaisesNoAlarm(Start start, String name) throws Exception {
+    Path bug = Shell.ROOT.resolve("examples/bugs/" + name + ".java");
+    List<String> source = Files.readAllLines(bug);
+    int index =
+        IntStream.range(0, source.size())
+            .filter(i -> source.get(i).contains("// BUG"))
+            .findFirst()
+            .orElseThrow();
+    int ranks = name.equals("BufferReuse") ? 3 : 2;
+
+    assertThat(start.run(shell, ranks, "--checks", bug.toString()).failed().err())
+        .contains("(" + name + ".java:" + (index + 1) + ")");
+    String twin = bug.resolveSibling(name + "Fixed.java").toString();
+    assertThat(start.run(shell, ranks, "--checks", twin).succeeded().err())
+        .doesNotContain("misuse", "warning:", "WARN");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "op, MPI_SUM.*MPI_MAX|MPI_MAX.*MPI_SUM",
+    "type, takes as FLOAT a message that rank . sent as INT",
+    "write, MPI_Irecv.*(written|changed)"
+  })
+  void aMistakeFailsACheckedJobAndItsSimulation(String trouble, String pattern) throws Exception {
+    for (String command : List.of("run", "sim")) {
+      assertThat(shell.fabric(command, "-n", "2", "--checks", TROUBLES, trouble).failed().err())
+          .containsPattern(pattern)
+          .contains("(Troubles.java:");
+    }
+  }
+
+  @Test
+  void shortDataAndUnreceivedMessagesAreAlwaysWarnedOf() throws Exception {
+    assertThat(Start.THREADS.run(shell, TROUBLES, "short").succeeded().err())
+        .containsPattern("MPI_Bcast.*Troubles.java.* got 4 bytes from rank 0 where 8 were due");
+    assertThat(Start.THREADS.run(shell, TROUBLES, "unreceived").succeeded().err())
+        .contains("source 1, tag 9", "source 0, tag 9");
+  }
+}
