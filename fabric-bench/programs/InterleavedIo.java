@@ -7,7 +7,7 @@ import mpi.*;
  * of {@code interleaved_io.c}. Arguments: the file, the bytes of a block, and the MiB of each rank.
  */
 public class InterleavedIo {
-  private static final int ROUNDS = 7;
+  private static final int ROUNDS = 41;
 
   public static void main(String[] args) throws MPIException {
     MPI.Init(args);

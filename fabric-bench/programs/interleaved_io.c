@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define ROUNDS 7
+#define ROUNDS 41
 
 static int ascending(const void *left, const void *right) {
   double difference = *(const double *)left - *(const double *)right;

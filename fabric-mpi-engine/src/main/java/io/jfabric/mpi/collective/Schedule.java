@@ -68,7 +68,7 @@ public abstract class Schedule extends CompositeTask {
   }
 
   /** Whether the team is known to be on one host. All its members give the same answer. */
-  final boolean isOnOneHost() {
+  public final boolean isOnOneHost() {
     return engine.isOnOneHost() && !team.ranks().hasForeign();
   }
 

@@ -11,6 +11,9 @@ final class CollectiveAccess {
   /** From this mean length, a system call for each run costs less than the exchange. */
   private static final long LONG_RUN_BYTES = 32 << 10;
 
+  /** On one host the ranks share a page cache, which joins whole pages into large requests. */
+  private static final long PAGE_BYTES = 4 << 10;
+
   /** Data that fills less than one part in so many of its range is too sparse to aggregate. */
   private static final long MAX_SPARSITY = 16;
 
@@ -70,9 +73,10 @@ final class CollectiveAccess {
 
   /** Judges by the start of the access. */
   private boolean hasShortRuns() {
+    long longRunBytes = task.isOnOneHost() ? PAGE_BYTES : LONG_RUN_BYTES;
     long sample = Math.min(access.bytes(), 4 * LONG_RUN_BYTES);
     long runs = access.layout().runs(access.position(), access.position() + sample).runCount();
-    return (runs - 1) * LONG_RUN_BYTES > sample;
+    return (runs - 1) * longRunBytes > sample;
   }
 
   private void addDensityCheck(long start, long end, Aggregation agreed) {
