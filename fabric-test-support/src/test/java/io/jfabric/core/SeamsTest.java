@@ -1,11 +1,10 @@
 package io.jfabric.core;
 
-import io.jfabric.Domain;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jfabric.Completion;
 import io.jfabric.CompletionQueue;
+import io.jfabric.Domain;
 import io.jfabric.Endpoint;
 import io.jfabric.ErrorCode;
 import io.jfabric.Operation;
@@ -124,9 +123,9 @@ class SeamsTest {
     assertThat(rig.runUntilIdle()).containsExactly("receive tag 2", "send 2 tag 2");
   }
 
-@SuppressWarnings("deprecation")
-private static void clearAndReportAsInRelease1(Domain domain) {
- domain.labelWaits(null);
- domain.report("a finding");
-}
+  @SuppressWarnings("deprecation")
+  private static void clearAndReportAsInRelease1(Domain domain) {
+    domain.labelWaits(null);
+    domain.report("a finding");
+  }
 }

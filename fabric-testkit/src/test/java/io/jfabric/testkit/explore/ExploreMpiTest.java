@@ -34,7 +34,8 @@ class ExploreMpiTest {
 
   @Test
   void sixSendersTakeEachOfTheirOrdersOnce() throws InterruptedException {
-    assertThat(Explored.mpi(7, ExploreMpiTest::gather).tookExactly(720).result().verdict()).doesNotContain("Not varied");
+    assertThat(Explored.mpi(7, ExploreMpiTest::gather).tookExactly(720).result().verdict())
+        .doesNotContain("Not varied");
   }
 
   @Test
@@ -73,7 +74,10 @@ class ExploreMpiTest {
             3,
             (world, rank) -> {
               IntBuffer first = MPI.newIntBuffer(1).put(0, rank);
-              Request early = rank == 0 ? world.iRecv(first, 1, MPI.INT, ANY, 0) : rank == 1 ? world.iSend(first, 1, MPI.INT, 0, 0) : MPI.REQUEST_NULL;
+              Request early =
+                  rank == 0
+                      ? world.iRecv(first, 1, MPI.INT, ANY, 0)
+                      : rank == 1 ? world.iSend(first, 1, MPI.INT, 0, 0) : MPI.REQUEST_NULL;
               world.barrier();
               if (rank == 2) {
                 Job.current().sleep(Duration.ofSeconds(1));
@@ -137,7 +141,8 @@ class ExploreMpiTest {
               }
               return order;
             });
-    assertThat(explored.tookExactly(24).result().verdict()).contains("Not varied: how often a loop polls");
+    assertThat(explored.tookExactly(24).result().verdict())
+        .contains("Not varied: how often a loop polls");
   }
 
   @Test
@@ -267,7 +272,8 @@ class ExploreMpiTest {
   void aLimitIsNeverCalledComplete() throws InterruptedException {
     Explored.Rank body = Explored.withMpi(ExploreMpiTest::gather);
     assertThat(Explored.of(4, 5, body).result().verdict())
-        .startsWith("incomplete: stopped at the limit of 5 runs, with at least 1 run to go. The first 5 matchings passed")
+        .startsWith(
+            "incomplete: stopped at the limit of 5 runs, with at least 1 run to go. The first 5 matchings passed")
         .doesNotContain("no failure");
     Explored.of(4, 6, body).tookExactly(6);
   }

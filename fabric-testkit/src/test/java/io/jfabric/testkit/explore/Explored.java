@@ -54,7 +54,8 @@ record Explored(Explorer explorer, Exploration result, List<String> outcomes) {
   void failsWith(String... parts) throws InterruptedException {
     assertThat(result.verdict()).contains(parts);
     Exploration again = explorer.replay(result.token().orElseThrow()).orElseThrow();
-    assertThat(result.verdict()).isEqualTo(again.verdict() + "\nFound in run " + result.runs() + ".");
+    assertThat(result.verdict())
+        .isEqualTo(again.verdict() + "\nFound in run " + result.runs() + ".");
   }
 
   static Explored of(int ranks, long maxRuns, Rank body) throws InterruptedException {
