@@ -6,7 +6,7 @@
   <!-- It has no parent, whose versions of other libraries would pass to whoever imports it. -->
   <groupId>io.jfabric</groupId>
   <artifactId>fabric-bom</artifactId>
-  <version>1.0.0</version>
+  <version>1.1.0</version>
   <packaging>pom</packaging>
 
   <description>The versions of jfabric's libraries, for a dependencyManagement section to import</description>
@@ -71,4 +71,15 @@
       </dependency>
     </dependencies>
   </dependencyManagement>
+
+  <build>
+    <plugins>
+      <plugin>
+        <!-- Only so that "mvn spotless:apply" finds it for the whole build. -->
+        <groupId>com.diffplug.spotless</groupId>
+        <artifactId>spotless-maven-plugin</artifactId>
+        <version>3.11.0</version>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -6,7 +6,7 @@
   <parent>
     <groupId>io.jfabric</groupId>
     <artifactId>fabric-parent</artifactId>
-    <version>1.0.0</version>
+    <version>1.1.0</version>
   </parent>
 
   <artifactId>fabric-gni-sim</artifactId>

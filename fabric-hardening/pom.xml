@@ -5,7 +5,7 @@
   <parent>
     <groupId>io.jfabric</groupId>
     <artifactId>fabric-parent</artifactId>
-    <version>1.0.0</version>
+    <version>1.1.0</version>
   </parent>
 
   <artifactId>fabric-hardening</artifactId>

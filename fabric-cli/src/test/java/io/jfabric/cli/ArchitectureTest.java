@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The directions of docs/architecture.md. */
+/** The directions of docs/contributing/architecture.md. */
 class ArchitectureTest {
   static {
     // The rules need only the names of the JDK's classes, and reading them takes most of the time.

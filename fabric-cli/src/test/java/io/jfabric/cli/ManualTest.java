@@ -65,7 +65,13 @@ class ManualTest {
   @Test
   void theReadmeListsEveryPage() {
     assertThat(read(README))
-        .contains(pages().stream().skip(1).map(page -> "(docs/" + page.getFileName()).toList());
+        .contains(pages().stream().skip(1).map(page -> "(" + ROOT.relativize(page)).toList());
+  }
+
+  @Test
+  void theManualStaysShort() {
+    assertThat(pages().stream().mapToInt(page -> find("\\S+", read(page)).size()).sum())
+        .isLessThanOrEqualTo(24_000);
   }
 
   @Test

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 class CalibrateCommandTest {
-  /** By how many points an error may exceed the one in the manual before the test fails. */
+  /** By how many points an error may exceed the recorded one before the test fails. */
   private static final double SLACK_PERCENT = 2;
 
   private static final Pattern ROW =
@@ -40,7 +40,7 @@ class CalibrateCommandTest {
   @Timeout(value = 10, unit = TimeUnit.MINUTES)
   void everyTargetIsMetAndNoErrorHasGrown() throws IOException {
     Map<String, Double> documented =
-        errorsByRow(Files.readAllLines(Path.of("../docs/simulator-accuracy.md")));
+        errorsByRow(Files.readAllLines(Path.of("src/test/resources/calibration.txt")));
     Map<String, Double> measured = errorsByRow(Invocation.output("calibrate"));
     assertThat(measured).hasSizeGreaterThan(80).containsOnlyKeys(documented.keySet());
     assertThat(measured)
