@@ -35,33 +35,58 @@ public final class CartComm extends Intracomm {
     return MPIException.unchecked(this::dup);
   }
 
-  /** The grid, and this rank's place in it. */
+  /**
+   * Returns the grid's dimensions and periods, and this rank's coordinates ({@code MPI_Cart_get}).
+   */
   public CartParms getTopo() throws MPIException {
     return new CartParms(grid().dims(), grid().periods(), grid().coordinates(getRank()));
   }
 
-  /** The rank at some coordinates, which wrap round in periodic dimensions. */
+  /**
+   * Returns the rank at some coordinates ({@code MPI_Cart_rank}). They wrap round in periodic
+   * dimensions.
+   *
+   * @throws MPIException with {@link MPI#ERR_ARG} if one is outside a dimension that is not
+   *     periodic
+   */
   public int getRank(int[] coords) throws MPIException {
     return grid().rankAt(state(), coords);
   }
 
+  /** Returns a rank's coordinates, one for each dimension ({@code MPI_Cart_coords}). */
   public int[] getCoords(int rank) throws MPIException {
     state().checkRank(rank, getSize(), MPI.ERR_RANK);
     return grid().coordinates(rank);
   }
 
-  /** The ranks so far behind and ahead along a dimension; {@link MPI#PROC_NULL} beyond an edge. */
+  /**
+   * Finds the ranks to receive from and send to in a shift along one dimension ({@code
+   * MPI_Cart_shift}).
+   *
+   * @param direction the dimension, from 0
+   * @param disp the steps toward higher coordinates; may be negative
+   * @return the two ranks; {@link MPI#PROC_NULL} for one beyond an edge that is not periodic
+   */
   public ShiftParms shift(int direction, int disp) throws MPIException {
     return new ShiftParms(
         grid().shift(state(), direction, -(long) disp), grid().shift(state(), direction, disp));
   }
 
-  /** The slice through this rank along the dimensions that remain. */
+  /**
+   * Divides the grid into grids of fewer dimensions ({@code MPI_Cart_sub}). Collective.
+   *
+   * @param remainDims whether each dimension is kept
+   * @return the grid that holds this rank
+   */
   public CartComm sub(boolean[] remainDims) throws MPIException {
     return new CartComm(grid().sub(state(), remainDims));
   }
 
-  /** The rank that this process would have in another grid, or {@link MPI#UNDEFINED}. */
+  /**
+   * Returns the rank that this process would have in a new grid ({@code MPI_Cart_map}).
+   *
+   * @return its present rank, or {@link MPI#UNDEFINED} if the grid is too small to include it
+   */
   public int map(int[] dims, boolean[] periods) throws MPIException {
     return getRank() < CartesianTopology.checkedSize(state(), dims, periods)
         ? getRank()
@@ -69,7 +94,11 @@ public final class CartComm extends Intracomm {
   }
 
   /**
-   * Fills the zeros of {@code dims} so that the grid has so many ranks and is as even as can be.
+   * Chooses the dimensions of a grid, as nearly equal as they can be ({@code MPI_Dims_create}).
+   *
+   * @param nnodes the number of ranks in the grid
+   * @param dims positive entries stay, and zeros are replaced, the largest first
+   * @throws MPIException with {@link MPI#ERR_DIMS} if no such grid exists
    */
   public static void createDims(int nnodes, int[] dims) throws MPIException {
     CartesianTopology.balance(nnodes, dims);

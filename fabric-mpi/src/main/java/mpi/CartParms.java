@@ -12,18 +12,22 @@ public final class CartParms {
     this.coords = coords;
   }
 
+  /** Returns the number of dimensions ({@code MPI_Cartdim_get}). */
   public int getDimCount() {
     return dims.length;
   }
 
+  /** Returns the number of ranks along dimension {@code i}. */
   public int getDim(int i) {
     return dims[i];
   }
 
+  /** Tells whether dimension {@code i} wraps round. */
   public boolean getPeriod(int i) {
     return periods[i];
   }
 
+  /** Returns the rank's coordinate in dimension {@code i}. */
   public int getCoord(int i) {
     return coords[i];
   }

@@ -7,14 +7,17 @@ import org.jspecify.annotations.Nullable;
 public final class Count implements Comparable {
   private long count;
 
+  /** Creates a count with this value. */
   public Count(long count) {
     this.count = count;
   }
 
+  /** Returns the value. */
   public long getCount() {
     return count;
   }
 
+  /** Replaces the value. */
   public void setCount(long count) {
     this.count = count;
   }

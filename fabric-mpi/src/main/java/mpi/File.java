@@ -29,7 +29,15 @@ public final class File {
   private @Nullable OpenFile state;
   private FileView view = new FileView(0, MPI.BYTE, MPI.BYTE, "native");
 
-  /** Opens a file with no hints. */
+  /**
+   * Opens a file on all ranks of an intracommunicator, with no hints ({@code MPI_File_open}).
+   *
+   * @param comm the ranks, which must all call
+   * @param filename a path at which every rank finds the same file
+   * @param amode the same on all ranks: one of {@link MPI#MODE_RDONLY}, {@link MPI#MODE_WRONLY} and
+   *     {@link MPI#MODE_RDWR}, with any of the other modes of files
+   * @throws MPIException on all ranks if any cannot open it, whatever the communicator's handler
+   */
   public File(Comm comm, String filename, int amode) throws MPIException {
     this(comm, filename, amode, MPI.INFO_NULL);
   }
@@ -48,19 +56,28 @@ public final class File {
     state = OpenFile.open(Comm.stateOf(comm), filename, amode, Info.entriesOf(info));
   }
 
-  /** Deletes a file, on this rank alone ({@code MPI_File_delete}). */
+  /**
+   * Deletes a file ({@code MPI_File_delete}). One rank calls; it is not collective.
+   *
+   * @throws MPIException with {@link MPI#ERR_NO_SUCH_FILE} if there is no such file
+   */
   public static void delete(String filename) throws MPIException {
     OpenFile.delete(filename);
   }
 
-  /** {@link #delete(String)}; no hint has an effect. */
+  /**
+   * Deletes a file ({@code MPI_File_delete}). One rank calls; it is not collective.
+   *
+   * @param info has no effect
+   * @throws MPIException with {@link MPI#ERR_NO_SUCH_FILE} if there is no such file
+   */
   public static void delete(String filename, Info info) throws MPIException {
     delete(filename);
   }
 
   /**
-   * Closes the file on all ranks, even if it throws. Their writes are then visible to all, but only
-   * {@link #sync} puts them on the device.
+   * Closes this file on all ranks, even if the call throws ({@code MPI_File_close}). Collective.
+   * Their writes are then visible to all, but only {@link #sync} puts them on the device.
    */
   public void close() throws MPIException {
     OpenFile open = state();
@@ -68,59 +85,80 @@ public final class File {
     open.close();
   }
 
-  /** Returns once all ranks' writes are on the device. Collective. */
+  /** Returns once all ranks' writes are on the device ({@code MPI_File_sync}). Collective. */
   public void sync() throws MPIException {
     state().sync();
   }
 
-  /** The size in bytes. */
+  /** Returns the file's size in bytes ({@code MPI_File_get_size}). */
   public long getSize() throws MPIException {
     return state().size();
   }
 
-  /** Truncates the file, or extends it with zeros. Collective. */
+  /**
+   * Truncates the file, or extends it with zeros ({@code MPI_File_set_size}). Collective.
+   *
+   * @param size in bytes, the same on all ranks
+   */
   public void setSize(long size) throws MPIException {
     state().setSize(size);
   }
 
   /**
-   * Gives the first so many bytes their space on the device, and keeps their values. Collective.
+   * Gives the start of the file its space on the device, and keeps the data that is there ({@code
+   * MPI_File_preallocate}). Collective.
+   *
+   * @param size in bytes, the same on all ranks
    */
   public void preallocate(long size) throws MPIException {
     state().preallocate(size);
   }
 
-  /** The ranks that opened the file. */
+  /** Returns the group of the ranks that opened this file ({@code MPI_File_get_group}). */
   public Group getGroup() throws MPIException {
     return new Group(state().group());
   }
 
-  /** The access mode that the file was opened with. */
+  /** Returns the access mode that this file was opened with ({@code MPI_File_get_amode}). */
   public int getAMode() throws MPIException {
     return state().modeBits();
   }
 
-  /** Adds hints. {@code cb_buffer_size} and {@code cb_nodes} tune collective reads and writes. */
+  /**
+   * Adds hints to this file ({@code MPI_File_set_info}). {@code cb_buffer_size} and {@code
+   * cb_nodes} tune collective reads and writes; other hints have no effect.
+   */
   public void setInfo(Info info) throws MPIException {
     state().applyHints(Info.entriesOf(info));
   }
 
-  /** A copy of the hints. */
+  /** Returns a copy of this file's hints ({@code MPI_File_get_info}). */
   public Info getInfo() throws MPIException {
     return new Info(state().hints());
   }
 
-  /** Sets the view with no hints. */
+  /**
+   * Chooses what this rank sees of the file, and puts both file pointers at the start of that
+   * ({@code MPI_File_set_view}). Collective.
+   *
+   * @param disp where the view starts, in bytes; or {@link MPI#DISPLACEMENT_CURRENT}, only for a
+   *     file of {@link MPI#MODE_SEQUENTIAL}
+   * @param etype what offsets count; of one size on all ranks
+   * @param filetype the visible etypes, which repeat at its extent; it may be freed afterwards
+   * @param datarep {@code native}, {@code internal} or {@code external32}; the same on all ranks
+   * @throws MPIException on all ranks if any rank's argument is wrong; the old view then stays
+   */
   public void setView(long disp, Datatype etype, Datatype filetype, String datarep)
       throws MPIException {
     setView(disp, etype, filetype, datarep, MPI.INFO_NULL);
   }
 
   /**
-   * Chooses what this rank sees of the file, and puts both file pointers at the start of that.
-   * Collective.
+   * Chooses what this rank sees of the file, and puts both file pointers at the start of that
+   * ({@code MPI_File_set_view}). Collective.
    *
-   * @param disp where the view starts, in bytes, or {@link MPI#DISPLACEMENT_CURRENT}
+   * @param disp where the view starts, in bytes; or {@link MPI#DISPLACEMENT_CURRENT}, only for a
+   *     file of {@link MPI#MODE_SEQUENTIAL}
    * @param etype what offsets count; of one size on all ranks
    * @param filetype the visible etypes, which repeat at its extent; it may be freed afterwards
    * @param datarep {@code native}, {@code internal} or {@code external32}; the same on all ranks
@@ -134,80 +172,134 @@ public final class File {
     setInfo(info);
   }
 
-  /** The view, with the very datatypes that {@link #setView} was given. */
+  /**
+   * Returns this rank's view, with the very datatypes that {@link #setView} was given ({@code
+   * MPI_File_get_view}).
+   */
   public FileView getView() {
     return view;
   }
 
-  /** The extent of a datatype in the file, in the units of {@link Datatype#getExtent}. */
+  /**
+   * Returns a datatype's extent in this file's data representation ({@code
+   * MPI_File_get_type_extent}).
+   *
+   * @return the extent, in the units of {@link Datatype#getExtent}
+   */
   public int getTypeExtent(Datatype type) throws MPIException {
     return state().typeExtent(typeOf(type));
   }
 
-  /** The byte of the file at which an offset of the view lies. */
+  /**
+   * Converts an offset in the view to bytes from the start of the file ({@code
+   * MPI_File_get_byte_offset}).
+   *
+   * @param offset in etypes of the view
+   */
   public long getByteOffset(long offset) throws MPIException {
     return state().byteOffset(offset);
   }
 
   /**
-   * Moves this rank's pointer from {@link MPI#SEEK_SET}, {@link MPI#SEEK_CUR} or {@link
-   * MPI#SEEK_END}.
+   * Moves this rank's file pointer ({@code MPI_File_seek}).
+   *
+   * @param offset in etypes of the view; may be negative
+   * @param whence {@link MPI#SEEK_SET}, {@link MPI#SEEK_CUR} or {@link MPI#SEEK_END}
    */
   public void seek(long offset, int whence) throws MPIException {
     state().seek(offset, whence);
   }
 
-  /** This rank's file pointer. */
+  /** Returns this rank's file pointer, in etypes of the view ({@code MPI_File_get_position}). */
   public long getPosition() throws MPIException {
     return state().position();
   }
 
-  /** {@link #seek} for the shared file pointer. Collective. */
+  /**
+   * Moves the shared file pointer ({@code MPI_File_seek_shared}). Collective, with the same
+   * arguments on all ranks.
+   *
+   * @param offset in etypes of the view; may be negative
+   * @param whence {@link MPI#SEEK_SET}, {@link MPI#SEEK_CUR} or {@link MPI#SEEK_END}
+   */
   public void seekShared(long offset, int whence) throws MPIException {
     state().seekShared(offset, whence);
   }
 
-  /** The shared file pointer. */
+  /**
+   * Returns the shared file pointer, in etypes of the view ({@code MPI_File_get_position_shared}).
+   */
   public long getPositionShared() throws MPIException {
     return state().sharedPosition();
   }
 
-  /** Chooses whether each read and write is atomic among the file's ranks. Collective. */
+  /**
+   * Chooses whether each read and write is atomic among this file's ranks ({@code
+   * MPI_File_set_atomicity}). Collective, with the same value on all ranks. Atomic accesses run one
+   * at a time.
+   */
   public void setAtomicity(boolean atomicity) throws MPIException {
     state().setAtomic(atomicity);
   }
 
-  /** Whether reads and writes are atomic; at first they are not. */
+  /**
+   * Tells whether reads and writes are atomic; at first they are not ({@code
+   * MPI_File_get_atomicity}).
+   */
   public boolean getAtomicity() throws MPIException {
     return state().isAtomic();
   }
 
-  /** Chooses what errors do here; a new file throws them. */
+  /**
+   * Chooses what the errors of calls on this file do ({@code MPI_File_set_errhandler}). A new file
+   * throws them.
+   *
+   * @param errhandler {@link MPI#ERRORS_RETURN} to throw them; {@link MPI#ERRORS_ARE_FATAL} or
+   *     {@link MPI#ERRORS_ABORT} to abort the job
+   */
   public void setErrhandler(Errhandler errhandler) throws MPIException {
     state().setErrorHandling(Errhandler.policyOf(errhandler));
   }
 
-  /** What errors do here. */
+  /** Returns this file's error handler ({@code MPI_File_get_errhandler}). */
   public Errhandler getErrhandler() throws MPIException {
     return Errhandler.of(state().errhandler());
   }
 
-  /** Aborts the job, unless the handler is {@link MPI#ERRORS_RETURN}. */
+  /**
+   * Calls this file's error handler ({@code MPI_File_call_errhandler}). Under {@link
+   * MPI#ERRORS_RETURN} nothing happens; any other handler aborts the job.
+   *
+   * @param errorCode an error class, such as {@link MPI#ERR_OTHER}
+   */
   public void callErrhandler(int errorCode) throws MPIException {
     state().callErrhandler(errorCode);
   }
 
-  /** Reads at this rank's file pointer ({@code MPI_File_read}). */
+  /**
+   * Reads at this rank's file pointer ({@code MPI_File_read}). The pointer advances by the amount
+   * asked for.
+   *
+   * @return a status that counts the items read, which are fewer at the end of the file
+   */
   public Status read(@Nullable Object buf, int count, Datatype type) throws MPIException {
     return access(DataCall.read("MPI_File_read"), buf, count, type);
   }
 
-  /** {@link #read} with a request. */
+  /**
+   * Reads at this rank's file pointer, and returns a request ({@code MPI_File_iread}). The pointer
+   * advances by the amount asked for. The access is over when this call returns, but the request
+   * must still be completed.
+   */
   public Request iRead(@Nullable Object buf, int count, Datatype type) throws MPIException {
     return start(DataCall.read("MPI_File_iread"), buf, count, type);
   }
 
-  /** {@link #read} with a request. */
+  /**
+   * Reads at this rank's file pointer, and returns a request ({@code MPI_File_iread}). The pointer
+   * advances by the amount asked for. The access is over when this call returns, but the request
+   * must still be completed.
+   */
   public Request iRead(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
     return iRead((Object) buf, count, type);
   }
@@ -228,77 +320,146 @@ public final class File {
     return access(DataCall.read("MPI_File_read_at").at(offset), buf, count, type);
   }
 
-  /** {@link #readAt} with a request. */
+  /**
+   * Reads at an offset, and returns a request ({@code MPI_File_iread_at}). No file pointer moves.
+   * The access is over when this call returns, but the request must still be completed.
+   *
+   * @param offset where to start, in etypes of the view
+   */
   public Request iReadAt(long offset, @Nullable Object buf, int count, Datatype type)
       throws MPIException {
     return start(DataCall.read("MPI_File_iread_at").at(offset), buf, count, type);
   }
 
-  /** {@link #readAt} with a request. */
+  /**
+   * Reads at an offset, and returns a request ({@code MPI_File_iread_at}). No file pointer moves.
+   * The access is over when this call returns, but the request must still be completed.
+   *
+   * @param offset where to start, in etypes of the view
+   */
   public Request iReadAt(long offset, @Nullable Buffer buf, int count, Datatype type)
       throws MPIException {
     return iReadAt(offset, (Object) buf, count, type);
   }
 
-  /** Reads at the shared file pointer ({@code MPI_File_read_shared}). */
+  /**
+   * Reads at the shared file pointer ({@code MPI_File_read_shared}). The pointer advances by the
+   * amount asked for.
+   *
+   * @return a status that counts the items read, which are fewer at the end of the file
+   */
   public Status readShared(@Nullable Object buf, int count, Datatype type) throws MPIException {
     return access(DataCall.read("MPI_File_read_shared").shared(), buf, count, type);
   }
 
-  /** {@link #readShared} with a request. */
+  /**
+   * Reads at the shared file pointer, and returns a request ({@code MPI_File_iread_shared}). The
+   * pointer advances by the amount asked for. The access is over when this call returns, but the
+   * request must still be completed.
+   */
   public Request iReadShared(@Nullable Object buf, int count, Datatype type) throws MPIException {
     return start(DataCall.read("MPI_File_iread_shared").shared(), buf, count, type);
   }
 
-  /** {@link #readShared} with a request. */
+  /**
+   * Reads at the shared file pointer, and returns a request ({@code MPI_File_iread_shared}). The
+   * pointer advances by the amount asked for. The access is over when this call returns, but the
+   * request must still be completed.
+   */
   public Request iReadShared(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
     return iReadShared((Object) buf, count, type);
   }
 
-  /** Reads at this rank's file pointer, with all ranks ({@code MPI_File_read_all}). */
+  /**
+   * Reads at this rank's file pointer, together with all ranks ({@code MPI_File_read_all}). The
+   * pointer advances by the amount asked for.
+   *
+   * @return a status that counts the items read, which are fewer at the end of the file
+   */
   public Status readAll(@Nullable Object buf, int count, Datatype type) throws MPIException {
     return access(DataCall.read("MPI_File_read_all").all(), buf, count, type);
   }
 
-  /** {@link #readAll} with a request. */
+  /**
+   * Starts reading at this rank's file pointer, together with all ranks ({@code
+   * MPI_File_iread_all}). The buffer must not be used until the request has completed.
+   */
   public Request iReadAll(@Nullable Object buf, int count, Datatype type) throws MPIException {
     return start(DataCall.read("MPI_File_iread_all").all(), buf, count, type);
   }
 
-  /** {@link #readAll} with a request. */
+  /**
+   * Starts reading at this rank's file pointer, together with all ranks ({@code
+   * MPI_File_iread_all}). The buffer must not be used until the request has completed.
+   */
   public Request iReadAll(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
     return iReadAll((Object) buf, count, type);
   }
 
-  /** Begins {@link #readAll} as a split collective. */
+  /**
+   * Begins a split collective read at this rank's file pointer ({@code MPI_File_read_all_begin}).
+   * The buffer must not be used until {@link #readAllEnd}.
+   *
+   * @throws MPIException with {@link MPI#ERR_REQUEST} if another split collective on this file has
+   *     not ended
+   */
   public void readAllBegin(@Nullable Object buf, int count, Datatype type) throws MPIException {
     state().begin(DataCall.read("MPI_File_read_all_begin").all(), buf, count, typeOf(type));
   }
 
-  /** Ends {@link #readAllBegin}. */
+  /**
+   * Waits for the read that {@link #readAllBegin} began ({@code MPI_File_read_all_end}).
+   *
+   * @param buf not used; the buffer is the one given at the beginning
+   * @return a status that counts the items read, which are fewer at the end of the file
+   * @throws MPIException with {@link MPI#ERR_REQUEST} if no such read was begun
+   */
   public Status readAllEnd(@Nullable Object buf) throws MPIException {
     return new Status(state().end("MPI_File_read_all_begin"));
   }
 
-  /** Reads at an offset, with all ranks ({@code MPI_File_read_at_all}). */
+  /**
+   * Reads at an offset, together with all ranks ({@code MPI_File_read_at_all}). No file pointer
+   * moves.
+   *
+   * @param offset where to start, in etypes of the view
+   * @return a status that counts the items read, which are fewer at the end of the file
+   */
   public Status readAtAll(long offset, @Nullable Object buf, int count, Datatype type)
       throws MPIException {
     return access(DataCall.read("MPI_File_read_at_all").at(offset).all(), buf, count, type);
   }
 
-  /** {@link #readAtAll} with a request. */
+  /**
+   * Starts reading at an offset, together with all ranks ({@code MPI_File_iread_at_all}). The
+   * buffer must not be used until the request has completed.
+   *
+   * @param offset where to start, in etypes of the view
+   */
   public Request iReadAtAll(long offset, @Nullable Object buf, int count, Datatype type)
       throws MPIException {
     return start(DataCall.read("MPI_File_iread_at_all").at(offset).all(), buf, count, type);
   }
 
-  /** {@link #readAtAll} with a request. */
+  /**
+   * Starts reading at an offset, together with all ranks ({@code MPI_File_iread_at_all}). The
+   * buffer must not be used until the request has completed.
+   *
+   * @param offset where to start, in etypes of the view
+   */
   public Request iReadAtAll(long offset, @Nullable Buffer buf, int count, Datatype type)
       throws MPIException {
     return iReadAtAll(offset, (Object) buf, count, type);
   }
 
-  /** Begins {@link #readAtAll} as a split collective. */
+  /**
+   * Begins a split collective read at an offset ({@code MPI_File_read_at_all_begin}). The buffer
+   * must not be used until {@link #readAtAllEnd}.
+   *
+   * @param offset where to start, in etypes of the view
+   * @throws MPIException with {@link MPI#ERR_REQUEST} if another split collective on this file has
+   *     not ended
+   */
   public void readAtAllBegin(long offset, @Nullable Object buf, int count, Datatype type)
       throws MPIException {
     state()
@@ -306,42 +467,76 @@ public final class File {
             DataCall.read("MPI_File_read_at_all_begin").at(offset).all(), buf, count, typeOf(type));
   }
 
-  /** Ends {@link #readAtAllBegin}. */
+  /**
+   * Waits for the read that {@link #readAtAllBegin} began ({@code MPI_File_read_at_all_end}).
+   *
+   * @param buf not used; the buffer is the one given at the beginning
+   * @return a status that counts the items read, which are fewer at the end of the file
+   * @throws MPIException with {@link MPI#ERR_REQUEST} if no such read was begun
+   */
   public Status readAtAllEnd(@Nullable Object buf) throws MPIException {
     return new Status(state().end("MPI_File_read_at_all_begin"));
   }
 
   /**
-   * Reads at the shared file pointer, with all ranks in their order ({@code
-   * MPI_File_read_ordered}).
+   * Reads at the shared file pointer, together with all ranks and in rank order ({@code
+   * MPI_File_read_ordered}). The pointer advances by the amounts that all ask for.
+   *
+   * @return a status that counts the items read, which are fewer at the end of the file
    */
   public Status readOrdered(@Nullable Object buf, int count, Datatype type) throws MPIException {
     return access(DataCall.read("MPI_File_read_ordered").shared().all(), buf, count, type);
   }
 
-  /** Begins {@link #readOrdered} as a split collective. */
+  /**
+   * Begins a split collective read at the shared file pointer, in rank order ({@code
+   * MPI_File_read_ordered_begin}). It waits for the other ranks, to learn its offset. The buffer
+   * must not be used until {@link #readOrderedEnd}.
+   *
+   * @throws MPIException with {@link MPI#ERR_REQUEST} if another split collective on this file has
+   *     not ended
+   */
   public void readOrderedBegin(@Nullable Object buf, int count, Datatype type) throws MPIException {
     state()
         .begin(
             DataCall.read("MPI_File_read_ordered_begin").shared().all(), buf, count, typeOf(type));
   }
 
-  /** Ends {@link #readOrderedBegin}. */
+  /**
+   * Waits for the read that {@link #readOrderedBegin} began ({@code MPI_File_read_ordered_end}).
+   *
+   * @param buf not used; the buffer is the one given at the beginning
+   * @return a status that counts the items read, which are fewer at the end of the file
+   * @throws MPIException with {@link MPI#ERR_REQUEST} if no such read was begun
+   */
   public Status readOrderedEnd(@Nullable Object buf) throws MPIException {
     return new Status(state().end("MPI_File_read_ordered_begin"));
   }
 
-  /** Writes at this rank's file pointer ({@code MPI_File_write}). */
+  /**
+   * Writes at this rank's file pointer ({@code MPI_File_write}). The pointer advances by the amount
+   * asked for.
+   *
+   * @return a status that counts the items written
+   */
   public Status write(@Nullable Object buf, int count, Datatype type) throws MPIException {
     return access(DataCall.write("MPI_File_write"), buf, count, type);
   }
 
-  /** {@link #write} with a request. */
+  /**
+   * Writes at this rank's file pointer, and returns a request ({@code MPI_File_iwrite}). The
+   * pointer advances by the amount asked for. The access is over when this call returns, but the
+   * request must still be completed.
+   */
   public Request iWrite(@Nullable Object buf, int count, Datatype type) throws MPIException {
     return start(DataCall.write("MPI_File_iwrite"), buf, count, type);
   }
 
-  /** {@link #write} with a request. */
+  /**
+   * Writes at this rank's file pointer, and returns a request ({@code MPI_File_iwrite}). The
+   * pointer advances by the amount asked for. The access is over when this call returns, but the
+   * request must still be completed.
+   */
   public Request iWrite(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
     return iWrite((Object) buf, count, type);
   }
@@ -362,77 +557,146 @@ public final class File {
     return access(DataCall.write("MPI_File_write_at").at(offset), buf, count, type);
   }
 
-  /** {@link #writeAt} with a request. */
+  /**
+   * Writes at an offset, and returns a request ({@code MPI_File_iwrite_at}). No file pointer moves.
+   * The access is over when this call returns, but the request must still be completed.
+   *
+   * @param offset where to start, in etypes of the view
+   */
   public Request iWriteAt(long offset, @Nullable Object buf, int count, Datatype type)
       throws MPIException {
     return start(DataCall.write("MPI_File_iwrite_at").at(offset), buf, count, type);
   }
 
-  /** {@link #writeAt} with a request. */
+  /**
+   * Writes at an offset, and returns a request ({@code MPI_File_iwrite_at}). No file pointer moves.
+   * The access is over when this call returns, but the request must still be completed.
+   *
+   * @param offset where to start, in etypes of the view
+   */
   public Request iWriteAt(long offset, @Nullable Buffer buf, int count, Datatype type)
       throws MPIException {
     return iWriteAt(offset, (Object) buf, count, type);
   }
 
-  /** Writes at the shared file pointer ({@code MPI_File_write_shared}). */
+  /**
+   * Writes at the shared file pointer ({@code MPI_File_write_shared}). The pointer advances by the
+   * amount asked for.
+   *
+   * @return a status that counts the items written
+   */
   public Status writeShared(@Nullable Object buf, int count, Datatype type) throws MPIException {
     return access(DataCall.write("MPI_File_write_shared").shared(), buf, count, type);
   }
 
-  /** {@link #writeShared} with a request. */
+  /**
+   * Writes at the shared file pointer, and returns a request ({@code MPI_File_iwrite_shared}). The
+   * pointer advances by the amount asked for. The access is over when this call returns, but the
+   * request must still be completed.
+   */
   public Request iWriteShared(@Nullable Object buf, int count, Datatype type) throws MPIException {
     return start(DataCall.write("MPI_File_iwrite_shared").shared(), buf, count, type);
   }
 
-  /** {@link #writeShared} with a request. */
+  /**
+   * Writes at the shared file pointer, and returns a request ({@code MPI_File_iwrite_shared}). The
+   * pointer advances by the amount asked for. The access is over when this call returns, but the
+   * request must still be completed.
+   */
   public Request iWriteShared(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
     return iWriteShared((Object) buf, count, type);
   }
 
-  /** Writes at this rank's file pointer, with all ranks ({@code MPI_File_write_all}). */
+  /**
+   * Writes at this rank's file pointer, together with all ranks ({@code MPI_File_write_all}). The
+   * pointer advances by the amount asked for.
+   *
+   * @return a status that counts the items written
+   */
   public Status writeAll(@Nullable Object buf, int count, Datatype type) throws MPIException {
     return access(DataCall.write("MPI_File_write_all").all(), buf, count, type);
   }
 
-  /** {@link #writeAll} with a request. */
+  /**
+   * Starts writing at this rank's file pointer, together with all ranks ({@code
+   * MPI_File_iwrite_all}). The buffer must not change until the request has completed.
+   */
   public Request iWriteAll(@Nullable Object buf, int count, Datatype type) throws MPIException {
     return start(DataCall.write("MPI_File_iwrite_all").all(), buf, count, type);
   }
 
-  /** {@link #writeAll} with a request. */
+  /**
+   * Starts writing at this rank's file pointer, together with all ranks ({@code
+   * MPI_File_iwrite_all}). The buffer must not change until the request has completed.
+   */
   public Request iWriteAll(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
     return iWriteAll((Object) buf, count, type);
   }
 
-  /** Begins {@link #writeAll} as a split collective. */
+  /**
+   * Begins a split collective write at this rank's file pointer ({@code MPI_File_write_all_begin}).
+   * The buffer must not change until {@link #writeAllEnd}.
+   *
+   * @throws MPIException with {@link MPI#ERR_REQUEST} if another split collective on this file has
+   *     not ended
+   */
   public void writeAllBegin(@Nullable Object buf, int count, Datatype type) throws MPIException {
     state().begin(DataCall.write("MPI_File_write_all_begin").all(), buf, count, typeOf(type));
   }
 
-  /** Ends {@link #writeAllBegin}. */
+  /**
+   * Waits for the write that {@link #writeAllBegin} began ({@code MPI_File_write_all_end}).
+   *
+   * @param buf not used; the buffer is the one given at the beginning
+   * @return a status that counts the items written
+   * @throws MPIException with {@link MPI#ERR_REQUEST} if no such write was begun
+   */
   public Status writeAllEnd(@Nullable Object buf) throws MPIException {
     return new Status(state().end("MPI_File_write_all_begin"));
   }
 
-  /** Writes at an offset, with all ranks ({@code MPI_File_write_at_all}). */
+  /**
+   * Writes at an offset, together with all ranks ({@code MPI_File_write_at_all}). No file pointer
+   * moves.
+   *
+   * @param offset where to start, in etypes of the view
+   * @return a status that counts the items written
+   */
   public Status writeAtAll(long offset, @Nullable Object buf, int count, Datatype type)
       throws MPIException {
     return access(DataCall.write("MPI_File_write_at_all").at(offset).all(), buf, count, type);
   }
 
-  /** {@link #writeAtAll} with a request. */
+  /**
+   * Starts writing at an offset, together with all ranks ({@code MPI_File_iwrite_at_all}). The
+   * buffer must not change until the request has completed.
+   *
+   * @param offset where to start, in etypes of the view
+   */
   public Request iWriteAtAll(long offset, @Nullable Object buf, int count, Datatype type)
       throws MPIException {
     return start(DataCall.write("MPI_File_iwrite_at_all").at(offset).all(), buf, count, type);
   }
 
-  /** {@link #writeAtAll} with a request. */
+  /**
+   * Starts writing at an offset, together with all ranks ({@code MPI_File_iwrite_at_all}). The
+   * buffer must not change until the request has completed.
+   *
+   * @param offset where to start, in etypes of the view
+   */
   public Request iWriteAtAll(long offset, @Nullable Buffer buf, int count, Datatype type)
       throws MPIException {
     return iWriteAtAll(offset, (Object) buf, count, type);
   }
 
-  /** Begins {@link #writeAtAll} as a split collective. */
+  /**
+   * Begins a split collective write at an offset ({@code MPI_File_write_at_all_begin}). The buffer
+   * must not change until {@link #writeAtAllEnd}.
+   *
+   * @param offset where to start, in etypes of the view
+   * @throws MPIException with {@link MPI#ERR_REQUEST} if another split collective on this file has
+   *     not ended
+   */
   public void writeAtAllBegin(long offset, @Nullable Object buf, int count, Datatype type)
       throws MPIException {
     state()
@@ -443,20 +707,35 @@ public final class File {
             typeOf(type));
   }
 
-  /** Ends {@link #writeAtAllBegin}. */
+  /**
+   * Waits for the write that {@link #writeAtAllBegin} began ({@code MPI_File_write_at_all_end}).
+   *
+   * @param buf not used; the buffer is the one given at the beginning
+   * @return a status that counts the items written
+   * @throws MPIException with {@link MPI#ERR_REQUEST} if no such write was begun
+   */
   public Status writeAtAllEnd(@Nullable Object buf) throws MPIException {
     return new Status(state().end("MPI_File_write_at_all_begin"));
   }
 
   /**
-   * Writes at the shared file pointer, with all ranks in their order ({@code
-   * MPI_File_write_ordered}).
+   * Writes at the shared file pointer, together with all ranks and in rank order ({@code
+   * MPI_File_write_ordered}). The pointer advances by the amounts that all ask for.
+   *
+   * @return a status that counts the items written
    */
   public Status writeOrdered(@Nullable Object buf, int count, Datatype type) throws MPIException {
     return access(DataCall.write("MPI_File_write_ordered").shared().all(), buf, count, type);
   }
 
-  /** Begins {@link #writeOrdered} as a split collective. */
+  /**
+   * Begins a split collective write at the shared file pointer, in rank order ({@code
+   * MPI_File_write_ordered_begin}). It waits for the other ranks, to learn its offset. The buffer
+   * must not change until {@link #writeOrderedEnd}.
+   *
+   * @throws MPIException with {@link MPI#ERR_REQUEST} if another split collective on this file has
+   *     not ended
+   */
   public void writeOrderedBegin(@Nullable Object buf, int count, Datatype type)
       throws MPIException {
     state()
@@ -467,7 +746,13 @@ public final class File {
             typeOf(type));
   }
 
-  /** Ends {@link #writeOrderedBegin}. */
+  /**
+   * Waits for the write that {@link #writeOrderedBegin} began ({@code MPI_File_write_ordered_end}).
+   *
+   * @param buf not used; the buffer is the one given at the beginning
+   * @return a status that counts the items written
+   * @throws MPIException with {@link MPI#ERR_REQUEST} if no such write was begun
+   */
   public Status writeOrderedEnd(@Nullable Object buf) throws MPIException {
     return new Status(state().end("MPI_File_write_ordered_begin"));
   }

@@ -7,7 +7,11 @@ public final class FileView {
   private final Datatype filetype;
   private final String datarep;
 
-  /** A description of a view, which is not checked. */
+  /**
+   * Describes a view, without checking it or setting it on a file.
+   *
+   * @param disp where the view starts, in bytes of the file
+   */
   public FileView(long disp, Datatype etype, Datatype filetype, String datarep) {
     this.disp = disp;
     this.etype = etype;
@@ -15,22 +19,22 @@ public final class FileView {
     this.datarep = datarep;
   }
 
-  /** Where the view starts, in bytes of the file. */
+  /** Returns where the view starts, in bytes of the file. */
   public long getDisp() {
     return disp;
   }
 
-  /** What offsets in the view count. */
+  /** Returns the elementary datatype, which offsets in the view count. */
   public Datatype getEType() {
     return etype;
   }
 
-  /** The pattern of visible data that repeats through the file. */
+  /** Returns the pattern of visible data that repeats through the file. */
   public Datatype getFileType() {
     return filetype;
   }
 
-  /** The name of the data representation. */
+  /** Returns the name of the data representation, such as {@code native}. */
   public String getDataRep() {
     return datarep;
   }

@@ -36,18 +36,31 @@ public final class GraphComm extends Intracomm {
     return MPIException.unchecked(this::dup);
   }
 
-  /** The graph that {@link #createGraph} was given. */
+  /**
+   * Returns the graph that {@link #createGraph} was given ({@code MPI_Graphdims_get} and {@code
+   * MPI_Graph_get}).
+   *
+   * @throws MPIException with {@link MPI#ERR_TOPOLOGY} if the graph is a distributed one
+   */
   public GraphParms getDims() throws MPIException {
     return new GraphParms(graph().index(), graph().edges());
   }
 
-  /** A rank's neighbours in that graph. */
+  /**
+   * Returns a rank's neighbours in the graph of {@link #createGraph} ({@code MPI_Graph_neighbors}).
+   *
+   * @throws MPIException with {@link MPI#ERR_TOPOLOGY} if the graph is a distributed one
+   */
   public int[] getNeighbors(int rank) throws MPIException {
     state().checkRank(rank, getSize(), MPI.ERR_RANK);
     return graph().neighboursOf(rank);
   }
 
-  /** This rank's edges in a distributed graph. */
+  /**
+   * Returns this rank's edges in a distributed graph ({@code MPI_Dist_graph_neighbors}).
+   *
+   * @throws MPIException with {@link MPI#ERR_TOPOLOGY} if {@link #createGraph} made the graph
+   */
   public DistGraphNeighbors getDistGraphNeighbors() throws MPIException {
     DistributedTopology graph = state().topology(DistributedTopology.class, "distributed graph");
     return new DistGraphNeighbors(
@@ -58,7 +71,13 @@ public final class GraphComm extends Intracomm {
         graph.isWeighted());
   }
 
-  /** The rank that this process would have in another graph, or {@link MPI#UNDEFINED}. */
+  /**
+   * Returns the rank that this process would have in a new graph ({@code MPI_Graph_map}).
+   *
+   * @param index for each node, where its neighbours end in {@code edges}
+   * @param edges the neighbours of all nodes, end to end
+   * @return its present rank, or {@link MPI#UNDEFINED} if the graph is too small to include it
+   */
   public int map(int[] index, int[] edges) throws MPIException {
     return getRank() < GraphTopology.checkedSize(state(), index, edges) ? getRank() : MPI.UNDEFINED;
   }

@@ -17,7 +17,7 @@ public final class Info implements Freeable, Cloneable {
   private final boolean environment;
   private @Nullable Map<String, String> entries;
 
-  /** An empty info. */
+  /** Creates an info with no keys ({@code MPI_Info_create}). */
   public Info() throws MPIException {
     this(Map.of());
   }
@@ -32,6 +32,13 @@ public final class Info implements Freeable, Cloneable {
     this.environment = environment;
   }
 
+  /**
+   * Sets a key's value, in place of any earlier one ({@code MPI_Info_set}).
+   *
+   * @throws MPIException with {@link MPI#ERR_INFO_KEY} unless the key has 1 to {@link
+   *     MPI#MAX_INFO_KEY} characters, or {@link MPI#ERR_INFO_VALUE} if the value is null or longer
+   *     than {@link MPI#MAX_INFO_VAL}
+   */
   public void set(String key, String value) throws MPIException {
     Map<String, String> own = changeable();
     checkKey(key);
@@ -47,12 +54,17 @@ public final class Info implements Freeable, Cloneable {
     own.put(key, value);
   }
 
-  /** The value, or null if the key is not set. */
+  /** Returns a key's value, or null if the key is not set ({@code MPI_Info_get}). */
   public @Nullable String get(String key) throws MPIException {
     checkKey(key);
     return entries().get(key);
   }
 
+  /**
+   * Removes a key and its value ({@code MPI_Info_delete}).
+   *
+   * @throws MPIException with {@link MPI#ERR_INFO_NOKEY} if the key is not set
+   */
   public void delete(String key) throws MPIException {
     checkKey(key);
     if (changeable().remove(key) == null) {
@@ -60,12 +72,17 @@ public final class Info implements Freeable, Cloneable {
     }
   }
 
-  /** The number of keys. */
+  /** Returns the number of keys ({@code MPI_Info_get_nkeys}). */
   public int size() throws MPIException {
     return entries().size();
   }
 
-  /** The key at a place, from 0. */
+  /**
+   * Returns one of the keys, which are in the order of their first setting ({@code
+   * MPI_Info_get_nthkey}).
+   *
+   * @param i from 0 to one less than {@link #size()}
+   */
   public String getKey(int i) throws MPIException {
     List<String> keys = List.copyOf(entries().keySet());
     if (i < 0 || i >= keys.size()) {
@@ -74,20 +91,31 @@ public final class Info implements Freeable, Cloneable {
     return keys.get(i);
   }
 
+  /** Creates an independent info with the same keys and values ({@code MPI_Info_dup}). */
   public Info dup() throws MPIException {
     return new Info(entries());
   }
 
-  /** {@link #dup} with an unchecked exception. */
+  /**
+   * Duplicates this info as {@link #dup} does ({@code MPI_Info_dup}).
+   *
+   * @throws IllegalStateException in place of an {@link MPIException}
+   */
   @Override
   public Info clone() {
     return MPIException.unchecked(this::dup);
   }
 
+  /** Tells whether this is {@code MPI_INFO_NULL}, as a freed info is. */
   public boolean isNull() {
     return entries == null && !environment;
   }
 
+  /**
+   * Frees this info, which becomes null ({@code MPI_Info_free}).
+   *
+   * @throws MPIException with {@link MPI#ERR_INFO} if it is null already, or {@link MPI#INFO_ENV}
+   */
   @Override
   public void free() throws MPIException {
     changeable();

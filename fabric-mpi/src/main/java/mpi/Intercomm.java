@@ -36,22 +36,31 @@ public final class Intercomm extends Comm {
     return MPIException.unchecked(this::dup);
   }
 
+  /** Returns the number of ranks in the other group ({@code MPI_Comm_remote_size}). */
   public int getRemoteSize() throws MPIException {
     return state().remote.size();
   }
 
+  /** Returns the other group ({@code MPI_Comm_remote_group}). */
   public Group getRemoteGroup() throws MPIException {
     return new Group(state().channel.remote());
   }
 
-  /** Both groups as one, in which a group that says {@code high} follows one that does not. */
+  /**
+   * Joins both groups in one intracommunicator ({@code MPI_Intercomm_merge}). All ranks of both
+   * groups call.
+   *
+   * @param high the same within a group; a group that gives true follows one that gives false
+   */
   public Intracomm merge(boolean high) throws MPIException {
     return new Intracomm(Derivations.merge(state(), high));
   }
 
   /**
-   * The communicator to the ranks that spawned this one ({@code MPI_Comm_get_parent}). It is null
-   * if none did, and once it has been freed or disconnected.
+   * Returns the intercommunicator to the ranks that spawned this one ({@code MPI_Comm_get_parent}).
+   *
+   * @return one that {@link #isNull()} if this job was not spawned, and once it has been freed or
+   *     disconnected
    */
   public static Intercomm getParent() throws MPIException {
     LocalRank rank = LocalRank.current();

@@ -58,42 +58,95 @@ public class Intracomm extends Comm {
     return MPIException.unchecked(this::dup);
   }
 
-  /** One communicator for each colour, ordered by key; a null one for {@link MPI#UNDEFINED}. */
+  /**
+   * Divides the ranks into one new communicator for each colour ({@code MPI_Comm_split}).
+   * Collective.
+   *
+   * @param colour 0 or more, or {@link MPI#UNDEFINED} to join none
+   * @param key orders the ranks of a colour; equal keys keep their order
+   * @return this rank's new communicator; for {@link MPI#UNDEFINED}, one that {@link #isNull()}
+   */
   public final Intracomm split(int colour, int key) throws MPIException {
     return new Intracomm(Derivations.split(state(), colour, key));
   }
 
-  /** {@link #split} by host, for {@link Comm#TYPE_SHARED}. */
+  /**
+   * Divides the ranks into one new communicator for each host ({@code MPI_Comm_split_type}).
+   * Collective.
+   *
+   * @param splitType {@link Comm#TYPE_SHARED}, or {@link MPI#UNDEFINED} to join none
+   * @param key orders the ranks of a host; equal keys keep their order
+   * @param info has no effect
+   * @return this rank's new communicator; for {@link MPI#UNDEFINED}, one that {@link #isNull()}
+   */
   public final Intracomm splitType(int splitType, int key, Info info) throws MPIException {
     return new Intracomm(Derivations.splitType(state(), splitType, key));
   }
 
-  /** The communicator of a subgroup; a null one for other ranks, which must call too. */
+  /**
+   * Creates a communicator for a subgroup ({@code MPI_Comm_create}). All ranks of this communicator
+   * call, members or not.
+   *
+   * @return at a rank outside the group, a communicator that {@link #isNull()}
+   * @throws MPIException with {@link MPI#ERR_GROUP} if the group has a member from outside this
+   *     communicator
+   */
   public final Intracomm create(Group group) throws MPIException {
     return new Intracomm(Derivations.createSubgroup(state(), () -> Group.stateOf(group)));
   }
 
-  /** Like {@link #create}, but only the members call. */
+  /**
+   * Creates a communicator for a subgroup, of which only the members need call ({@code
+   * MPI_Comm_create_group}).
+   *
+   * @param tag the same on all members; keeps concurrent calls apart
+   * @return at a rank outside the group, a communicator that {@link #isNull()}
+   */
   public final Intracomm createGroup(Group group, int tag) throws MPIException {
     return new Intracomm(
         Derivations.createGroup(state(), Derivations.subgroup(state(), Group.stateOf(group)), tag));
   }
 
-  /** A grid of the first ranks; a null communicator for those left over. */
+  /**
+   * Arranges the first ranks in a Cartesian grid ({@code MPI_Cart_create}). Collective.
+   *
+   * @param dims the ranks along each dimension; see {@link CartComm#createDims}
+   * @param periods whether each dimension wraps round
+   * @param reorder has no effect
+   * @return at a rank that is left over, a communicator that {@link #isNull()}
+   * @throws MPIException with {@link MPI#ERR_DIMS} if a dimension is not positive, or {@link
+   *     MPI#ERR_ARG} if the grid has more ranks than this communicator
+   */
   public final CartComm createCart(int[] dims, boolean[] periods, boolean reorder)
       throws MPIException {
     return new CartComm(CartesianTopology.create(state(), dims, periods));
   }
 
   /**
-   * A graph of the first ranks, in which {@code index[i]} is where the edges of node {@code i} end.
+   * Arranges the first ranks in a graph that every rank knows whole ({@code MPI_Graph_create}).
+   * Collective.
+   *
+   * @param index for each node, where its neighbours end in {@code edges}
+   * @param edges the neighbours of all nodes, end to end
+   * @param reorder has no effect
+   * @return at a rank that is left over, a communicator that {@link #isNull()}
    */
   public final GraphComm createGraph(int[] index, int[] edges, boolean reorder)
       throws MPIException {
     return new GraphComm(GraphTopology.create(state(), index, edges));
   }
 
-  /** A weighted graph, of which each rank names any edges. */
+  /**
+   * Creates a weighted distributed graph, of which each rank may name any edges ({@code
+   * MPI_Dist_graph_create}). Collective.
+   *
+   * @param sources the ranks at which the edges that this rank names start
+   * @param degrees the number of edges from each of those
+   * @param destinations where the edges end, source after source
+   * @param weights 0 or more for each edge, in the order of {@code destinations}
+   * @param info has no effect
+   * @param reorder has no effect
+   */
   public final GraphComm createDistGraph(
       int[] sources, int[] degrees, int[] destinations, int[] weights, Info info, boolean reorder)
       throws MPIException {
@@ -101,7 +154,16 @@ public class Intracomm extends Comm {
         DistributedTopology.scattered(state(), sources, degrees, destinations, weights));
   }
 
-  /** An unweighted graph, of which each rank names any edges. */
+  /**
+   * Creates an unweighted distributed graph, of which each rank may name any edges ({@code
+   * MPI_Dist_graph_create}). Collective.
+   *
+   * @param sources the ranks at which the edges that this rank names start
+   * @param degrees the number of edges from each of those
+   * @param destinations where the edges end, source after source
+   * @param info has no effect
+   * @param reorder has no effect
+   */
   public final GraphComm createDistGraph(
       int[] sources, int[] degrees, int[] destinations, Info info, boolean reorder)
       throws MPIException {
@@ -109,7 +171,17 @@ public class Intracomm extends Comm {
         DistributedTopology.scattered(state(), sources, degrees, destinations, null));
   }
 
-  /** A weighted graph, of which each rank names its own edges. */
+  /**
+   * Creates a weighted distributed graph, of which each rank names its own edges ({@code
+   * MPI_Dist_graph_create_adjacent}). Collective.
+   *
+   * @param sources the ranks with an edge to this one
+   * @param sourceWeights 0 or more for each source
+   * @param destinations the ranks to which this one has an edge
+   * @param destWeights 0 or more for each destination
+   * @param info has no effect
+   * @param reorder has no effect
+   */
   public final GraphComm createDistGraphAdjacent(
       int[] sources,
       int[] sourceWeights,
@@ -122,7 +194,15 @@ public class Intracomm extends Comm {
         DistributedTopology.adjacent(state(), sources, sourceWeights, destinations, destWeights));
   }
 
-  /** An unweighted graph, of which each rank names its own edges. */
+  /**
+   * Creates an unweighted distributed graph, of which each rank names its own edges ({@code
+   * MPI_Dist_graph_create_adjacent}). Collective.
+   *
+   * @param sources the ranks with an edge to this one
+   * @param destinations the ranks to which this one has an edge
+   * @param info has no effect
+   * @param reorder has no effect
+   */
   public final GraphComm createDistGraphAdjacent(
       int[] sources, int[] destinations, Info info, boolean reorder) throws MPIException {
     return new GraphComm(DistributedTopology.adjacent(state(), sources, null, destinations, null));
@@ -131,13 +211,18 @@ public class Intracomm extends Comm {
   /**
    * Opens a port on which this rank can {@link #accept} ({@code MPI_Open_port}).
    *
-   * @return its name, which is a secret: it lets its holder into this job
+   * @return the port's name, which is a secret: it lets its holder into this job
    */
   public static String openPort() throws MPIException {
     return dynamic().ports.open();
   }
 
-  /** {@link #openPort()}; no hint has any effect. */
+  /**
+   * Opens a port on which this rank can {@link #accept} ({@code MPI_Open_port}).
+   *
+   * @param info has no effect
+   * @return the port's name, which is a secret: it lets its holder into this job
+   */
   public static String openPort(@Nullable Info info) throws MPIException {
     return openPort();
   }
@@ -148,39 +233,55 @@ public class Intracomm extends Comm {
   }
 
   /**
-   * Waits for a group to {@link #connect} ({@code MPI_Comm_accept}).
+   * Waits for another group to {@link #connect} to a port ({@code MPI_Comm_accept}). Collective.
    *
-   * @param port at the root, which must have opened it
+   * @param port matters only at the root, which must have opened it
+   * @return an intercommunicator to the other group
    * @throws MPIException with {@link MPI#ERR_PORT} if the port is not open at the root
    */
   public final Intercomm accept(@Nullable String port, int root) throws MPIException {
     return new Intercomm(dynamic().ports.accept(state(), port, root));
   }
 
-  /** {@link #accept(String, int)}; no hint has any effect. */
+  /**
+   * Waits for another group to {@link #connect} to a port ({@code MPI_Comm_accept}). Collective.
+   *
+   * @param port matters only at the root, which must have opened it
+   * @param info has no effect
+   * @return an intercommunicator to the other group
+   * @throws MPIException with {@link MPI#ERR_PORT} if the port is not open at the root
+   */
   public final Intercomm accept(@Nullable String port, @Nullable Info info, int root)
       throws MPIException {
     return accept(port, root);
   }
 
   /**
-   * Waits until the port's owner accepts this group ({@code MPI_Comm_connect}).
+   * Waits until a port's owner accepts this group ({@code MPI_Comm_connect}). Collective.
    *
-   * @param port at the root, a result of {@link #openPort()} in this job or another
+   * @param port matters only at the root; a result of {@link #openPort()} in this job or another
+   * @return an intercommunicator to the accepting group
    * @throws MPIException with {@link MPI#ERR_PORT} if the port is closed or cannot be reached
    */
   public final Intercomm connect(@Nullable String port, int root) throws MPIException {
     return new Intercomm(dynamic().ports.connect(state(), "MPI_Comm_connect", port, root));
   }
 
-  /** {@link #connect(String, int)}; no hint has any effect. */
+  /**
+   * Waits until a port's owner accepts this group ({@code MPI_Comm_connect}). Collective.
+   *
+   * @param port matters only at the root; a result of {@link #openPort()} in this job or another
+   * @param info has no effect
+   * @return an intercommunicator to the accepting group
+   * @throws MPIException with {@link MPI#ERR_PORT} if the port is closed or cannot be reached
+   */
   public final Intercomm connect(@Nullable String port, @Nullable Info info, int root)
       throws MPIException {
     return connect(port, root);
   }
 
   /**
-   * Lets this user's jobs find a port by a name, until this rank finalizes ({@code
+   * Lets this user's jobs find a port by a service name, until this rank finalizes ({@code
    * MPI_Publish_name}).
    *
    * @throws MPIException with {@link MPI#ERR_SERVICE} if this job has published the name already
@@ -189,29 +290,40 @@ public class Intracomm extends Comm {
     dynamic().names.publish(service, port);
   }
 
-  /** {@link #publishName(String, String)}; no hint has any effect. */
+  /**
+   * Lets this user's jobs find a port by a service name, until this rank finalizes ({@code
+   * MPI_Publish_name}).
+   *
+   * @param info has no effect
+   * @throws MPIException with {@link MPI#ERR_SERVICE} if this job has published the name already
+   */
   public static void publishName(String service, @Nullable Info info, String port)
       throws MPIException {
     publishName(service, port);
   }
 
   /**
-   * Withdraws a name ({@code MPI_Unpublish_name}).
+   * Withdraws a service name that {@link #publishName} has published ({@code MPI_Unpublish_name}).
    *
-   * @throws MPIException with {@link MPI#ERR_SERVICE} unless it is published with this port
+   * @throws MPIException with {@link MPI#ERR_SERVICE} unless the name is published with this port
    */
   public static void unpublishName(String service, String port) throws MPIException {
     dynamic().names.unpublish(service, port);
   }
 
-  /** {@link #unpublishName(String, String)}; no hint has any effect. */
+  /**
+   * Withdraws a service name that {@link #publishName} has published ({@code MPI_Unpublish_name}).
+   *
+   * @param info has no effect
+   * @throws MPIException with {@link MPI#ERR_SERVICE} unless the name is published with this port
+   */
   public static void unpublishName(String service, @Nullable Info info, String port)
       throws MPIException {
     unpublishName(service, port);
   }
 
   /**
-   * The port that is published under a name ({@code MPI_Lookup_name}).
+   * Returns the port that is published under a service name ({@code MPI_Lookup_name}).
    *
    * @throws MPIException with {@link MPI#ERR_NAME} at once if there is none
    */
@@ -219,19 +331,26 @@ public class Intracomm extends Comm {
     return dynamic().names.lookUp(service);
   }
 
-  /** {@link #lookupName(String)}; no hint has any effect. */
+  /**
+   * Returns the port that is published under a service name ({@code MPI_Lookup_name}).
+   *
+   * @param info has no effect
+   * @throws MPIException with {@link MPI#ERR_NAME} at once if there is none
+   */
   public static String lookupName(String service, @Nullable Info info) throws MPIException {
     return lookupName(service);
   }
 
   /**
    * Starts a job on the root's host, and connects to it ({@code MPI_Comm_spawn}). Only the root's
-   * command, arguments, count and hints matter.
+   * command, arguments, count and hints matter. Collective.
    *
    * @param command {@code java}, a source file, a jar, a class, or a program that starts a JVM
    * @param argv its arguments, or null
+   * @param maxprocs the number of ranks to start
    * @param info may give the working directory as {@code wdir}
    * @param errcodes gets each new rank's error class; may be null
+   * @return an intercommunicator to the new job's ranks
    * @throws MPIException with {@link MPI#ERR_SPAWN} if the job ends before its {@code MPI.Init}
    */
   public final Intercomm spawn(
@@ -247,8 +366,18 @@ public class Intracomm extends Comm {
   }
 
   /**
-   * {@link #spawn} of several commands, whose ranks form one world in their order ({@code
-   * MPI_Comm_spawn_multiple}). {@link MPI#APPNUM} tells a rank the index of its command.
+   * Starts one job of several commands on the root's host, and connects to it ({@code
+   * MPI_Comm_spawn_multiple}). Collective; only the root's arrays matter. The new ranks form one
+   * world in the order of the commands, and {@link MPI#APPNUM} tells each the index of its command.
+   *
+   * @param commands each as for {@link #spawn}
+   * @param argv each command's arguments; it or any entry may be null
+   * @param maxprocs the number of ranks of each command
+   * @param info may give each command's working directory as {@code wdir}; it or any entry may be
+   *     null
+   * @param errcodes gets each new rank's error class; may be null
+   * @return an intercommunicator to the new job's ranks
+   * @throws MPIException with {@link MPI#ERR_SPAWN} if the job ends before its {@code MPI.Init}
    */
   public final Intercomm spawnMultiple(
       String @Nullable [] commands,
@@ -327,14 +456,23 @@ public class Intracomm extends Comm {
     return type.cast(place[0]);
   }
 
-  /** Combines the items of the ranks up to this one ({@code MPI_Scan}). */
+  /**
+   * Combines the items of the ranks from 0 up to and including this one ({@code MPI_Scan}).
+   *
+   * @param sendbuf this rank's operands, or null if they are in {@code recvbuf}
+   */
   public final void scan(
       @Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op)
       throws MPIException {
     ReductionCalls.scan(begin("MPI_Scan"), sendbuf, recvbuf, count, typeOf(type), opOf(op)).run();
   }
 
-  /** Starts this form of {@code scan}. */
+  /**
+   * Starts combining the items of the ranks from 0 up to and including this one ({@code
+   * MPI_Iscan}). MPI owns the buffers until the request has completed.
+   *
+   * @param sendbuf this rank's operands, or null if they are in {@code recvbuf}
+   */
   public final Request iScan(
       @Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op)
       throws MPIException {
@@ -343,33 +481,58 @@ public class Intracomm extends Comm {
             .start());
   }
 
-  /** Starts this form of {@code scan}. */
+  /**
+   * Starts combining the items of the ranks from 0 up to and including this one ({@code
+   * MPI_Iscan}). MPI owns the buffers until the request has completed.
+   *
+   * @param sendbuf this rank's operands, or null if they are in {@code recvbuf}
+   */
   public final Request iScan(
       @Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int count, Datatype type, Op op)
       throws MPIException {
     return iScan((Object) sendbuf, (Object) recvbuf, count, type, op);
   }
 
-  /** Scans in place ({@code MPI_Scan}). */
+  /**
+   * Combines the items of the ranks from 0 up to and including this one, in place ({@code
+   * MPI_Scan}).
+   *
+   * @param buf this rank's operands, which the result replaces ({@code MPI_IN_PLACE})
+   */
   public final void scan(@Nullable Object buf, int count, Datatype type, Op op)
       throws MPIException {
     ReductionCalls.scan(begin("MPI_Scan"), null, buf, count, typeOf(type), opOf(op)).run();
   }
 
-  /** Starts this form of {@code scan}. */
+  /**
+   * Starts combining the items of the ranks from 0 up to and including this one, in place ({@code
+   * MPI_Iscan}). MPI owns the buffers until the request has completed.
+   *
+   * @param buf this rank's operands, which the result replaces ({@code MPI_IN_PLACE})
+   */
   public final Request iScan(@Nullable Object buf, int count, Datatype type, Op op)
       throws MPIException {
     return new Request(
         ReductionCalls.scan(begin("MPI_Iscan"), null, buf, count, typeOf(type), opOf(op)).start());
   }
 
-  /** Starts this form of {@code scan}. */
+  /**
+   * Starts combining the items of the ranks from 0 up to and including this one, in place ({@code
+   * MPI_Iscan}). MPI owns the buffers until the request has completed.
+   *
+   * @param buf this rank's operands, which the result replaces ({@code MPI_IN_PLACE})
+   */
   public final Request iScan(@Nullable Buffer buf, int count, Datatype type, Op op)
       throws MPIException {
     return iScan((Object) buf, count, type, op);
   }
 
-  /** Combines the items of the ranks below this one; rank 0 gets nothing ({@code MPI_Exscan}). */
+  /**
+   * Combines the items of the ranks below this one ({@code MPI_Exscan}).
+   *
+   * @param sendbuf this rank's operands, or null if they are in {@code recvbuf}
+   * @param recvbuf takes the result; unchanged at rank 0
+   */
   public final void exScan(
       @Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op)
       throws MPIException {
@@ -377,7 +540,13 @@ public class Intracomm extends Comm {
         .run();
   }
 
-  /** Starts this form of {@code exScan}. */
+  /**
+   * Starts combining the items of the ranks below this one ({@code MPI_Iexscan}). MPI owns the
+   * buffers until the request has completed.
+   *
+   * @param sendbuf this rank's operands, or null if they are in {@code recvbuf}
+   * @param recvbuf takes the result; unchanged at rank 0
+   */
   public final Request iExScan(
       @Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op)
       throws MPIException {
@@ -386,20 +555,37 @@ public class Intracomm extends Comm {
             .start());
   }
 
-  /** Starts this form of {@code exScan}. */
+  /**
+   * Starts combining the items of the ranks below this one ({@code MPI_Iexscan}). MPI owns the
+   * buffers until the request has completed.
+   *
+   * @param sendbuf this rank's operands, or null if they are in {@code recvbuf}
+   * @param recvbuf takes the result; unchanged at rank 0
+   */
   public final Request iExScan(
       @Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int count, Datatype type, Op op)
       throws MPIException {
     return iExScan((Object) sendbuf, (Object) recvbuf, count, type, op);
   }
 
-  /** Scans exclusively, in place ({@code MPI_Exscan}). */
+  /**
+   * Combines the items of the ranks below this one, in place ({@code MPI_Exscan}).
+   *
+   * @param buf this rank's operands, which the result replaces ({@code MPI_IN_PLACE}), except at
+   *     rank 0
+   */
   public final void exScan(@Nullable Object buf, int count, Datatype type, Op op)
       throws MPIException {
     ReductionCalls.exScan(begin("MPI_Exscan"), null, buf, count, typeOf(type), opOf(op)).run();
   }
 
-  /** Starts this form of {@code exScan}. */
+  /**
+   * Starts combining the items of the ranks below this one, in place ({@code MPI_Iexscan}). MPI
+   * owns the buffers until the request has completed.
+   *
+   * @param buf this rank's operands, which the result replaces ({@code MPI_IN_PLACE}), except at
+   *     rank 0
+   */
   public final Request iExScan(@Nullable Object buf, int count, Datatype type, Op op)
       throws MPIException {
     return new Request(
@@ -407,7 +593,13 @@ public class Intracomm extends Comm {
             .start());
   }
 
-  /** Starts this form of {@code exScan}. */
+  /**
+   * Starts combining the items of the ranks below this one, in place ({@code MPI_Iexscan}). MPI
+   * owns the buffers until the request has completed.
+   *
+   * @param buf this rank's operands, which the result replaces ({@code MPI_IN_PLACE}), except at
+   *     rank 0
+   */
   public final Request iExScan(@Nullable Buffer buf, int count, Datatype type, Op op)
       throws MPIException {
     return iExScan((Object) buf, count, type, op);

@@ -235,13 +235,26 @@ public final class MPI {
   /** Everything here is static, but the bindings have this constructor. */
   public MPI() {}
 
-  /** Starts MPI at {@link #THREAD_SINGLE}, and gives the arguments back. All ranks must call it. */
+  /**
+   * Starts MPI at {@link #THREAD_SINGLE} ({@code MPI_Init}). Every rank calls this or {@link
+   * #InitThread}, once.
+   *
+   * @return {@code args}, unchanged
+   */
   public static String[] Init(String[] args) throws MPIException {
     InitThread(args, THREAD_SINGLE);
     return args;
   }
 
-  /** Starts MPI, and gives the thread level, which is always the one required. */
+  /**
+   * Starts MPI at a thread level ({@code MPI_Init_thread}). Every rank calls this or {@link #Init},
+   * once.
+   *
+   * @param args the program's arguments, for {@link #INFO_ENV}; may be null
+   * @param required {@link #THREAD_SINGLE}, {@link #THREAD_FUNNELED}, {@link #THREAD_SERIALIZED} or
+   *     {@link #THREAD_MULTIPLE}; only the last pays for locks
+   * @return the level provided, which is the one required
+   */
   public static int InitThread(String @Nullable [] args, int required) throws MPIException {
     int level = Math.clamp(required, THREAD_SINGLE, THREAD_MULTIPLE);
     LocalRank.init(level, args == null ? List.of() : Arrays.asList(args.clone()));
@@ -251,72 +264,111 @@ public final class MPI {
     return level;
   }
 
-  /** Waits for all ranks, and ends MPI. A rank that ends without this call ends the whole job. */
+  /**
+   * Waits for all ranks, and ends MPI ({@code MPI_Finalize}). A rank that ends without this call
+   * ends the whole job.
+   *
+   * @throws MPIException if errors return and an operation that no call waited for has failed; MPI
+   *     has ended all the same
+   */
   public static void Finalize() throws MPIException {
     LocalRank.current().finish();
   }
 
-  /** Whether MPI has been started, even if it has ended since. */
+  /** Tells whether MPI has been started, even if it has ended since ({@code MPI_Initialized}). */
   public static boolean isInitialized() throws MPIException {
     return Lifecycle.current().isInitialized();
   }
 
+  /** Tells whether {@link #Finalize} has ended MPI ({@code MPI_Finalized}). */
   public static boolean isFinalized() throws MPIException {
     return Lifecycle.current().isFinalized();
   }
 
+  /**
+   * Returns the thread level that MPI was started at, such as {@link #THREAD_MULTIPLE} ({@code
+   * MPI_Query_thread}).
+   */
   public static int queryThread() throws MPIException {
     return LocalRank.current().threadLevel;
   }
 
-  /** Whether this thread started MPI. */
+  /** Tells whether the calling thread is the one that started MPI ({@code MPI_Is_thread_main}). */
   public static boolean isThreadMain() throws MPIException {
     return LocalRank.current().mainThread == Thread.currentThread();
   }
 
-  /** Seconds on a clock for differences, which is virtual in a simulation. */
+  /**
+   * Returns the seconds since an arbitrary moment, for measuring differences on one rank ({@code
+   * MPI_Wtime}). In a simulation the time is virtual.
+   */
   public static double wtime() throws MPIException {
     return Job.current().nanoTime() * SECONDS_PER_NANO;
   }
 
-  /** The unit of {@link #wtime()}. */
+  /**
+   * Returns the unit in which {@link #wtime()} counts, in seconds: one nanosecond ({@code
+   * MPI_Wtick}).
+   */
   public static double wtick() throws MPIException {
     return SECONDS_PER_NANO;
   }
 
-  /** The name of this rank's host. */
+  /**
+   * Returns the name of this rank's host, or in a simulation of its node ({@code
+   * MPI_Get_processor_name}).
+   */
   public static String getProcessorName() throws MPIException {
     return Job.current().hostName();
   }
 
+  /** Returns the version of the MPI standard that is implemented, 3.1 ({@code MPI_Get_version}). */
   public static Version getVersion() {
     return new Version(VERSION, SUBVERSION);
   }
 
+  /**
+   * Returns a line that names this library and the version of MPI that it implements ({@code
+   * MPI_Get_library_version}).
+   */
   public static String getLibVersion() {
     return "jfabric MPI " + VERSION + "." + SUBVERSION;
   }
 
-  /** Gives buffered sends this much room. */
+  /**
+   * Gives this rank's buffered sends room for their copies ({@code MPI_Buffer_attach}).
+   *
+   * @param buffer its length is the most bytes that they may hold at once; no overhead is charged
+   * @throws MPIException with {@link #ERR_BUFFER} if it is null, or a buffer is attached already
+   */
   public static void attachBuffer(byte[] buffer) throws MPIException {
     LocalRank.current().bufferedSends.attach(buffer, buffer == null ? 0 : buffer.length);
   }
 
-  /** Waits until the buffered sends have left, and gives the buffer back; null if there is none. */
+  /**
+   * Waits until the buffered sends have left, and takes their buffer back ({@code
+   * MPI_Buffer_detach}).
+   *
+   * @return the array that {@link #attachBuffer} was given, or null if none is attached
+   */
   public static byte @Nullable [] detachBuffer() throws MPIException {
     return (byte[]) LocalRank.current().bufferedSends.detach();
   }
 
-  /** A hook for profilers, which by the standard does nothing itself. */
+  /** Does nothing; the standard keeps this call for profilers ({@code MPI_Pcontrol}). */
   public static void pControl(int level, @Nullable Object obj) {}
 
-  /** A direct buffer in the native byte order. */
+  /** Allocates a direct buffer of {@code capacity} bytes, in the native byte order. */
   public static ByteBuffer newByteBuffer(int capacity) {
     return DirectBuffers.remember(ByteBuffer.allocateDirect(capacity))
         .order(ByteOrder.nativeOrder());
   }
 
-  /** The same memory from an index on. */
+  /**
+   * Returns a buffer on the same memory from element {@code offset} to the capacity, in the native
+   * byte order. The offset counts from the start of {@code buf}, whose position and limit are
+   * neither used nor changed.
+   */
   public static ByteBuffer slice(ByteBuffer buf, int offset) {
     return DirectBuffers.remember(buf)
         .duplicate()
@@ -326,97 +378,131 @@ public final class MPI {
         .order(ByteOrder.nativeOrder());
   }
 
-  /** The same memory from an index on. */
+  /**
+   * Returns a buffer on an array from element {@code offset} on, in the native byte order. Nothing
+   * is copied.
+   */
   public static ByteBuffer slice(byte[] buf, int offset) {
     return ByteBuffer.wrap(buf).position(offset).slice().order(ByteOrder.nativeOrder());
   }
 
-  /** A direct buffer in the native byte order. */
+  /**
+   * Allocates a direct buffer of {@code capacity} {@code char} elements, in the native byte order.
+   */
   public static CharBuffer newCharBuffer(int capacity) {
     return newByteBuffer(Math.multiplyExact(capacity, Character.BYTES)).asCharBuffer();
   }
 
-  /** The same memory from an index on. */
+  /**
+   * Returns a buffer on the same memory from element {@code offset} to the capacity. The offset
+   * counts from the start of {@code buf}, whose position and limit are neither used nor changed.
+   */
   public static CharBuffer slice(CharBuffer buf, int offset) {
     return DirectBuffers.remember(buf).duplicate().clear().position(offset).slice();
   }
 
-  /** The same memory from an index on. */
+  /** Returns a buffer on an array from element {@code offset} on. Nothing is copied. */
   public static CharBuffer slice(char[] buf, int offset) {
     return CharBuffer.wrap(buf).position(offset).slice();
   }
 
-  /** A direct buffer in the native byte order. */
+  /**
+   * Allocates a direct buffer of {@code capacity} {@code short} elements, in the native byte order.
+   */
   public static ShortBuffer newShortBuffer(int capacity) {
     return newByteBuffer(Math.multiplyExact(capacity, Short.BYTES)).asShortBuffer();
   }
 
-  /** The same memory from an index on. */
+  /**
+   * Returns a buffer on the same memory from element {@code offset} to the capacity. The offset
+   * counts from the start of {@code buf}, whose position and limit are neither used nor changed.
+   */
   public static ShortBuffer slice(ShortBuffer buf, int offset) {
     return DirectBuffers.remember(buf).duplicate().clear().position(offset).slice();
   }
 
-  /** The same memory from an index on. */
+  /** Returns a buffer on an array from element {@code offset} on. Nothing is copied. */
   public static ShortBuffer slice(short[] buf, int offset) {
     return ShortBuffer.wrap(buf).position(offset).slice();
   }
 
-  /** A direct buffer in the native byte order. */
+  /**
+   * Allocates a direct buffer of {@code capacity} {@code int} elements, in the native byte order.
+   */
   public static IntBuffer newIntBuffer(int capacity) {
     return newByteBuffer(Math.multiplyExact(capacity, Integer.BYTES)).asIntBuffer();
   }
 
-  /** The same memory from an index on. */
+  /**
+   * Returns a buffer on the same memory from element {@code offset} to the capacity. The offset
+   * counts from the start of {@code buf}, whose position and limit are neither used nor changed.
+   */
   public static IntBuffer slice(IntBuffer buf, int offset) {
     return DirectBuffers.remember(buf).duplicate().clear().position(offset).slice();
   }
 
-  /** The same memory from an index on. */
+  /** Returns a buffer on an array from element {@code offset} on. Nothing is copied. */
   public static IntBuffer slice(int[] buf, int offset) {
     return IntBuffer.wrap(buf).position(offset).slice();
   }
 
-  /** A direct buffer in the native byte order. */
+  /**
+   * Allocates a direct buffer of {@code capacity} {@code long} elements, in the native byte order.
+   */
   public static LongBuffer newLongBuffer(int capacity) {
     return newByteBuffer(Math.multiplyExact(capacity, Long.BYTES)).asLongBuffer();
   }
 
-  /** The same memory from an index on. */
+  /**
+   * Returns a buffer on the same memory from element {@code offset} to the capacity. The offset
+   * counts from the start of {@code buf}, whose position and limit are neither used nor changed.
+   */
   public static LongBuffer slice(LongBuffer buf, int offset) {
     return DirectBuffers.remember(buf).duplicate().clear().position(offset).slice();
   }
 
-  /** The same memory from an index on. */
+  /** Returns a buffer on an array from element {@code offset} on. Nothing is copied. */
   public static LongBuffer slice(long[] buf, int offset) {
     return LongBuffer.wrap(buf).position(offset).slice();
   }
 
-  /** A direct buffer in the native byte order. */
+  /**
+   * Allocates a direct buffer of {@code capacity} {@code float} elements, in the native byte order.
+   */
   public static FloatBuffer newFloatBuffer(int capacity) {
     return newByteBuffer(Math.multiplyExact(capacity, Float.BYTES)).asFloatBuffer();
   }
 
-  /** The same memory from an index on. */
+  /**
+   * Returns a buffer on the same memory from element {@code offset} to the capacity. The offset
+   * counts from the start of {@code buf}, whose position and limit are neither used nor changed.
+   */
   public static FloatBuffer slice(FloatBuffer buf, int offset) {
     return DirectBuffers.remember(buf).duplicate().clear().position(offset).slice();
   }
 
-  /** The same memory from an index on. */
+  /** Returns a buffer on an array from element {@code offset} on. Nothing is copied. */
   public static FloatBuffer slice(float[] buf, int offset) {
     return FloatBuffer.wrap(buf).position(offset).slice();
   }
 
-  /** A direct buffer in the native byte order. */
+  /**
+   * Allocates a direct buffer of {@code capacity} {@code double} elements, in the native byte
+   * order.
+   */
   public static DoubleBuffer newDoubleBuffer(int capacity) {
     return newByteBuffer(Math.multiplyExact(capacity, Double.BYTES)).asDoubleBuffer();
   }
 
-  /** The same memory from an index on. */
+  /**
+   * Returns a buffer on the same memory from element {@code offset} to the capacity. The offset
+   * counts from the start of {@code buf}, whose position and limit are neither used nor changed.
+   */
   public static DoubleBuffer slice(DoubleBuffer buf, int offset) {
     return DirectBuffers.remember(buf).duplicate().clear().position(offset).slice();
   }
 
-  /** The same memory from an index on. */
+  /** Returns a buffer on an array from element {@code offset} on. Nothing is copied. */
   public static DoubleBuffer slice(double[] buf, int offset) {
     return DoubleBuffer.wrap(buf).position(offset).slice();
   }

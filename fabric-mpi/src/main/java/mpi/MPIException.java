@@ -14,13 +14,13 @@ public final class MPIException extends Exception {
 
   private final int errorClass;
 
-  /** An error of class {@link MPI#ERR_OTHER}. */
+  /** Creates an error of class {@link MPI#ERR_OTHER} with a message. */
   public MPIException(String message) {
     super(message, null);
     errorClass = MPI.ERR_OTHER;
   }
 
-  /** An error of class {@link MPI#ERR_OTHER}. */
+  /** Creates an error of class {@link MPI#ERR_OTHER} with a cause. */
   public MPIException(Throwable cause) {
     // The engine's errors come this way too, and become the exception rather than its cause.
     super(
@@ -29,12 +29,12 @@ public final class MPIException extends Exception {
     errorClass = cause instanceof MpiError error ? error.getErrorClass() : MPI.ERR_OTHER;
   }
 
-  /** The same as the class: there are no finer codes. */
+  /** Returns the error code, which equals {@link #getErrorClass()}: there are no finer codes. */
   public int getErrorCode() {
     return errorClass;
   }
 
-  /** One of the {@code MPI.ERR_} constants. */
+  /** Returns the error class, such as {@link MPI#ERR_TRUNCATE} ({@code MPI_Error_class}). */
   public int getErrorClass() {
     return errorClass;
   }

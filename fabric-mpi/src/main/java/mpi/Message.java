@@ -22,42 +22,82 @@ public final class Message {
 
   private @Nullable Claim claim;
 
-  /** A null message, for a probe to fill. */
+  /**
+   * Creates a null message ({@code MPI_MESSAGE_NULL}), for {@link #mProbe} or {@link #imProbe} to
+   * fill.
+   */
   public Message() {}
 
+  /**
+   * Tells whether this is {@code MPI_MESSAGE_NULL}: no probe has filled it, or its message has been
+   * received.
+   */
   public boolean isNull() {
     return claim == null;
   }
 
-  /** Whether the probe was of {@link MPI#PROC_NULL}. */
+  /** Tells whether the probe was of {@link MPI#PROC_NULL} ({@code MPI_MESSAGE_NO_PROC}). */
   public boolean isNoProc() {
     return claim != null && claim.probe.matchedSource() == MPI.PROC_NULL;
   }
 
-  /** Waits for a matching message and takes it ({@code MPI_Mprobe}). */
+  /**
+   * Waits for a matching message, and reserves it for {@link #mRecv} or {@link #imRecv} on this
+   * object ({@code MPI_Mprobe}).
+   *
+   * @param source the sender's rank, {@link MPI#ANY_SOURCE} or {@link MPI#PROC_NULL}
+   * @param tag the message's tag, or {@link MPI#ANY_TAG}
+   * @return the message's source, tag and count
+   */
   public Status mProbe(int source, int tag, Comm comm) throws MPIException {
     return requireNonNull(probe("MPI_Mprobe", true, source, tag, comm));
   }
 
-  /** Takes a matching message if there is one, and else gives null ({@code MPI_Improbe}). */
+  /**
+   * Reserves a matching message for {@link #mRecv} or {@link #imRecv} on this object, if one has
+   * arrived ({@code MPI_Improbe}).
+   *
+   * @param source the sender's rank, {@link MPI#ANY_SOURCE} or {@link MPI#PROC_NULL}
+   * @param tag the message's tag, or {@link MPI#ANY_TAG}
+   * @return the message's source, tag and count, or null if there is no such message
+   */
   public @Nullable Status imProbe(int source, int tag, Comm comm) throws MPIException {
     return probe("MPI_Improbe", false, source, tag, comm);
   }
 
-  /** Receives the message, which makes this null ({@code MPI_Mrecv}). */
+  /**
+   * Receives the message that a probe has reserved, which makes this object null ({@code
+   * MPI_Mrecv}).
+   *
+   * @param count the most items to receive
+   * @throws MPIException with {@link MPI#ERR_REQUEST} if this object is null, or {@link
+   *     MPI#ERR_TRUNCATE} if the message is longer than the receive
+   */
   public Status mRecv(@Nullable Object buf, int count, Datatype type) throws MPIException {
     StatusState status = new StatusState();
     claim().communicator.complete(receive("MPI_Mrecv", buf, count, type), status);
     return new Status(status);
   }
 
-  /** Starts {@link #mRecv}. */
+  /**
+   * Starts receiving the message that a probe has reserved, which makes this object null ({@code
+   * MPI_Imrecv}). The buffer must not be used until the request has completed.
+   *
+   * @param count the most items to receive
+   * @throws MPIException with {@link MPI#ERR_REQUEST} if this object is null
+   */
   public Request imRecv(@Nullable Object buf, int count, Datatype type) throws MPIException {
     return new Request(
         RequestState.of(claim().communicator, receive("MPI_Imrecv", buf, count, type)));
   }
 
-  /** Starts {@link #mRecv}. */
+  /**
+   * Starts receiving the message that a probe has reserved, which makes this object null ({@code
+   * MPI_Imrecv}). The buffer must not be used until the request has completed.
+   *
+   * @param count the most items to receive
+   * @throws MPIException with {@link MPI#ERR_REQUEST} if this object is null
+   */
   public Request imRecv(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
     return imRecv((Object) buf, count, type);
   }

@@ -14,7 +14,10 @@ public final class Op implements Freeable {
   private final OpState state;
 
   /**
-   * An operator of an associative function. Unless it commutes, operands are taken in rank order.
+   * Creates a reduction operator from a function ({@code MPI_Op_create}).
+   *
+   * @param function must be associative
+   * @param commute whether the function is commutative; if not, operands are taken in rank order
    */
   public Op(UserFunction function, boolean commute) {
     this(new OpState(function == null ? null : function::apply, commute));
@@ -28,14 +31,21 @@ public final class Op implements Freeable {
     this.state = state;
   }
 
+  /** Tells whether this operator is commutative ({@code MPI_Op_commutative}). */
   public boolean isCommutative() {
     return state.isCommutative();
   }
 
+  /** Tells whether this is {@code MPI_OP_NULL}, as a freed operator is. */
   public boolean isNull() {
     return state.isNull();
   }
 
+  /**
+   * Frees this operator, which becomes null ({@code MPI_Op_free}). Operations that use it carry on.
+   *
+   * @throws MPIException with {@link MPI#ERR_OP} if it is predefined
+   */
   @Override
   public void free() throws MPIException {
     state.free();

@@ -16,12 +16,20 @@ public final class Prequest extends Request {
     this.state = state;
   }
 
-  /** Starts the operation ({@code MPI_Start}). */
+  /**
+   * Starts this request's operation once more ({@code MPI_Start}).
+   *
+   * @throws MPIException with {@link MPI#ERR_REQUEST} if the request is still active, or has been
+   *     freed
+   */
   public void start() throws MPIException {
     state.start();
   }
 
-  /** Starts each in turn. */
+  /**
+   * Starts the operations of several inactive requests, in the array's order ({@code
+   * MPI_Startall}).
+   */
   public static void startAll(Prequest[] requests) throws MPIException {
     for (Prequest request : Errors.required(requests, "requests")) {
       Errors.required(request, "a request").start();

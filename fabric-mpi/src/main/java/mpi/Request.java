@@ -20,107 +20,204 @@ public class Request implements Freeable {
     this.state = state;
   }
 
-  /** Makes the request null. Its operation, if any, carries on. */
+  /**
+   * Makes this request null without waiting ({@code MPI_Request_free}). Its operation, if any,
+   * carries on.
+   */
   @Override
   public void free() throws MPIException {
     state.free();
   }
 
   /**
-   * Asks to cancel a send or receive, which must still be completed; its status tells the outcome.
+   * Asks to cancel this send or receive ({@code MPI_Cancel}). The request must still be completed,
+   * and {@link Status#isCancelled} then tells the outcome.
+   *
+   * @throws MPIException with {@link MPI#ERR_REQUEST} if the request is null, or its operation is
+   *     of a kind that cannot be cancelled, such as a collective
    */
   public final void cancel() throws MPIException {
     state.cancel();
   }
 
+  /** Tells whether this is {@code MPI_REQUEST_NULL}: freed, or completed and not persistent. */
   public final boolean isNull() {
     return state.isNull();
   }
 
-  /** Waits for the operation ({@code MPI_Wait}). */
+  /**
+   * Waits for the operation, and completes this request ({@code MPI_Wait}).
+   *
+   * @throws MPIException if the operation has failed
+   */
   public final void waitFor() throws MPIException {
     state.waitFor();
   }
 
-  /** Waits for the operation, and gives its status. */
+  /**
+   * Waits for the operation, completes this request and returns its status ({@code MPI_Wait}).
+   *
+   * @throws MPIException if the operation has failed
+   */
   public final Status waitStatus() throws MPIException {
     return new Status(state.waitStatus());
   }
 
-  /** Completes the request if its operation is over ({@code MPI_Test}). */
+  /**
+   * Completes this request if its operation has ended, without waiting ({@code MPI_Test}).
+   *
+   * @return false while the operation is pending
+   */
   public final boolean test() throws MPIException {
     return state.test();
   }
 
-  /** Like {@link #test}, with the status for true and null for false. */
+  /**
+   * Completes this request if its operation has ended, without waiting ({@code MPI_Test}).
+   *
+   * @return the status, or null while the operation is pending
+   */
   public final @Nullable Status testStatus() throws MPIException {
     return Status.ofNullable(state.testStatus());
   }
 
-  /** Like {@link #testStatus}, but leaves the request as it is ({@code MPI_Request_get_status}). */
+  /**
+   * Tells whether the operation has ended, and leaves this request as it is ({@code
+   * MPI_Request_get_status}).
+   *
+   * @return the status, or null while the operation is pending
+   */
   public final @Nullable Status getStatus() throws MPIException {
     return Status.ofNullable(state.getStatus());
   }
 
-  /** Waits for one request, and gives its index; {@link MPI#UNDEFINED} if none is active. */
+  /**
+   * Waits for any one of the requests, and completes it ({@code MPI_Waitany}).
+   *
+   * @return its index, or {@link MPI#UNDEFINED} if none is active
+   */
   public static int waitAny(Request[] requests) throws MPIException {
     return RequestState.waitAny(statesOf(requests));
   }
 
-  /** Like {@link #waitAny}, with the index in the status. */
+  /**
+   * Waits for any one of the requests, and completes it ({@code MPI_Waitany}).
+   *
+   * @return its status, whose {@link Status#getIndex index} is {@link MPI#UNDEFINED} if none is
+   *     active
+   */
   public static Status waitAnyStatus(Request[] requests) throws MPIException {
     return new Status(RequestState.waitAnyStatus(statesOf(requests)));
   }
 
-  /** Completes one request if it can, and gives its index; else {@link MPI#UNDEFINED}. */
+  /**
+   * Completes one request whose operation has ended, without waiting ({@code MPI_Testany}).
+   *
+   * @return its index, or {@link MPI#UNDEFINED} if none has ended or none is active
+   */
   public static int testAny(Request[] requests) throws MPIException {
     return RequestState.testAny(statesOf(requests));
   }
 
-  /** Like {@link #waitAnyStatus}, but null where that would wait. */
+  /**
+   * Completes one request whose operation has ended, without waiting ({@code MPI_Testany}).
+   *
+   * @return its status, whose {@link Status#getIndex index} is {@link MPI#UNDEFINED} if none is
+   *     active; null if all the active ones are pending
+   */
   public static @Nullable Status testAnyStatus(Request[] requests) throws MPIException {
     return Status.ofNullable(RequestState.testAnyStatus(statesOf(requests)));
   }
 
-  /** Waits for all the requests. If one has failed, the error is {@link MPI#ERR_IN_STATUS}. */
+  /**
+   * Waits for all the requests, and completes them ({@code MPI_Waitall}). Null and inactive
+   * requests are skipped.
+   *
+   * @throws MPIException with {@link MPI#ERR_IN_STATUS} if an operation has failed; the cause has
+   *     that operation's own class
+   */
   public static void waitAll(Request[] requests) throws MPIException {
     RequestState.waitAll(statesOf(requests));
   }
 
-  /** Like {@link #waitAll}, with a status for each. */
+  /**
+   * Waits for all the requests, and completes them ({@code MPI_Waitall}).
+   *
+   * @return a status for each request, in the array's order
+   * @throws MPIException with {@link MPI#ERR_IN_STATUS} if an operation has failed; the cause has
+   *     that operation's own class
+   */
   public static Status[] waitAllStatus(Request[] requests) throws MPIException {
     return requireNonNull(Status.allOf(RequestState.waitAllStatus(statesOf(requests))));
   }
 
-  /** Completes all the requests, or none. */
+  /**
+   * Completes all the requests if all their operations have ended, without waiting ({@code
+   * MPI_Testall}).
+   *
+   * @return false if any is pending; none is then completed
+   * @throws MPIException with {@link MPI#ERR_IN_STATUS} if an operation has failed; the cause has
+   *     that operation's own class
+   */
   public static boolean testAll(Request[] requests) throws MPIException {
     return RequestState.testAll(statesOf(requests));
   }
 
-  /** Like {@link #waitAllStatus}, but null where that would wait. */
+  /**
+   * Completes all the requests if all their operations have ended, without waiting ({@code
+   * MPI_Testall}).
+   *
+   * @return a status for each request, or null if any is pending; none is then completed
+   * @throws MPIException with {@link MPI#ERR_IN_STATUS} if an operation has failed; the cause has
+   *     that operation's own class
+   */
   public static Status @Nullable [] testAllStatus(Request[] requests) throws MPIException {
     return Status.allOf(RequestState.testAllStatus(statesOf(requests)));
   }
 
   /**
-   * Waits for at least one request, and gives the indices of those completed; null if none is
-   * active.
+   * Waits for at least one request, and completes all whose operations have ended ({@code
+   * MPI_Waitsome}).
+   *
+   * @return their indices, or null if none is active
+   * @throws MPIException with {@link MPI#ERR_IN_STATUS} if an operation has failed; the cause has
+   *     that operation's own class
    */
   public static int @Nullable [] waitSome(Request[] requests) throws MPIException {
     return RequestState.waitSome(statesOf(requests));
   }
 
-  /** Like {@link #waitSome}, with the indices in the statuses. */
+  /**
+   * Waits for at least one request, and completes all whose operations have ended ({@code
+   * MPI_Waitsome}).
+   *
+   * @return their statuses, each with its {@link Status#getIndex index}, or null if none is active
+   * @throws MPIException with {@link MPI#ERR_IN_STATUS} if an operation has failed; the cause has
+   *     that operation's own class
+   */
   public static Status @Nullable [] waitSomeStatus(Request[] requests) throws MPIException {
     return Status.allOf(RequestState.waitSomeStatus(statesOf(requests)));
   }
 
-  /** Like {@link #waitSome}, but empty where that would wait. */
+  /**
+   * Completes the requests whose operations have ended, without waiting ({@code MPI_Testsome}).
+   *
+   * @return their indices, which may be none, or null if no request is active
+   * @throws MPIException with {@link MPI#ERR_IN_STATUS} if an operation has failed; the cause has
+   *     that operation's own class
+   */
   public static int @Nullable [] testSome(Request[] requests) throws MPIException {
     return RequestState.testSome(statesOf(requests));
   }
 
-  /** Like {@link #testSome}, with the indices in the statuses. */
+  /**
+   * Completes the requests whose operations have ended, without waiting ({@code MPI_Testsome}).
+   *
+   * @return their statuses, which may be none, each with its {@link Status#getIndex index}; null if
+   *     no request is active
+   * @throws MPIException with {@link MPI#ERR_IN_STATUS} if an operation has failed; the cause has
+   *     that operation's own class
+   */
   public static Status @Nullable [] testSomeStatus(Request[] requests) throws MPIException {
     return Status.allOf(RequestState.testSomeStatus(statesOf(requests)));
   }

@@ -10,10 +10,12 @@ public final class ShiftParms {
     this.destination = destination;
   }
 
+  /** Returns the rank to receive from, or {@link MPI#PROC_NULL} beyond an edge of the grid. */
   public int getRankSource() {
     return source;
   }
 
+  /** Returns the rank to send to, or {@link MPI#PROC_NULL} beyond an edge of the grid. */
   public int getRankDest() {
     return destination;
   }

@@ -13,10 +13,15 @@ import java.nio.ByteBuffer;
  * call, and must not keep its arguments.
  */
 public abstract class UserFunction {
+  /** Creates a function, to be given to {@link Op#Op(UserFunction, boolean)}. */
   public UserFunction() {}
 
   /**
-   * Combines so many items, in two arrays of the datatype's primitive ({@code byte} for a struct).
+   * Sets {@code inOutVec[i] = inVec[i] op inOutVec[i]} for {@code count} items ({@code
+   * MPI_User_function}). Both are arrays of the datatype's primitive, or of {@code byte} for a
+   * struct or pair.
+   *
+   * @throws UnsupportedOperationException unless this method or the other is overridden
    */
   public void call(Object inVec, Object inOutVec, int count, Datatype datatype)
       throws MPIException {
@@ -24,7 +29,11 @@ public abstract class UserFunction {
         getClass().getName() + " must override one of the two call methods");
   }
 
-  /** Combines so many items, in two direct buffers of the native byte order. */
+  /**
+   * Sets {@code inOut[i] = in[i] op inOut[i]} for {@code count} items ({@code MPI_User_function}).
+   * Both are direct buffers in the native byte order. Unless it is overridden, this method copies
+   * them to arrays and calls the other.
+   */
   public void call(ByteBuffer in, ByteBuffer inOut, int count, Datatype datatype)
       throws MPIException {
     Element unit = typeOf(datatype).unit();

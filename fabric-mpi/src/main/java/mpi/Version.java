@@ -10,10 +10,12 @@ public final class Version {
     this.subVersion = subVersion;
   }
 
+  /** Returns the major number: the 3 of MPI 3.1 ({@code MPI_VERSION}). */
   public int getVersion() {
     return version;
   }
 
+  /** Returns the minor number: the 1 of MPI 3.1 ({@code MPI_SUBVERSION}). */
   public int getSubVersion() {
     return subVersion;
   }

@@ -58,35 +58,53 @@ public class Comm implements Cloneable {
   }
 
   /**
-   * A communicator of the same class, group and topology, with its own context. All ranks must call
-   * it.
+   * Creates a communicator of the same class, group and topology, with a context of its own ({@code
+   * MPI_Comm_dup}). Collective.
    */
   @Override
   public Object clone() {
     return new Comm(duplicate());
   }
 
-  /** The ranks in this process's group. */
+  /**
+   * Returns the number of ranks ({@code MPI_Comm_size}). On an intercommunicator it counts the
+   * local group.
+   */
   public int Size() {
     return state().size();
   }
 
-  /** This process's place in its group. */
+  /**
+   * Returns the caller's rank, from 0 ({@code MPI_Comm_rank}). On an intercommunicator it is the
+   * rank in the local group.
+   */
   public int Rank() {
     return state().rank();
   }
 
-  /** This process's group. */
+  /**
+   * Returns this communicator's group ({@code MPI_Comm_group}). On an intercommunicator it is the
+   * local group.
+   */
   public Group Group() {
     return new Group(state().channel.local());
   }
 
-  /** {@link MPI#IDENT}, {@link MPI#CONGRUENT}, {@link MPI#SIMILAR} or {@link MPI#UNEQUAL}. */
+  /**
+   * Compares two communicators ({@code MPI_Comm_compare}).
+   *
+   * @return {@link MPI#IDENT} if they are one communicator, {@link MPI#CONGRUENT} if they have the
+   *     same members in the same order, {@link MPI#SIMILAR} if in another order, and else {@link
+   *     MPI#UNEQUAL}
+   */
   public static int Compare(Comm comm1, Comm comm2) {
     return MPI.comparison(comm1.state().compareWith(comm2.state()));
   }
 
-  /** Frees the communicator, unless it is predefined. Pending operations complete as usual. */
+  /**
+   * Frees this communicator, unless it is predefined ({@code MPI_Comm_free}). Pending operations
+   * complete as usual.
+   */
   public void Free() {
     if (this != MPI.COMM_WORLD && this != MPI.COMM_SELF) {
       state().free();
@@ -94,12 +112,21 @@ public class Comm implements Cloneable {
     }
   }
 
-  /** Whether this is an intercommunicator. */
+  /** Tells whether this is an intercommunicator ({@code MPI_Comm_test_inter}). */
   public boolean Test_inter() {
     return state().isInter();
   }
 
-  /** Joins {@code local_comm} and another group, whose leader has a rank in this communicator. */
+  /**
+   * Joins two disjoint groups in an intercommunicator ({@code MPI_Intercomm_create}). All ranks of
+   * both groups call. This communicator is the one over which the two leaders talk, and matters
+   * only at them.
+   *
+   * @param local_comm the caller's group
+   * @param local_leader its leader's rank in {@code local_comm}
+   * @param remote_leader the other leader's rank in this communicator
+   * @param tag the same at both leaders
+   */
   public Intercomm Create_intercomm(Comm local_comm, int local_leader, int remote_leader, int tag) {
     Communicator local = local_comm.state();
     return new Intercomm(
@@ -108,12 +135,21 @@ public class Comm implements Cloneable {
                 local, local_leader, this::state, remote_leader, engineTag(local, tag))));
   }
 
-  /** {@link MPI#CART}, {@link MPI#GRAPH} or {@link MPI#UNDEFINED}. */
+  /**
+   * Returns the kind of this communicator's topology ({@code MPI_Topo_test}).
+   *
+   * @return {@link MPI#CART}, {@link MPI#GRAPH}, or {@link MPI#UNDEFINED} if it has none
+   */
   public int Topo_test() {
     return MPI.UNDEFINED;
   }
 
-  /** The {@link Integer} of {@link MPI#TAG_UB}, {@link MPI#HOST} or {@link MPI#IO}. */
+  /**
+   * Returns a predefined attribute, as an {@link Integer} ({@code MPI_Comm_get_attr}).
+   *
+   * @param keyval {@link MPI#TAG_UB}, {@link MPI#HOST} or {@link MPI#IO}
+   * @throws MPIException with {@code ERR_KEYVAL} for any other key
+   */
   public Object Attr_get(int keyval) {
     return switch (keyval) {
       case MPI.TAG_UB -> Codes.TAG_UB;
@@ -124,10 +160,18 @@ public class Comm implements Cloneable {
     };
   }
 
-  /** Does nothing: this API cannot set an attribute, and the predefined ones stay. */
+  /**
+   * Does nothing, since this API cannot set an attribute and the predefined ones stay ({@code
+   * MPI_Comm_delete_attr}).
+   */
   public void Attr_delete(int keyval) {}
 
-  /** Ends the whole job with an exit code, and prints the stack of this call. */
+  /**
+   * Ends the whole job, whatever the communicator, and prints the stack of this call ({@code
+   * MPI_Abort}).
+   *
+   * @param errorcode the job's exit code
+   */
   public void Abort(int errorcode) {
     Errors.abort(
         Job.current(),
@@ -136,20 +180,38 @@ public class Comm implements Cloneable {
             ErrorClass.ERR_OTHER, "MPI_Abort was called with error code " + errorcode, null));
   }
 
-  /** Sends, and returns once the buffer may be used again. */
+  /**
+   * Sends a message in standard mode, and returns once the buffer may be reused ({@code MPI_Send}).
+   * A short message is usually buffered (eager); a long one waits for its receive (rendezvous).
+   *
+   * @param offset the index in the array at which the items start
+   * @param dest the receiver's rank, or {@link MPI#PROC_NULL} to send nothing
+   */
   public void Send(
       @Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag) {
     send("MPI_Send", SendMode.STANDARD, buf, offset, count, datatype, dest, tag);
   }
 
-  /** Starts {@link #Send}. */
+  /**
+   * Starts a standard send ({@code MPI_Isend}). The buffer must not change until the request has
+   * completed.
+   *
+   * @param offset the index in the array at which the items start
+   * @param dest the receiver's rank, or {@link MPI#PROC_NULL} to send nothing
+   */
   public Request Isend(
       @Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag) {
     return new Request(
         startSend("MPI_Isend", SendMode.STANDARD, buf, offset, count, datatype, dest, tag), null);
   }
 
-  /** A persistent request for {@link #Send}. */
+  /**
+   * Creates a persistent request for a standard send ({@code MPI_Send_init}). Each {@link
+   * Prequest#Start} sends what the buffer holds then.
+   *
+   * @param offset the index in the array at which the items start
+   * @param dest the receiver's rank, or {@link MPI#PROC_NULL} to send nothing
+   */
   public Prequest Send_init(
       @Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag) {
     return new Prequest(
@@ -157,13 +219,25 @@ public class Comm implements Cloneable {
         null);
   }
 
-  /** Sends, and returns once a receive has matched. */
+  /**
+   * Sends a message in synchronous mode, and returns once a receive has matched it ({@code
+   * MPI_Ssend}).
+   *
+   * @param offset the index in the array at which the items start
+   * @param dest the receiver's rank, or {@link MPI#PROC_NULL} to send nothing
+   */
   public void Ssend(
       @Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag) {
     send("MPI_Ssend", SendMode.SYNCHRONOUS, buf, offset, count, datatype, dest, tag);
   }
 
-  /** Starts {@link #Ssend}. */
+  /**
+   * Starts a synchronous send ({@code MPI_Issend}). The request completes once a receive has
+   * matched the message, and the buffer must not change until then.
+   *
+   * @param offset the index in the array at which the items start
+   * @param dest the receiver's rank, or {@link MPI#PROC_NULL} to send nothing
+   */
   public Request Issend(
       @Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag) {
     return new Request(
@@ -171,7 +245,13 @@ public class Comm implements Cloneable {
         null);
   }
 
-  /** A persistent request for {@link #Ssend}. */
+  /**
+   * Creates a persistent request for a synchronous send ({@code MPI_Ssend_init}). Each {@link
+   * Prequest#Start} sends what the buffer holds then.
+   *
+   * @param offset the index in the array at which the items start
+   * @param dest the receiver's rank, or {@link MPI#PROC_NULL} to send nothing
+   */
   public Prequest Ssend_init(
       @Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag) {
     return new Prequest(
@@ -179,20 +259,42 @@ public class Comm implements Cloneable {
         null);
   }
 
-  /** Sends a copy, and returns at once. Primitives count against the attached buffer. */
+  /**
+   * Sends a copy of a message, without waiting for its receive ({@code MPI_Bsend}). Primitives
+   * count against the buffer of {@link MPI#Buffer_attach} until they have left; with no buffer
+   * attached, a message of them may have up to 4 KiB.
+   *
+   * @param offset the index in the array at which the items start
+   * @param dest the receiver's rank, or {@link MPI#PROC_NULL} to send nothing
+   * @throws MPIException with {@code ERR_BUFFER} if there is no room for the copy
+   */
   public void Bsend(
       @Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag) {
     send("MPI_Bsend", SendMode.BUFFERED, buf, offset, count, datatype, dest, tag);
   }
 
-  /** Starts {@link #Bsend}. */
+  /**
+   * Starts a buffered send ({@code MPI_Ibsend}). The message is copied at the call. Primitives
+   * count against the buffer of {@link MPI#Buffer_attach} until they have left; with no buffer
+   * attached, a message of them may have up to 4 KiB.
+   *
+   * @param offset the index in the array at which the items start
+   * @param dest the receiver's rank, or {@link MPI#PROC_NULL} to send nothing
+   * @throws MPIException with {@code ERR_BUFFER} if there is no room for the copy
+   */
   public Request Ibsend(
       @Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag) {
     return new Request(
         startSend("MPI_Ibsend", SendMode.BUFFERED, buf, offset, count, datatype, dest, tag), null);
   }
 
-  /** A persistent request for {@link #Bsend}. */
+  /**
+   * Creates a persistent request for a buffered send ({@code MPI_Bsend_init}). Each {@link
+   * Prequest#Start} sends what the buffer holds then.
+   *
+   * @param offset the index in the array at which the items start
+   * @param dest the receiver's rank, or {@link MPI#PROC_NULL} to send nothing
+   */
   public Prequest Bsend_init(
       @Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag) {
     return new Prequest(
@@ -200,20 +302,38 @@ public class Comm implements Cloneable {
         null);
   }
 
-  /** Sends to a receive that is posted already. */
+  /**
+   * Sends a message in ready mode, for which the receive must be posted already ({@code
+   * MPI_Rsend}). It runs as a standard send.
+   *
+   * @param offset the index in the array at which the items start
+   * @param dest the receiver's rank, or {@link MPI#PROC_NULL} to send nothing
+   */
   public void Rsend(
       @Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag) {
     send("MPI_Rsend", SendMode.STANDARD, buf, offset, count, datatype, dest, tag);
   }
 
-  /** Starts {@link #Rsend}. */
+  /**
+   * Starts a ready send ({@code MPI_Irsend}). The receive must be posted already. The buffer must
+   * not change until the request has completed.
+   *
+   * @param offset the index in the array at which the items start
+   * @param dest the receiver's rank, or {@link MPI#PROC_NULL} to send nothing
+   */
   public Request Irsend(
       @Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag) {
     return new Request(
         startSend("MPI_Irsend", SendMode.STANDARD, buf, offset, count, datatype, dest, tag), null);
   }
 
-  /** A persistent request for {@link #Rsend}. */
+  /**
+   * Creates a persistent request for a ready send ({@code MPI_Rsend_init}). Each {@link
+   * Prequest#Start} sends what the buffer holds then.
+   *
+   * @param offset the index in the array at which the items start
+   * @param dest the receiver's rank, or {@link MPI#PROC_NULL} to send nothing
+   */
   public Prequest Rsend_init(
       @Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag) {
     return new Prequest(
@@ -221,7 +341,18 @@ public class Comm implements Cloneable {
         null);
   }
 
-  /** Receives a message of at most so many items. */
+  /**
+   * Waits for a matching message and receives it ({@code MPI_Recv}).
+   *
+   * @param offset the index in the array at which the items start
+   * @param count the most items to receive
+   * @param source the sender's rank, {@link MPI#ANY_SOURCE}, or {@link MPI#PROC_NULL} to receive
+   *     nothing
+   * @param tag the message's tag, or {@link MPI#ANY_TAG}
+   * @return the message's source, tag and count
+   * @throws MPIException with {@code ERR_TRUNCATE} if the message is longer than the count or the
+   *     array
+   */
   public Status Recv(
       @Nullable Object buf, int offset, int count, Datatype datatype, int source, int tag) {
     Communicator c = state();
@@ -241,13 +372,31 @@ public class Comm implements Cloneable {
         datatype);
   }
 
-  /** Starts {@link #Recv}. */
+  /**
+   * Starts a receive ({@code MPI_Irecv}). The buffer must not be used until the request has
+   * completed.
+   *
+   * @param offset the index in the array at which the items start
+   * @param count the most items to receive
+   * @param src the sender's rank, {@link MPI#ANY_SOURCE}, or {@link MPI#PROC_NULL} to receive
+   *     nothing
+   * @param tag the message's tag, or {@link MPI#ANY_TAG}
+   */
   public Request Irecv(
       @Nullable Object buf, int offset, int count, Datatype datatype, int src, int tag) {
     return new Request(startReceive("MPI_Irecv", buf, offset, count, datatype, src, tag), datatype);
   }
 
-  /** A persistent request for {@link #Recv}. */
+  /**
+   * Creates a persistent request for a receive ({@code MPI_Recv_init}). Each {@link Prequest#Start}
+   * receives one message.
+   *
+   * @param offset the index in the array at which the items start
+   * @param count the most items to receive
+   * @param source the sender's rank, {@link MPI#ANY_SOURCE}, or {@link MPI#PROC_NULL} to receive
+   *     nothing
+   * @param tag the message's tag, or {@link MPI#ANY_TAG}
+   */
   public Prequest Recv_init(
       @Nullable Object buf, int offset, int count, Datatype datatype, int source, int tag) {
     Communicator c = state();
@@ -262,7 +411,17 @@ public class Comm implements Cloneable {
         datatype);
   }
 
-  /** Sends and receives at once. The two buffers may overlap. */
+  /**
+   * Sends one message and receives another, and waits for both ({@code MPI_Sendrecv}). The two
+   * buffers may overlap. Offsets count array elements.
+   *
+   * @param dest the receiver's rank, or {@link MPI#PROC_NULL} to send nothing
+   * @param recvcount the most items to receive
+   * @param source the sender's rank, {@link MPI#ANY_SOURCE}, or {@link MPI#PROC_NULL} to receive
+   *     nothing
+   * @param recvtag the message's tag, or {@link MPI#ANY_TAG}
+   * @return the status of the receive
+   */
   public Status Sendrecv(
       @Nullable Object sendbuf,
       int sendoffset,
@@ -303,7 +462,17 @@ public class Comm implements Cloneable {
         recvtype);
   }
 
-  /** Sends a buffer and receives into it. */
+  /**
+   * Sends a buffer's items, and receives a message in their place ({@code MPI_Sendrecv_replace}).
+   *
+   * @param offset the index in the array at which the items start
+   * @param count the items to send, and the most to receive
+   * @param dest the receiver's rank, or {@link MPI#PROC_NULL} to send nothing
+   * @param source the sender's rank, {@link MPI#ANY_SOURCE}, or {@link MPI#PROC_NULL} to receive
+   *     nothing
+   * @param recvtag the message's tag, or {@link MPI#ANY_TAG}
+   * @return the status of the receive
+   */
   public Status Sendrecv_replace(
       @Nullable Object buf,
       int offset,
@@ -317,17 +486,37 @@ public class Comm implements Cloneable {
         buf, offset, count, datatype, dest, sendtag, buf, offset, count, datatype, source, recvtag);
   }
 
-  /** Waits for a matching message, and leaves it. */
+  /**
+   * Waits for a matching message, and leaves it to be received ({@code MPI_Probe}).
+   *
+   * @param source the sender's rank, {@link MPI#ANY_SOURCE} or {@link MPI#PROC_NULL}
+   * @param tag the message's tag, or {@link MPI#ANY_TAG}
+   * @return the message's source and tag; {@link Status#Get_count} gives its size
+   */
   public Status Probe(int source, int tag) {
     return requireNonNull(probe("MPI_Probe", true, source, tag));
   }
 
-  /** Like {@link #Probe}, but null where that would wait. */
+  /**
+   * Looks for a matching message without waiting, and leaves it to be received ({@code
+   * MPI_Iprobe}).
+   *
+   * @param source the sender's rank, {@link MPI#ANY_SOURCE} or {@link MPI#PROC_NULL}
+   * @param tag the message's tag, or {@link MPI#ANY_TAG}
+   * @return null if there is no such message; else its status, whose {@link Status#Get_count} gives
+   *     its size
+   */
   public @Nullable Status Iprobe(int source, int tag) {
     return probe("MPI_Iprobe", false, source, tag);
   }
 
-  /** Packs items at a position, and gives the position after them. */
+  /**
+   * Packs items into a byte array, to be sent as {@link MPI#PACKED} ({@code MPI_Pack}).
+   *
+   * @param offset the index in {@code inbuf} at which the items start
+   * @param position the byte of {@code outbuf} at which to start
+   * @return the position after the items, for the next call
+   */
   public int Pack(
       @Nullable Object inbuf,
       int offset,
@@ -341,7 +530,14 @@ public class Comm implements Cloneable {
         : Packing.pack(c, c.slice(inbuf, offset), incount, typeOf(datatype), outbuf, position);
   }
 
-  /** Unpacks items from a position, and gives the position after them. */
+  /**
+   * Unpacks items from a byte array that {@link #Pack} has filled ({@code MPI_Unpack}). Of objects
+   * it takes all that one {@link #Pack} gave.
+   *
+   * @param position the byte of {@code inbuf} at which to start
+   * @param offset the index in {@code outbuf} at which the items are to start
+   * @return the position after the items, for the next call
+   */
   public int Unpack(
       byte[] inbuf,
       int position,
@@ -356,7 +552,12 @@ public class Comm implements Cloneable {
         : Packing.unpack(c, inbuf, position, c.slice(outbuf, offset), outcount, typeOf(datatype));
   }
 
-  /** The bytes that {@link #Pack} takes for so many items, which must not be objects. */
+  /**
+   * Returns the bytes that {@link #Pack} takes for a number of items ({@code MPI_Pack_size}).
+   *
+   * @return the bytes, or {@link MPI#UNDEFINED} if they exceed an {@code int}
+   * @throws MPIException with {@code ERR_TYPE} for objects, whose size depends on their values
+   */
   public int Pack_size(int incount, Datatype datatype) {
     if (areObjects(datatype)) {
       throw state()

@@ -13,8 +13,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The layout of items in an array. All figures count the array's elements. Threads may share it,
- * and it needs no commit.
+ * The layout of items in an array. Sizes, bounds and the distances of {@link #Hvector}, {@link
+ * #Hindexed} and {@link #Struct} count the array's elements. Threads may share it, and it needs no
+ * commit.
  */
 public abstract class Datatype {
   /** What the elements are. Objects are laid out as if each were a byte. */
@@ -70,31 +71,58 @@ public abstract class Datatype {
         !lower);
   }
 
-  /** So many items end to end. */
+  /**
+   * Creates a datatype of {@code count} items of another, end to end ({@code MPI_Type_contiguous}).
+   */
   public static Datatype Contiguous(int count, Datatype oldtype) {
     return oldtype.derived(DatatypeState.createContiguous(count, oldtype.state));
   }
 
-  /** Blocks of one length at a stride that counts items. */
+  /**
+   * Creates a datatype of equal blocks at a regular stride ({@code MPI_Type_vector}).
+   *
+   * @param count the number of blocks
+   * @param blocklength the items in each block
+   * @param stride from the start of one block to the next, in extents of {@code oldtype}
+   */
   public static Datatype Vector(int count, int blocklength, int stride, Datatype oldtype) {
     return oldtype.derived(DatatypeState.createVector(count, blocklength, stride, oldtype.state));
   }
 
-  /** Blocks of one length at a stride that counts elements. */
+  /**
+   * Creates a datatype of equal blocks at a stride in array elements ({@code
+   * MPI_Type_create_hvector}).
+   *
+   * @param count the number of blocks
+   * @param blocklength the items in each block
+   * @param stride from the start of one block to the next, in array elements, not bytes
+   */
   public static Datatype Hvector(int count, int blocklength, int stride, Datatype oldtype) {
     return oldtype.derived(
         DatatypeState.createHVector(
             count, blocklength, bytes(stride, oldtype.unit), oldtype.state));
   }
 
-  /** Blocks at displacements that count items. */
+  /**
+   * Creates a datatype of blocks that each have a length and a displacement ({@code
+   * MPI_Type_indexed}).
+   *
+   * @param array_of_blocklengths the items in each block
+   * @param array_of_displacements where each block starts, in extents of {@code oldtype}
+   */
   public static Datatype Indexed(
       int[] array_of_blocklengths, int[] array_of_displacements, Datatype oldtype) {
     return oldtype.derived(
         DatatypeState.createIndexed(array_of_blocklengths, array_of_displacements, oldtype.state));
   }
 
-  /** Blocks at displacements that count elements. */
+  /**
+   * Creates a datatype of blocks that each have a length and a displacement in array elements
+   * ({@code MPI_Type_create_hindexed}).
+   *
+   * @param array_of_blocklengths the items in each block
+   * @param array_of_displacements where each block starts, in array elements, not bytes
+   */
   public static Datatype Hindexed(
       int[] array_of_blocklengths, int[] array_of_displacements, Datatype oldtype) {
     return oldtype.derived(
@@ -103,8 +131,14 @@ public abstract class Datatype {
   }
 
   /**
-   * Blocks with a type each, at displacements that count elements. All must be made of one kind of
-   * element, but for {@link MPI#LB} and {@link MPI#UB}, which set the bounds.
+   * Creates a datatype of blocks that each have a length, a displacement and a datatype ({@code
+   * MPI_Type_create_struct}).
+   *
+   * @param array_of_blocklengths the items in each block
+   * @param array_of_displacements where each block starts, in array elements, not bytes
+   * @param array_of_types all made of one kind of element, but for {@link MPI#LB} and {@link
+   *     MPI#UB}, which set the bounds
+   * @throws MPIException with {@code ERR_TYPE} if the types mix kinds of element
    */
   public static Datatype Struct(
       int[] array_of_blocklengths, int[] array_of_displacements, Datatype[] array_of_types) {
@@ -189,30 +223,37 @@ public abstract class Datatype {
     return (int) bytes;
   }
 
-  /** The elements from one item to the next. */
+  /**
+   * Returns the distance from one item to the next, in array elements ({@code
+   * MPI_Type_get_extent}).
+   */
   public int Extent() {
     return elements(layout().extent());
   }
 
-  /** The elements in one item, without gaps. */
+  /** Returns the array elements in one item, without gaps ({@code MPI_Type_size}). */
   public int Size() {
     return elements(layout().size());
   }
 
-  /** Where an item starts. */
+  /**
+   * Returns the lower bound, where an item starts, in array elements ({@code MPI_Type_get_extent}).
+   */
   public int Lb() {
     return elements(layout().lowerBound());
   }
 
-  /** Where an item ends. */
+  /**
+   * Returns the upper bound, where an item ends, in array elements ({@code MPI_Type_ub} of MPI 1).
+   */
   public int Ub() {
     return Lb() + Extent();
   }
 
-  /** Does nothing: a new type is ready for use. */
+  /** Does nothing, since a new datatype is ready for use ({@code MPI_Type_commit}). */
   public void Commit() {}
 
-  /** Does nothing: the collector frees a type. */
+  /** Does nothing, since the garbage collector frees a datatype ({@code MPI_Type_free}). */
   public void free() {}
 
   int elements(long bytes) {

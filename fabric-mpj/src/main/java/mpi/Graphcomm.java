@@ -21,18 +21,24 @@ public class Graphcomm extends Intracomm {
     return MPI.GRAPH;
   }
 
-  /** The graph that {@link #Create_graph} was given. */
+  /** Returns the graph that {@link #Create_graph} was given ({@code MPI_Graph_get}). */
   public GraphParms Get() {
     return new GraphParms(graph().index().clone(), graph().edges().clone());
   }
 
-  /** A rank's neighbours in that graph. */
+  /** Returns a rank's neighbours in the graph ({@code MPI_Graph_neighbors}). */
   public int[] Neighbours(int rank) {
     state().checkRank(rank, Size(), ErrorClass.ERR_RANK);
     return graph().neighboursOf(rank);
   }
 
-  /** The rank that this process would have in another graph, or {@link MPI#UNDEFINED}. */
+  /**
+   * Returns the rank that this process would have in a new graph ({@code MPI_Graph_map}).
+   *
+   * @param index for each node, where its neighbours end in {@code edges}
+   * @param edges the neighbours of all nodes, end to end
+   * @return its present rank, or {@link MPI#UNDEFINED} if the graph is too small to include it
+   */
   public int Map(int[] index, int[] edges) {
     return Rank() < GraphTopology.checkedSize(state(), index, edges) ? Rank() : MPI.UNDEFINED;
   }

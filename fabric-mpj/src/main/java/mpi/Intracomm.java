@@ -29,46 +29,76 @@ public class Intracomm extends Comm {
     return new Intracomm(duplicate());
   }
 
-  /** The same as {@link Comm#Compare}. */
+  /**
+   * Compares two communicators ({@code MPI_Comm_compare}).
+   *
+   * @return {@link MPI#IDENT} if they are one communicator, {@link MPI#CONGRUENT} if they have the
+   *     same members in the same order, {@link MPI#SIMILAR} if in another order, and else {@link
+   *     MPI#UNEQUAL}
+   */
   public static int Compare(Comm comm1, Comm comm2) {
     return Comm.Compare(comm1, comm2);
   }
 
   /**
-   * One communicator for each colour, ordered by key. As in MPJ Express, any number is a colour,
-   * {@link MPI#UNDEFINED} too.
+   * Divides the ranks into one new communicator for each colour ({@code MPI_Comm_split}).
+   * Collective.
+   *
+   * @param color any number; as in MPJ Express, {@link MPI#UNDEFINED} is a colour too
+   * @param key orders the ranks of a colour; equal keys keep their order
    */
   public Intracomm Split(int color, int key) {
     return new Intracomm(holding(Derivations.splitByAnyColour(state(), color, key)));
   }
 
-  /** The communicator of a subgroup; null for other ranks, which must call too. */
+  /**
+   * Creates a communicator for a subgroup ({@code MPI_Comm_create}). All ranks of this communicator
+   * call, members or not.
+   *
+   * @return null at a rank outside the group
+   */
   public @Nullable Intracomm Create(Group group) {
     Communicator made = Derivations.createSubgroup(state(), group::members);
     return made == null ? null : new Intracomm(holding(made));
   }
 
-  /** A grid of the first ranks; null for those left over. */
+  /**
+   * Arranges the first ranks in a Cartesian grid ({@code MPI_Cart_create}). Collective.
+   *
+   * @param dims the ranks along each dimension; see {@link Cartcomm#Dims_create}
+   * @param periods whether each dimension wraps round
+   * @param reorder has no effect
+   * @return null at a rank that is left over
+   */
   public @Nullable Cartcomm Create_cart(int[] dims, boolean[] periods, boolean reorder) {
     Communicator made = CartesianTopology.create(state(), dims, periods);
     return made == null ? null : new Cartcomm(holding(made));
   }
 
   /**
-   * A graph of the first ranks, in which {@code index[i]} is where the edges of node {@code i} end;
-   * null for those left over.
+   * Arranges the first ranks in a graph ({@code MPI_Graph_create}). Collective.
+   *
+   * @param index for each node, where its neighbours end in {@code edges}
+   * @param edges the neighbours of all nodes, end to end
+   * @param reorder has no effect
+   * @return null at a rank that is left over
    */
   public @Nullable Graphcomm Create_graph(int[] index, int[] edges, boolean reorder) {
     Communicator made = GraphTopology.create(state(), index, edges);
     return made == null ? null : new Graphcomm(holding(made));
   }
 
-  /** Waits until all ranks are here. */
+  /** Waits until every rank has entered the barrier ({@code MPI_Barrier}). */
   public void Barrier() {
     RootedCalls.barrier(state().collective("MPI_Barrier")).run();
   }
 
-  /** Gives every rank the root's items. */
+  /**
+   * Copies the root's items to every rank ({@code MPI_Bcast}).
+   *
+   * @param buf read at the root, and filled elsewhere
+   * @param offset the index in the array at which the items start
+   */
   public void Bcast(@Nullable Object buf, int offset, int count, Datatype type, int root) {
     String call = "MPI_Bcast";
     Communicator c = state();
@@ -79,7 +109,12 @@ public class Intracomm extends Comm {
     }
   }
 
-  /** Gives the root a block from each rank. */
+  /**
+   * Collects a block from each rank at the root, in rank order ({@code MPI_Gather}). The receive
+   * arguments matter only at the root. Offsets count array elements.
+   *
+   * @param recvcount the items from each rank, not their sum
+   */
   public void Gather(
       @Nullable Object sendbuf,
       int sendoffset,
@@ -113,7 +148,14 @@ public class Intracomm extends Comm {
     }
   }
 
-  /** Gathers blocks that each have their own count and place. */
+  /**
+   * Collects blocks of varying size at the root ({@code MPI_Gatherv}). The receive arguments matter
+   * only at the root. Offsets count array elements.
+   *
+   * @param recvcount the items from each rank
+   * @param displs where each rank's block starts after {@code recvoffset}, in extents of {@code
+   *     recvtype}
+   */
   public void Gatherv(
       @Nullable Object sendbuf,
       int sendoffset,
@@ -149,7 +191,12 @@ public class Intracomm extends Comm {
     }
   }
 
-  /** Gives each rank one of the root's blocks. */
+  /**
+   * Gives each rank one of the root's blocks, in rank order ({@code MPI_Scatter}). The send
+   * arguments matter only at the root. Offsets count array elements.
+   *
+   * @param sendcount the items for each rank, not their sum
+   */
   public void Scatter(
       @Nullable Object sendbuf,
       int sendoffset,
@@ -183,7 +230,14 @@ public class Intracomm extends Comm {
     }
   }
 
-  /** Scatters blocks that each have their own count and place. */
+  /**
+   * Gives each rank one of the root's blocks, which vary in size ({@code MPI_Scatterv}). The send
+   * arguments matter only at the root. Offsets count array elements.
+   *
+   * @param sendcount the items for each rank
+   * @param displs where each rank's block starts after {@code sendoffset}, in extents of {@code
+   *     sendtype}
+   */
   public void Scatterv(
       @Nullable Object sendbuf,
       int sendoffset,
@@ -219,7 +273,12 @@ public class Intracomm extends Comm {
     }
   }
 
-  /** Gives every rank a block from each. */
+  /**
+   * Collects a block from each rank at every rank, in rank order ({@code MPI_Allgather}). Offsets
+   * count array elements.
+   *
+   * @param recvcount the items from each rank, not their sum
+   */
   public void Allgather(
       @Nullable Object sendbuf,
       int sendoffset,
@@ -250,7 +309,14 @@ public class Intracomm extends Comm {
     }
   }
 
-  /** Gathers to all, blocks that each have their own count and place. */
+  /**
+   * Collects blocks of varying size at every rank ({@code MPI_Allgatherv}). Offsets count array
+   * elements.
+   *
+   * @param recvcount the items from each rank
+   * @param displs where each rank's block starts after {@code recvoffset}, in extents of {@code
+   *     recvtype}
+   */
   public void Allgatherv(
       @Nullable Object sendbuf,
       int sendoffset,
@@ -283,7 +349,13 @@ public class Intracomm extends Comm {
     }
   }
 
-  /** Sends each rank its own block, and receives one from each. */
+  /**
+   * Sends a separate block to each rank, and receives one from each ({@code MPI_Alltoall}). Both
+   * buffers hold their blocks in rank order. Offsets count array elements.
+   *
+   * @param sendcount the items for each rank, not their sum
+   * @param recvcount the items from each rank
+   */
   public void Alltoall(
       @Nullable Object sendbuf,
       int sendoffset,
@@ -314,7 +386,17 @@ public class Intracomm extends Comm {
     }
   }
 
-  /** Exchanges blocks that each have their own count and place. */
+  /**
+   * Exchanges blocks of varying size between all ranks ({@code MPI_Alltoallv}). Offsets count array
+   * elements.
+   *
+   * @param sendcount the items for each rank
+   * @param sdispls where each rank's block starts after {@code sendoffset}, in extents of {@code
+   *     sendtype}
+   * @param recvcount the items from each rank
+   * @param rdispls where each rank's block starts after {@code recvoffset}, in extents of {@code
+   *     recvtype}
+   */
   public void Alltoallv(
       @Nullable Object sendbuf,
       int sendoffset,
@@ -345,7 +427,13 @@ public class Intracomm extends Comm {
     }
   }
 
-  /** Combines the ranks' items for the root. */
+  /**
+   * Combines the ranks' items element by element, and gives the root the result ({@code
+   * MPI_Reduce}). Offsets count array elements.
+   *
+   * @param recvbuf takes the result at the root; may be null elsewhere
+   * @param op for objects, one that was made of a {@link User_function}
+   */
   public void Reduce(
       @Nullable Object sendbuf,
       int sendoffset,
@@ -378,7 +466,12 @@ public class Intracomm extends Comm {
     }
   }
 
-  /** Combines the ranks' items for all. */
+  /**
+   * Combines the ranks' items element by element, and gives every rank the result ({@code
+   * MPI_Allreduce}). Offsets count array elements.
+   *
+   * @param op for objects, one that was made of a {@link User_function}
+   */
   public void Allreduce(
       @Nullable Object sendbuf,
       int sendoffset,
@@ -406,7 +499,14 @@ public class Intracomm extends Comm {
     }
   }
 
-  /** Reduces, and gives each rank so many items of the result. */
+  /**
+   * Combines the ranks' items, and gives each rank its part of the result ({@code
+   * MPI_Reduce_scatter}). Offsets count array elements.
+   *
+   * @param sendbuf as many operands as the counts add up to
+   * @param recvcounts the items in each rank's part, the same array on all ranks
+   * @param op for objects, one that was made of a {@link User_function}
+   */
   public void Reduce_scatter(
       @Nullable Object sendbuf,
       int sendoffset,
@@ -439,7 +539,12 @@ public class Intracomm extends Comm {
     }
   }
 
-  /** Combines the items of the ranks up to this one. */
+  /**
+   * Combines the items of the ranks from 0 up to and including this one ({@code MPI_Scan}). Offsets
+   * count array elements.
+   *
+   * @param op for objects, one that was made of a {@link User_function}
+   */
   public void Scan(
       @Nullable Object sendbuf,
       int sendoffset,

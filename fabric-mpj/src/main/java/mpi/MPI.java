@@ -127,7 +127,8 @@ public class MPI {
   public MPI() {}
 
   /**
-   * Starts MPI at {@link #THREAD_MULTIPLE}. All ranks must call it.
+   * Starts MPI at {@link #THREAD_MULTIPLE} ({@code MPI_Init}). Every rank calls this or {@link
+   * #initThread}, once.
    *
    * @return the arguments without the launcher's three, if they start with those
    */
@@ -135,7 +136,15 @@ public class MPI {
     return initThread(THREAD_MULTIPLE, 0, argv);
   }
 
-  /** {@link #Init} at a thread level. Only {@link #THREAD_MULTIPLE} pays for locks. */
+  /**
+   * Starts MPI at a thread level ({@code MPI_Init_thread}). Every rank calls this or {@link #Init},
+   * once.
+   *
+   * @param required {@link #THREAD_SINGLE}, {@link #THREAD_FUNNELED}, {@link #THREAD_SERIALIZED} or
+   *     {@link #THREAD_MULTIPLE}; only the last pays for locks
+   * @param provided not used; the level provided is the one required
+   * @return the arguments without the launcher's three, if they start with those
+   */
   public static String[] initThread(int required, int provided, String[] argv) {
     String[] given = argv == null ? new String[0] : argv;
     boolean launched =
@@ -148,59 +157,95 @@ public class MPI {
     return own;
   }
 
-  /** Waits for all ranks, and ends MPI. A rank that ends without this call ends the whole job. */
+  /**
+   * Waits for all ranks, and ends MPI ({@code MPI_Finalize}). A rank that ends without this call
+   * ends the whole job.
+   */
   public static void Finalize() {
     LocalRank.current().finish();
   }
 
-  /** Whether MPI has been started, and has not ended. */
+  /**
+   * Tells whether MPI is running ({@code MPI_Initialized}). Unlike the standard's call, it is false
+   * again after {@link #Finalize}.
+   */
   public static boolean Initialized() {
     return Lifecycle.current().isInitialized() && !Lifecycle.current().isFinalized();
   }
 
+  /**
+   * Returns the thread level that MPI was started at, such as {@link #THREAD_MULTIPLE} ({@code
+   * MPI_Query_thread}).
+   */
   public static int queryThread() {
     return LocalRank.current().threadLevel + THREAD_SINGLE;
   }
 
-  /** Whether this thread started MPI. */
+  /** Tells whether the calling thread is the one that started MPI ({@code MPI_Is_thread_main}). */
   public static boolean isMainThread() {
     return LocalRank.current().mainThread == Thread.currentThread();
   }
 
-  /** Seconds on a clock for differences, which is virtual in a simulation. */
+  /**
+   * Returns the seconds since an arbitrary moment, for measuring differences on one rank ({@code
+   * MPI_Wtime}). In a simulation the time is virtual.
+   */
   public static double Wtime() {
     return Job.current().nanoTime() * SECONDS_PER_NANO;
   }
 
-  /** The unit of {@link #Wtime()}. */
+  /**
+   * Returns the unit in which {@link #Wtime()} counts, in seconds: one nanosecond ({@code
+   * MPI_Wtick}).
+   */
   public static double Wtick() {
     return SECONDS_PER_NANO;
   }
 
-  /** The name of this rank's host. */
+  /**
+   * Returns the name of this rank's host, or in a simulation of its node ({@code
+   * MPI_Get_processor_name}).
+   */
   public static String Get_processor_name() {
     return Job.current().hostName();
   }
 
-  /** Gives buffered sends as much room as the buffer has. */
+  /**
+   * Gives this rank's buffered sends room for their copies ({@code MPI_Buffer_attach}).
+   *
+   * @param userBuffer its capacity is the most bytes that they may hold at once
+   * @throws MPIException with {@code ERR_BUFFER} if it is null, or a buffer is attached already
+   */
   public static void Buffer_attach(ByteBuffer userBuffer) {
     LocalRank.current()
         .bufferedSends
         .attach(userBuffer, userBuffer == null ? 0 : userBuffer.capacity());
   }
 
-  /** Waits until the buffered sends have left. */
+  /**
+   * Waits until the buffered sends have left, and detaches their buffer ({@code
+   * MPI_Buffer_detach}).
+   */
   public static void Buffer_detach() {
     LocalRank.current().bufferedSends.detach();
   }
 
-  /** Chooses what errors do in the predefined communicators, and in those made from them later. */
+  /**
+   * Chooses what errors do in the predefined communicators, and in those made from them later
+   * ({@code MPI_Comm_set_errhandler}).
+   *
+   * @param errhandler {@link #ERRORS_RETURN} to throw them, or {@link #ERRORS_ARE_FATAL} to abort
+   *     the job
+   */
   public static void Errorhandler_set(Errhandler errhandler) {
     LocalRank.current().world.setErrhandler(errhandler.policy);
     LocalRank.current().self.setErrhandler(errhandler.policy);
   }
 
-  /** What errors do; {@link #ERRORS_RETURN} at first. */
+  /**
+   * Returns the error handler of {@link #COMM_WORLD}, which is {@link #ERRORS_RETURN} at first
+   * ({@code MPI_Comm_get_errhandler}).
+   */
   public static Errhandler Errorhandler_get() {
     return LocalRank.current().world.errhandler() == ErrorPolicy.RETURN
         ? ERRORS_RETURN

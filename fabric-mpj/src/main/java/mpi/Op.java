@@ -19,7 +19,12 @@ public class Op {
   private final @Nullable Operator predefined;
   private final @Nullable User_function function;
 
-  /** An operator of an associative function. Operands are always taken in rank order. */
+  /**
+   * Creates a reduction operator from a function ({@code MPI_Op_create}).
+   *
+   * @param function must be associative
+   * @param commute whether the function is commutative; operands are taken in rank order either way
+   */
   public Op(User_function function, boolean commute) {
     this.function = requireNonNull(function, "function");
     predefined = null;
@@ -35,7 +40,7 @@ public class Op {
     state = new OpState(predefined);
   }
 
-  /** Does nothing: the collector frees an operator. */
+  /** Does nothing, since the garbage collector frees an operator ({@code MPI_Op_free}). */
   public void free() {}
 
   private static void apply(

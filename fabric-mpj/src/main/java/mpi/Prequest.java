@@ -12,12 +12,19 @@ public class Prequest extends Request {
     this.state = state;
   }
 
-  /** Starts the operation, on what its buffer holds now. */
+  /**
+   * Starts this request's operation once more, on what its buffer holds now ({@code MPI_Start}).
+   *
+   * @throws MPIException with {@code ERR_REQUEST} if the request is still active
+   */
   public void Start() {
     state.start();
   }
 
-  /** Starts each in turn. */
+  /**
+   * Starts the operations of several inactive requests, in the array's order ({@code
+   * MPI_Startall}).
+   */
   public static void Startall(Prequest[] array_of_request) {
     for (Prequest request : array_of_request) {
       request.Start();

@@ -28,7 +28,7 @@ public class Status {
   private long bytes;
   private boolean cancelled;
 
-  /** The empty status. */
+  /** Creates an empty status, with {@link MPI#ANY_SOURCE}, {@link MPI#ANY_TAG} and no items. */
   public Status() {}
 
   Status(StatusState state, @Nullable Datatype received) {
@@ -43,22 +43,26 @@ public class Status {
     }
   }
 
-  /** The items in the message, or {@link MPI#UNDEFINED} if it ends inside one. */
+  /**
+   * Returns how many items of a datatype the message has ({@code MPI_Get_count}).
+   *
+   * @return the items, or {@link MPI#UNDEFINED} if the message ends inside one
+   */
   public int Get_count(Datatype datatype) {
     return itemsOf(datatype);
   }
 
-  /** The array elements in the message. */
+  /** Returns how many array elements the message has ({@code MPI_Get_elements}). */
   public int Get_elements(Datatype datatype) {
     return elementsOf(datatype);
   }
 
-  /** Whether a cancel took effect. */
+  /** Tells whether {@link Request#Cancel} took effect ({@code MPI_Test_cancelled}). */
   public boolean Test_cancelled() {
     return cancelled;
   }
 
-  /** Does nothing: the collector frees a status. */
+  /** Does nothing, since the garbage collector frees a status. */
   public void free() {}
 
   private int itemsOf(Datatype type) {

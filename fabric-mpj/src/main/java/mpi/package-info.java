@@ -8,9 +8,10 @@
  * MPI.Finalize();
  * }
  *
- * <p>A buffer is an array and an offset into it. Offsets, strides, displacements and extents all
- * count its elements. With {@link mpi.MPI#OBJECT} it is an array of serializable objects, such as
- * the rows of a matrix. Errors are thrown as the unchecked {@link mpi.MPIException}.
+ * <p>A buffer is an array and an offset into it. Offsets and extents count its elements, and so do
+ * the strides and displacements that count bytes in C. With {@link mpi.MPI#OBJECT} it is an array
+ * of serializable objects, such as the rows of a matrix. Errors are thrown as the unchecked {@link
+ * mpi.MPIException}.
  */
 @NullMarked
 package mpi;
