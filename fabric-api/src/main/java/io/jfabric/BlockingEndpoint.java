@@ -18,32 +18,72 @@ import java.time.temporal.ChronoUnit;
  * caller then serialises all calls on it and its objects.
  */
 public interface BlockingEndpoint {
-  /** Sends a tagged message and waits for its completion. */
+  /**
+   * Sends a tagged message and waits for its completion.
+   *
+   * @throws FabricException if the operation failed
+   */
   void sendTagged(MemorySegment buffer, Peer destination, long tag) throws InterruptedException;
 
-  /** Sends an untagged message and waits for its completion. */
+  /**
+   * Sends an untagged message and waits for its completion.
+   *
+   * @throws FabricException if the operation failed
+   */
   void send(MemorySegment buffer, Peer destination) throws InterruptedException;
 
-  /** Waits for a tagged message, and returns a new entry that describes it. */
+  /**
+   * Waits for a tagged message, and returns a new entry that describes it.
+   *
+   * @param source the sender, or {@link Peer#ANY}; without {@link Capability#DIRECTED_RECEIVE}, any
+   *     sender matches
+   * @param tag what the message's tag must equal outside the ignored bits
+   * @param ignore the tag bits that are not compared
+   * @throws FabricException if the operation failed
+   */
   Completion receiveTagged(MemorySegment buffer, Peer source, long tag, long ignore)
       throws InterruptedException;
 
-  /** Waits for an untagged message, and returns a new entry that describes it. */
+  /**
+   * Waits for an untagged message, and returns a new entry that describes it.
+   *
+   * @param source the sender, or {@link Peer#ANY}; without {@link Capability#DIRECTED_RECEIVE}, any
+   *     sender matches
+   * @throws FabricException if the operation failed
+   */
   Completion receive(MemorySegment buffer, Peer source) throws InterruptedException;
 
-  /** Fills the buffer from a peer's region, and waits until it is full. */
+  /**
+   * Fills the buffer from a peer's region, and waits until it is full.
+   *
+   * @param key the region's {@link MemoryRegion#key()}
+   * @param remoteOffset where the access starts, in bytes from the start of the region
+   * @throws FabricException if the operation failed
+   */
   default void read(MemorySegment buffer, Peer target, long key, long remoteOffset)
       throws InterruptedException {
     perform(Operation.create().read(target, key, remoteOffset).buffer(buffer));
   }
 
-  /** Writes the buffer to a peer's region, and waits until the bytes are there. */
+  /**
+   * Writes the buffer to a peer's region, and waits until the bytes are there.
+   *
+   * @param key the region's {@link MemoryRegion#key()}
+   * @param remoteOffset where the access starts, in bytes from the start of the region
+   * @throws FabricException if the operation failed
+   */
   default void write(MemorySegment buffer, Peer target, long key, long remoteOffset)
       throws InterruptedException {
     perform(Operation.create().write(target, key, remoteOffset).buffer(buffer));
   }
 
-  /** As {@link #perform(Operation, Completion, Duration)}, with a new entry and no time-out. */
+  /**
+   * Posts any operation but a multi-receive, and waits for its end with no time-out. An interrupt
+   * acts as for {@link #perform(Operation, Completion, Duration)}.
+   *
+   * @return a new entry that describes the operation
+   * @throws FabricException if the operation failed
+   */
   default Completion perform(Operation operation) throws InterruptedException {
     return perform(operation, Completion.create(), ChronoUnit.FOREVER.getDuration());
   }

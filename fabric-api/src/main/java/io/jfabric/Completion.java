@@ -18,6 +18,10 @@ public sealed interface Completion permits CompletionEntry, InPlaceCompletion {
   /** The context that the operation was posted with. */
   @Nullable Object context();
 
+  /**
+   * Whether the entry has a flag, which tells what kind of operation ended ({@code
+   * fi_cq_entry.flags}).
+   */
   boolean has(CompletionFlag flag);
 
   /** The bytes placed in the buffer or transmitted; for a peek, the message's length. */

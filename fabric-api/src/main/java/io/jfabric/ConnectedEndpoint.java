@@ -7,10 +7,18 @@ package io.jfabric;
  * <p>Threads and buffers are as for any {@link Endpoint}. Private data is copied at the call.
  */
 public interface ConnectedEndpoint extends Endpoint {
-  /** Asks a listener for a connection ({@code fi_connect}). The event queue gets the outcome. */
+  /**
+   * Asks a listener for a connection ({@code fi_connect}). The event queue gets the outcome.
+   *
+   * @param privateData for the peer's event; at most {@link ProviderInfo#maxPrivateDataBytes()}
+   */
   void connect(Address listener, byte[] privateData);
 
-  /** Accepts the request that the endpoint was opened for ({@code fi_accept}). */
+  /**
+   * Accepts the request that the endpoint was opened for ({@code fi_accept}).
+   *
+   * @param privateData for the peer's event; at most {@link ProviderInfo#maxPrivateDataBytes()}
+   */
   void accept(byte[] privateData);
 
   /**

@@ -31,16 +31,18 @@ public interface Connection {
     TIMED_OUT
   }
 
+  /** The state that the connection was in when this snapshot was taken. */
   State state();
 
-  /** {@code fi_getname}. */
+  /** The address of this side's endpoint ({@code fi_getname}). */
   Address localAddress();
 
-  /** {@code fi_getpeer}; empty before there is a peer. */
+  /** The address of the peer's endpoint ({@code fi_getpeer}); empty before there is a peer. */
   Optional<Address> remoteAddress();
 
   /** How often a message was sent again for want of an answer. */
   int retries();
 
+  /** Why the connection was refused, by either side; empty if it was not. */
   Optional<RejectReason> rejectReason();
 }

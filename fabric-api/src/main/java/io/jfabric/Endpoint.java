@@ -21,11 +21,23 @@ public interface Endpoint extends AutoCloseable {
   /** Where peers reach this endpoint ({@code fi_getname}). */
   Address address();
 
-  /** Sends an untagged message ({@code fi_send}). */
+  /**
+   * Sends an untagged message ({@code fi_send}).
+   *
+   * @param context any object or null, which the completion gives back
+   * @return false if there is no room and nothing was posted; read the completion queue and try
+   *     again
+   */
   @CheckReturnValue
   boolean trySend(MemorySegment buffer, Peer destination, @Nullable Object context);
 
-  /** Sends a tagged message ({@code fi_tsend}). */
+  /**
+   * Sends a tagged message ({@code fi_tsend}).
+   *
+   * @param context any object or null, which the completion gives back
+   * @return false if there is no room and nothing was posted; read the completion queue and try
+   *     again
+   */
   @CheckReturnValue
   boolean trySendTagged(MemorySegment buffer, Peer destination, long tag, @Nullable Object context);
 
@@ -35,41 +47,95 @@ public interface Endpoint extends AutoCloseable {
    * message leaves within the call, unless its link is still being set up, the receiver has no
    * memory left for unexpected messages, or the kernel's buffer for a TCP connection is full; it
    * then needs later progress.
+   *
+   * @return false if there is no room and nothing was posted; read the completion queue and try
+   *     again
    */
   @CheckReturnValue
   boolean tryInject(MemorySegment buffer, Peer destination);
 
-  /** Injects a tagged message ({@code fi_tinject}). */
+  /**
+   * Sends a tagged message of at most {@link ProviderInfo#maxInjectBytes()}, and gives the buffer
+   * back at once ({@code fi_tinject}). As for {@link #tryInject}, only a failure has a completion.
+   *
+   * @return false if there is no room and nothing was posted; read the completion queue and try
+   *     again
+   */
   @CheckReturnValue
   boolean tryInjectTagged(MemorySegment buffer, Peer destination, long tag);
 
-  /** Receives an untagged message from a peer or {@link Peer#ANY} ({@code fi_recv}). */
+  /**
+   * Receives an untagged message from a peer or {@link Peer#ANY} ({@code fi_recv}).
+   *
+   * @param source the sender, or {@link Peer#ANY}; without {@link Capability#DIRECTED_RECEIVE}, any
+   *     sender matches
+   * @param context any object or null, which the completion gives back
+   * @return false if there is no room and nothing was posted; read the completion queue and try
+   *     again
+   */
   @CheckReturnValue
   boolean tryReceive(MemorySegment buffer, Peer source, @Nullable Object context);
 
   /**
-   * Receives a message whose tag equals {@code tag} outside the {@code ignore} bits ({@code
-   * fi_trecv}).
+   * Receives a tagged message ({@code fi_trecv}).
+   *
+   * @param source the sender, or {@link Peer#ANY}; without {@link Capability#DIRECTED_RECEIVE}, any
+   *     sender matches
+   * @param tag what the message's tag must equal outside the ignored bits
+   * @param ignore the tag bits that are not compared
+   * @param context any object or null, which the completion gives back
+   * @return false if there is no room and nothing was posted; read the completion queue and try
+   *     again
    */
   @CheckReturnValue
   boolean tryReceiveTagged(
       MemorySegment buffer, Peer source, long tag, long ignore, @Nullable Object context);
 
-  /** Fills the buffer from a peer's region ({@code fi_read}). */
+  /**
+   * Fills the buffer from a peer's region ({@code fi_read}).
+   *
+   * @param key the region's {@link MemoryRegion#key()}
+   * @param remoteOffset where the access starts, in bytes from the start of the region
+   * @param context any object or null, which the completion gives back
+   * @return false if there is no room and nothing was posted; read the completion queue and try
+   *     again
+   */
   @CheckReturnValue
   boolean tryRead(
       MemorySegment buffer, Peer target, long key, long remoteOffset, @Nullable Object context);
 
-  /** Writes the buffer to a peer's region ({@code fi_write}). */
+  /**
+   * Writes the buffer to a peer's region ({@code fi_write}).
+   *
+   * @param key the region's {@link MemoryRegion#key()}
+   * @param remoteOffset where the access starts, in bytes from the start of the region
+   * @param context any object or null, which the completion gives back
+   * @return false if there is no room and nothing was posted; read the completion queue and try
+   *     again
+   */
   @CheckReturnValue
   boolean tryWrite(
       MemorySegment buffer, Peer target, long key, long remoteOffset, @Nullable Object context);
 
-  /** Writes as {@link #tryInject} sends ({@code fi_inject_write}). */
+  /**
+   * Writes at most {@link ProviderInfo#maxInjectBytes()} to a peer's region, and gives the buffer
+   * back at once ({@code fi_inject_write}). As for {@link #tryInject}, only a failure has a
+   * completion.
+   *
+   * @param key the region's {@link MemoryRegion#key()}
+   * @param remoteOffset where the access starts, in bytes from the start of the region
+   * @return false if there is no room and nothing was posted; read the completion queue and try
+   *     again
+   */
   @CheckReturnValue
   boolean tryInjectWrite(MemorySegment buffer, Peer target, long key, long remoteOffset);
 
-  /** Posts any operation. The description may be reused as soon as this returns. */
+  /**
+   * Posts any operation. The description may be reused as soon as this returns.
+   *
+   * @return false if there is no room and nothing was posted; read the completion queue and try
+   *     again
+   */
   @CheckReturnValue
   boolean tryPost(Operation operation);
 

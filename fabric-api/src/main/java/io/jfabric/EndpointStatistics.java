@@ -5,11 +5,13 @@ public interface EndpointStatistics {
   /** Sends that have succeeded. */
   long messagesSent();
 
+  /** The bytes of the sends that have succeeded, without headers. */
   long bytesSent();
 
   /** Receives that have succeeded. */
   long messagesReceived();
 
+  /** The bytes of the receives that have succeeded, without headers. */
   long bytesReceived();
 
   /** Reads, writes and atomics that have succeeded. */

@@ -19,6 +19,7 @@ public interface Event {
     ERROR
   }
 
+  /** What happened, which decides the parts that this event has. */
   Kind kind();
 
   /** The endpoint concerned, for every kind but a request. */

@@ -13,6 +13,11 @@ public interface EventQueue extends Waitable {
   /** Runs the progress set and takes the oldest event, errors included ({@code fi_eq_read}). */
   Optional<Event> read();
 
-  /** Like {@link #read()}, but waits for an event ({@code fi_eq_sread}). */
+  /**
+   * Runs the progress set until there is an event, and takes the oldest, errors included ({@code
+   * fi_eq_sread}).
+   *
+   * @return empty if the time ran out
+   */
   Optional<Event> await(Duration timeout) throws InterruptedException;
 }

@@ -8,10 +8,21 @@ import org.jspecify.annotations.Nullable;
 public class FabricException extends RuntimeException {
   private final ErrorCode code;
 
+  /**
+   * Creates a failure with no cause.
+   *
+   * @param code what {@link #code} is to return
+   */
   public FabricException(ErrorCode code, String message) {
     this(code, message, null);
   }
 
+  /**
+   * Creates a failure that another exception caused.
+   *
+   * @param code what {@link #code} is to return
+   * @param cause may be null
+   */
   public FabricException(ErrorCode code, String message, @Nullable Throwable cause) {
     super(message, cause);
     this.code = requireNonNull(code, "code");

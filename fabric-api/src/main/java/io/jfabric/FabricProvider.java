@@ -8,6 +8,7 @@ import java.util.ServiceLoader;
  * extend {@code io.jfabric.core.provider.TransportProvider}, which brings the semantics with it.
  */
 public interface FabricProvider {
+  /** The provider's name, capabilities and limits, by which hints are matched to it. */
   ProviderInfo info();
 
   /**
@@ -22,5 +23,11 @@ public interface FabricProvider {
     return false;
   }
 
+  /**
+   * Opens a fabric ({@code fi_fabric}). {@link Fabric#open(Hints)} calls this once it has chosen
+   * this provider.
+   *
+   * @param hints those that {@link #info()} meets, and to which there is no {@link #objection}
+   */
   Fabric open(Hints hints);
 }

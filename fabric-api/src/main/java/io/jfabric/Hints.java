@@ -69,14 +69,17 @@ public final class Hints {
     return ordering;
   }
 
+  /** The kind of endpoint asked for; {@link EndpointType#RELIABLE} by default. */
   public EndpointType endpointType() {
     return endpointType;
   }
 
+  /** The threading model asked for; {@link Threading#SAFE} by default. */
   public Threading threading() {
     return threading;
   }
 
+  /** The progress model asked for; {@link Progress#MANUAL} by default. */
   public Progress progress() {
     return progress;
   }
@@ -136,16 +139,22 @@ public final class Hints {
       return this;
     }
 
+    /** Chooses the kind of endpoint; {@link EndpointType#RELIABLE} by default. */
     public Builder endpointType(EndpointType type) {
       endpointType = requireNonNull(type, "type");
       return this;
     }
 
+    /** Chooses who serialises calls; {@link Threading#SAFE} by default. */
     public Builder threading(Threading threading) {
       this.threading = requireNonNull(threading, "threading");
       return this;
     }
 
+    /**
+     * Chooses what moves operations forward; {@link Progress#MANUAL} by default. {@link
+     * Progress#AUTO} needs {@link Threading#SAFE}.
+     */
     public Builder progress(Progress progress) {
       this.progress = requireNonNull(progress, "progress");
       return this;

@@ -28,16 +28,29 @@ public sealed interface Operation permits OperationDescriptor {
   /** Verb: receives from a peer or {@link Peer#ANY} ({@code fi_recvmsg}, {@code fi_trecvmsg}). */
   Operation receive(Peer source);
 
-  /** Verb: reads from a peer's region into the buffers ({@code fi_readmsg}). */
+  /**
+   * Verb: reads from a peer's region into the buffers ({@code fi_readmsg}).
+   *
+   * @param key the region's {@link MemoryRegion#key()}
+   * @param remoteOffset where the access starts, in bytes from the start of the region
+   */
   Operation read(Peer target, long key, long remoteOffset);
 
-  /** Verb: writes the buffers to a peer's region ({@code fi_writemsg}). */
+  /**
+   * Verb: writes the buffers to a peer's region ({@code fi_writemsg}).
+   *
+   * @param key the region's {@link MemoryRegion#key()}
+   * @param remoteOffset where the access starts, in bytes from the start of the region
+   */
   Operation write(Peer target, long key, long remoteOffset);
 
   /**
    * Verb: applies an operator to elements of a peer's region, each one atomically ({@code
    * fi_atomicmsg}). The buffers hold the operands. With {@link #result} it fetches, and with {@link
    * #compare} too it compares. The offset must be a multiple of the element's size.
+   *
+   * @param key the region's {@link MemoryRegion#key()}
+   * @param remoteOffset where the access starts, in bytes from the start of the region
    */
   Operation atomic(
       Peer target, long key, long remoteOffset, AtomicOperator operator, AtomicType type);
@@ -51,19 +64,34 @@ public sealed interface Operation permits OperationDescriptor {
   /** Appends a buffer. Several form one run of bytes; with none the length is zero. */
   Operation buffer(MemorySegment segment);
 
-  /** Appends part of a segment as a buffer. */
+  /**
+   * Appends part of a segment as a buffer.
+   *
+   * @param offset where the part starts in the segment, in bytes
+   * @param length the part's length in bytes
+   */
   Operation buffer(MemorySegment segment, long offset, long length);
 
   /** Where an atomic puts the old values. */
   Operation result(MemorySegment segment);
 
-  /** Where an atomic puts the old values, as part of a segment. */
+  /**
+   * Where an atomic puts the old values, as part of a segment.
+   *
+   * @param offset where the part starts in the segment, in bytes
+   * @param length the part's length in bytes
+   */
   Operation result(MemorySegment segment, long offset, long length);
 
   /** An atomic's compare values. */
   Operation compare(MemorySegment segment);
 
-  /** An atomic's compare values, as part of a segment. */
+  /**
+   * An atomic's compare values, as part of a segment.
+   *
+   * @param offset where the part starts in the segment, in bytes
+   * @param length the part's length in bytes
+   */
   Operation compare(MemorySegment segment, long offset, long length);
 
   /** Makes a send or receive tagged. */

@@ -8,10 +8,10 @@ public enum Progress {
   AUTO,
 
   /**
-   * As {@link #MANUAL}, but once the application has made no progress for {@link
-   * Setting#STANDBY_INTERVAL}, a thread answers peers in its place. That thread runs no handler and
-   * no {@link ProgressSource}, and works with either {@link Threading}. In a simulation it runs
-   * only when a peer cancels a send.
+   * Asynchronous progress as a fallback. It is as {@link #MANUAL}, but once the application has
+   * made no progress for {@link Setting#STANDBY_INTERVAL}, a thread answers peers in its place.
+   * That thread runs no handler and no {@link ProgressSource}, and works with either {@link
+   * Threading}. In a simulation it runs only when a peer cancels a send.
    */
   STANDBY
 }

@@ -11,8 +11,10 @@ public interface ProviderInfo {
   /** One line on what it reaches, and how. */
   String description();
 
+  /** The capabilities that hints may ask of this provider. */
   Set<Capability> capabilities();
 
+  /** The kinds of endpoint that this provider can open. */
   Set<EndpointType> endpointTypes();
 
   /** The most bytes that an inject takes. */

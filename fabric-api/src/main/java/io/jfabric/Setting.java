@@ -27,24 +27,35 @@ public final class Setting<T> {
   /** The provider to use when the hints name none; empty for the default choice. */
   public static final Setting<String> PROVIDER = text("provider", "");
 
-  /** The longest message that is sent before its receive is known; the provider may lower it. */
+  /**
+   * The eager limit: the longest message that is sent before its receive is known. A longer one
+   * goes by rendezvous. The provider may lower it.
+   */
   public static final Setting<Long> EAGER_BYTES = size("eager.bytes", 16 << 10, 0, 1 << 20);
 
-  /** The memory that one endpoint gives to messages which no receive has matched yet. */
+  /**
+   * The memory that one endpoint gives to unexpected messages, which no receive has matched yet.
+   */
   public static final Setting<Long> UNEXPECTED_BYTES =
       size("unexpected.bytes", 16 << 20, 0, 1L << 40);
 
   /**
-   * How many unmatched messages one endpoint knows of while their bytes wait at their senders. Past
-   * it, further sends stay queued.
+   * How many unmatched rendezvous requests one endpoint keeps; "announcement" is the released name
+   * for such a request. The bytes of those messages wait at their senders. Past the limit, further
+   * sends stay queued until they get rendezvous credits.
    */
   public static final Setting<Long> UNEXPECTED_ANNOUNCEMENTS =
       size("unexpected.announcements", 65_536, 0, 1 << 30);
 
-  /** How many transmit operations one endpoint may have in flight. */
+  /**
+   * The size of the transmit queue: how many transmit operations one endpoint may have in flight.
+   */
   public static final Setting<Long> TRANSMIT_SLOTS = size("transmit.slots", 16_384, 1, 1 << 24);
 
-  /** How many receives one endpoint or shared receive queue may have posted. */
+  /**
+   * The size of the receive queue: how many receives one endpoint or shared receive queue may have
+   * posted.
+   */
   public static final Setting<Long> RECEIVE_SLOTS = size("receive.slots", 65_536, 1, 1 << 24);
 
   /** How long closing an endpoint waits for accepted transmits to leave. */
@@ -125,7 +136,9 @@ public final class Setting<T> {
               port -> port >= 0 && port <= 65_535,
               "a port from 1 to 65535, or 0 for any that is free"));
 
-  /** The {@code HOST} or {@code HOST:PORT} that peers should dial; empty for where it listens. */
+  /**
+   * The {@code HOST} or {@code HOST:PORT} that peers should connect to; empty for where it listens.
+   */
   public static final Setting<String> TCP_ADVERTISE = text("tcp.advertise", "");
 
   /** How long another host's kernel may leave keep-alive probes unanswered before it is lost. */

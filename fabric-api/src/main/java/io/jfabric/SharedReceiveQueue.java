@@ -12,15 +12,31 @@ import org.jspecify.annotations.Nullable;
  * or for a multi-receive until its release.
  */
 public interface SharedReceiveQueue extends AutoCloseable {
-  /** Receives an untagged message from any endpoint's peer. */
+  /**
+   * Receives an untagged message from any endpoint's peer.
+   *
+   * @param context any object or null, which the completion gives back
+   * @return false if there is no room and nothing was posted; read the completion queue and try
+   *     again
+   */
   @CheckReturnValue
   boolean tryReceive(MemorySegment buffer, @Nullable Object context);
 
-  /** Posts a receive in its general form. Its source must be {@link Peer#ANY}. */
+  /**
+   * Posts a receive in its general form. Its source must be {@link Peer#ANY}.
+   *
+   * @return false if there is no room and nothing was posted; read the completion queue and try
+   *     again
+   */
   @CheckReturnValue
   boolean tryPost(Operation operation);
 
-  /** As {@link Endpoint#cancel}. */
+  /**
+   * Asks to cancel the oldest unmatched receive with this very context, as {@link Endpoint#cancel}
+   * does ({@code fi_cancel}).
+   *
+   * @return whether there was such a receive
+   */
   boolean cancel(Object context);
 
   /**

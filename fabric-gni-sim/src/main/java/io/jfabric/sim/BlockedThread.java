@@ -4,6 +4,7 @@ import java.util.List;
 
 /** A thread that had not ended when its run failed. A snapshot. Immutable. */
 public interface BlockedThread {
+  /** The rank that the thread belonged to. */
   int rank();
 
   /** The thread itself, for its name and identity. It has been unwound since. */

@@ -85,6 +85,7 @@ public final class Fault {
     return new Fault(Kind.HOLD, 0, fromRank, toRank);
   }
 
+  /** Ends a {@link #hold} between two ranks, so that what has waited travels on. */
   public static Fault release(int fromRank, int toRank) {
     return new Fault(Kind.RELEASE, 0, fromRank, toRank);
   }
@@ -110,7 +111,10 @@ public final class Fault {
     return new Fault(Kind.SLOW_LINK, factor, fromRank, toRank);
   }
 
-  /** That link fails, both ways. Adaptive routes avoid it; otherwise what crosses it is cut off. */
+  /**
+   * The first link on the usual route between two ranks' nodes fails, both ways. Adaptive routes
+   * avoid it; otherwise what crosses it is cut off.
+   */
   public static Fault failLink(int fromRank, int toRank) {
     return new Fault(Kind.FAIL_LINK, 0, fromRank, toRank);
   }
@@ -126,16 +130,22 @@ public final class Fault {
     return new Fault(Kind.PARTITION, 0, ranks);
   }
 
-  /** Ends every partition, delay, hold and run of errors, and mends every link. */
+  /**
+   * Ends every partition, delay, hold and run of errors, and restores every slow or failed link.
+   */
   public static Fault repair() {
     return new Fault(Kind.REPAIR, 0);
   }
 
-  /** Stops a rank's threads and polls, as a long collection would. Its NIC works on. */
+  /**
+   * Stops a rank's threads and polls until {@link #resume}, as a long garbage collection would. Its
+   * NIC works on.
+   */
   public static Fault pause(int rank) {
     return new Fault(Kind.PAUSE, 0, rank);
   }
 
+  /** Ends a rank's {@link #pause}. */
   public static Fault resume(int rank) {
     return new Fault(Kind.RESUME, 0, rank);
   }
@@ -178,6 +188,7 @@ public final class Fault {
     }
   }
 
+  /** Which fault this is. */
   public Kind kind() {
     return kind;
   }

@@ -39,10 +39,12 @@ public final class FaultScript {
       return new Step(time, fault);
     }
 
+    /** The virtual time at which the fault strikes, counted from the start of the run. */
     public Duration time() {
       return time;
     }
 
+    /** The fault that strikes. */
     public Fault fault() {
       return fault;
     }
@@ -69,11 +71,12 @@ public final class FaultScript {
     this.steps = steps.stream().sorted(Comparator.comparing(Step::time)).toList();
   }
 
+  /** The script with no faults, to which {@link #at} adds some. */
   public static FaultScript empty() {
     return EMPTY;
   }
 
-  /** Steps at the same time strike in the order given. */
+  /** A script of these steps. Those at the same time strike in the order given. */
   public static FaultScript of(List<Step> steps) {
     return new FaultScript(steps);
   }

@@ -51,6 +51,7 @@ public sealed interface Machine permits MachineSpec {
   /** A builder that starts from this machine. */
   Builder toBuilder();
 
+  /** The name of the preset, or the one that a file or {@link Builder#name} gave. */
   String name();
 
   /** The most nodes that a job can have here. */
@@ -61,6 +62,7 @@ public sealed interface Machine permits MachineSpec {
 
   /** Changes properties. Not thread-safe. */
   interface Builder {
+    /** Names the machine, for reports and messages. */
     Builder name(String name);
 
     /** Gives a Gemini machine its routers in each dimension. Each has two nodes. */

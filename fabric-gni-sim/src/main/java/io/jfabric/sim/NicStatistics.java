@@ -5,6 +5,7 @@ public interface NicStatistics {
   /** The bytes of data and message headers that left, without packet overhead. */
   long bytesSent();
 
+  /** The bytes of data and message headers that arrived, without packet overhead. */
   long bytesReceived();
 
   /** The short messages (SMSG) that it sent. */
@@ -31,8 +32,9 @@ public interface NicStatistics {
   /** The attempts that it made again. */
   long retries();
 
-  /** The registrations that the cache spared. */
+  /** The memory registrations that the registration cache spared. */
   long registrationHits();
 
+  /** The memory registrations that missed the registration cache, and so cost time. */
   long registrationMisses();
 }

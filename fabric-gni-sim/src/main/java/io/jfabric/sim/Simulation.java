@@ -41,7 +41,12 @@ public interface Simulation extends AutoCloseable {
    */
   void run(RankMain main) throws InterruptedException;
 
-  /** Runs likewise, and returns each rank's result; null for a rank that was killed. */
+  /**
+   * Runs the code on every rank as {@link #run} does, and collects the results.
+   *
+   * @return each rank's result, by rank; null for a rank that was killed
+   * @throws SimulationException if a rank throws or aborts, or the ranks can never end
+   */
   <T> List<@Nullable T> call(RankFunction<T> function) throws InterruptedException;
 
   /**
@@ -83,13 +88,16 @@ public interface Simulation extends AutoCloseable {
   /** The number of events so far. */
   long events();
 
+  /** The seed that replays this simulation. */
   long seed();
 
+  /** The number of ranks. */
   int ranks();
 
   /** The machine, in the shape that was chosen for the job. */
   Machine machine();
 
+  /** The node that a rank runs on, by the machine's numbers. */
   int nodeOf(int rank);
 
   /** How often a rank has been restarted. */
@@ -108,6 +116,12 @@ public interface Simulation extends AutoCloseable {
   /** What each rank runs. One instance is called on each rank's own thread, one rank at a time. */
   @FunctionalInterface
   interface RankMain {
+    /**
+     * Runs one rank's code.
+     *
+     * @param job that rank's view of the job
+     * @throws Throwable anything, which fails the run with a {@link SimulationException}
+     */
     void run(Job job) throws Throwable;
   }
 
@@ -117,11 +131,18 @@ public interface Simulation extends AutoCloseable {
    */
   @FunctionalInterface
   interface RankFunction<T> {
+    /**
+     * Runs one rank's code, and returns its entry in the result of {@link Simulation#call}.
+     *
+     * @param job that rank's view of the job
+     * @throws Throwable anything, which fails the run with a {@link SimulationException}
+     */
     @Nullable T call(Job job) throws Throwable;
   }
 
   /** Describes a simulation. Not thread-safe; it may build many. */
   interface Builder {
+    /** The machine to simulate; {@link Machine#aries()} by default. */
     Builder machine(Machine machine);
 
     /** The number of ranks; by default as many as fill the nodes that are named, or else 2. */
@@ -144,6 +165,7 @@ public interface Simulation extends AutoCloseable {
       throw new UnsupportedOperationException("use the builder of Simulation.builder()");
     }
 
+    /** The seed from which every random choice is drawn; 0 by default. */
     Builder seed(long seed);
 
     /**

@@ -23,10 +23,16 @@ public abstract class SimulationException extends RuntimeException {
     BLOCKED_OUTSIDE
   }
 
+  /**
+   * For the simulator's own subclasses; a program only catches this exception.
+   *
+   * @param cause what a rank threw, or null
+   */
   protected SimulationException(String message, @Nullable Throwable cause) {
     super(message, cause);
   }
 
+  /** Why the run ended badly. */
   public abstract Kind kind();
 
   /** The rank that failed or aborted; empty if no single one is to blame. */

@@ -43,20 +43,30 @@ public final class BusySet {
   }
 
   /**
-   * Nothing of a card. Like the other factories, it gives {@code EINVAL} for a number out of range.
+   * No thread of a card.
+   *
+   * @throws FabricException with {@link ErrorCode#EINVAL} if there is no such card
    */
   public static BusySet empty(int card) {
     return new BusySet(card, new BitSet());
   }
 
-  /** A whole card. */
+  /**
+   * A whole card.
+   *
+   * @throws FabricException with {@link ErrorCode#EINVAL} if there is no such card
+   */
   public static BusySet full(int card) {
     BitSet all = new BitSet();
     all.set(0, MAX_THREADS);
     return new BusySet(card, all);
   }
 
-  /** The threads of a card whose bits are set. */
+  /**
+   * The threads of a card whose bits are set.
+   *
+   * @throws FabricException with {@link ErrorCode#EINVAL} if the card or a thread is out of range
+   */
   public static BusySet of(int card, Bitmask threads) {
     return new BusySet(card, BitSet.valueOf(threads.toBytes()));
   }
@@ -64,6 +74,8 @@ public final class BusySet {
   /**
    * Reads what {@link #toString()} gives: {@code 3} for all of card 3, {@code 3:0-7,16} for some of
    * it.
+   *
+   * @throws FabricException with {@link ErrorCode#EINVAL} if the text is no busy set
    */
   public static BusySet parse(String text) {
     Matcher parts = Pattern.compile("(\\d{1,9})(?::(.*))?").matcher(text.strip());

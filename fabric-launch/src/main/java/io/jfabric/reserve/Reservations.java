@@ -82,7 +82,12 @@ public final class Reservations {
     }
   }
 
-  /** Takes all the sets, or else nothing and gives {@link ErrorCode#EBUSY}. */
+  /**
+   * Takes all the sets without waiting, or else nothing.
+   *
+   * @param tag the owner
+   * @throws FabricException with {@link ErrorCode#EBUSY} if another tag holds any of their threads
+   */
   public void tryReserve(String tag, List<BusySet> sets) {
     Optional<Holding> obstacle = takeAll(tag, checked(tag, sets));
     if (obstacle.isPresent()) {
@@ -117,7 +122,12 @@ public final class Reservations {
         });
   }
 
-  /** Gives the sets back once; {@link ErrorCode#EPERM} if the tag does not hold all of them. */
+  /**
+   * Gives the sets back once.
+   *
+   * @param tag the owner
+   * @throws FabricException with {@link ErrorCode#EPERM} if the tag does not hold all of them
+   */
   public void release(String tag, List<BusySet> sets) {
     List<BusySet> given = checked(tag, sets);
     ledger.update(

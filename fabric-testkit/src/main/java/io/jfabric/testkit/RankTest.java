@@ -35,6 +35,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @ExtendWith(RankTestExtension.class)
 @SuppressWarnings("exports") // Only JUnit, to which its package is open, needs the extension.
 public @interface RankTest {
+  /** How many ranks run the test. */
   int ranks() default 2;
 
   /** How many seeds to try, from 0. The first that fails ends the test. */
@@ -43,6 +44,7 @@ public @interface RankTest {
   /** A preset, such as {@code gemini} or {@code edison}, or the path of a machine file. */
   String machine() default "aries";
 
+  /** How many consecutive ranks share a simulated node and its NIC. */
   int ranksPerNode() default 1;
 
   /**

@@ -16,7 +16,7 @@ public interface Device extends AutoCloseable {
   /**
    * Opens a NIC with an address of its own.
    *
-   * @param listens false if the NIC will only dial, as a connecting endpoint's does
+   * @param listens false if the NIC will only connect to others, as a connecting endpoint's does
    * @throws FabricException if the operating system refuses
    */
   Nic openNic(Nic.Acceptor acceptor, boolean listens);
@@ -31,7 +31,7 @@ public interface Device extends AutoCloseable {
   /** Optional: has connections to an address prove this key, in place of the device's own. */
   default void setAuthKey(Address peer, String authKey) {}
 
-  /** Time, chance and threads. */
+  /** The clock, random numbers and threads that the core is to use; the real ones by default. */
   default Scheduler scheduler() {
     return Scheduler.system();
   }
@@ -112,6 +112,7 @@ public interface Device extends AutoCloseable {
    * memory is in use until the close.
    */
   interface Allocation extends AutoCloseable {
+    /** The allocated memory, which is valid until {@link #close}. */
     MemorySegment segment();
 
     @Override

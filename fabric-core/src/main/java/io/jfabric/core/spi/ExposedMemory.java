@@ -20,10 +20,12 @@ public final class ExposedMemory {
     this.rights = rights;
   }
 
+  /** The memory, as this process addresses it. */
   public MemorySegment segment() {
     return segment;
   }
 
+  /** What peers may do to the memory, in the core's encoding, which a provider only passes on. */
   public int rights() {
     return rights;
   }

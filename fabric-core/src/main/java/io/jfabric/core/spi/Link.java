@@ -30,7 +30,10 @@ public interface Link {
     TRANSMITTED
   }
 
-  /** The address of the NIC at the other end; for a dialled link, the one that was dialled. */
+  /**
+   * The address of the NIC at the other end; for a link from {@link Nic#connect}, the one that was
+   * given there.
+   */
   Address peerAddress();
 
   /** What carries the link, for {@link io.jfabric.Endpoint#transportTo}. */

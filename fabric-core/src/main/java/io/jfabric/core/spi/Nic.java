@@ -3,11 +3,12 @@ package io.jfabric.core.spi;
 import io.jfabric.Address;
 
 /**
- * One address and its links. Between two NICs there is one link at a time, whichever side dials,
- * even if both do at once. The core never dials a NIC's own address, nor one that it has a link to.
- * The core serialises its calls with all others on the device.
+ * One address and its links. Between two NICs there is one link at a time, whichever side connects,
+ * even if both do at once. The core never connects a NIC to its own address, nor to one that it has
+ * a link to. The core serialises its calls with all others on the device.
  */
 public interface Nic extends AutoCloseable {
+  /** The address at which peers reach this NIC, which becomes that of its endpoint. */
   Address address();
 
   /**

@@ -19,17 +19,20 @@ public interface RemoteAccess {
     READ,
     WRITE,
     ATOMIC,
-    /** A receiver's read of a long message. */
+    /** A receiver's read of a rendezvous message from its sender's buffer. */
     MESSAGE_PULL
   }
 
+  /** Whether the access is a read, a write, an atomic, or the read of a rendezvous message. */
   Kind kind();
 
   /** The key that the memory was {@link Device#expose exposed} under. */
   long key();
 
+  /** Where the access starts, in bytes from the start of the exposed memory. */
   long remoteOffset();
 
+  /** The bytes of the target's memory that the access covers. */
   long lengthBytes();
 
   /**
@@ -41,11 +44,15 @@ public interface RemoteAccess {
   /** Where the access starts in {@link #localBuffer}. Only within {@link Link#offload}. */
   long localOffset();
 
-  /** For {@link Kind#ATOMIC} only, as are the operator and the type. */
+  /**
+   * Whether the atomic only updates, also fetches, or also compares. For {@link Kind#ATOMIC} only.
+   */
   AtomicForm atomicForm();
 
+  /** What the atomic does to each element. For {@link Kind#ATOMIC} only. */
   AtomicOperator atomicOperator();
 
+  /** The type of the atomic's elements. For {@link Kind#ATOMIC} only. */
   AtomicType atomicType();
 
   /**

@@ -1,9 +1,9 @@
 package io.jfabric.core.spi;
 
 /**
- * Time, chance and threads, so that a simulator can own all three. The core holds no lock when it
- * calls {@link #idle}, {@link #spin} or {@link #park}, so another thread may run in them.
- * Thread-safe.
+ * The clock, random numbers and threads, so that a simulator can own all three. The core holds no
+ * lock when it calls {@link #idle}, {@link #spin} or {@link #park}, so another thread may run in
+ * them. Thread-safe.
  */
 public interface Scheduler {
   /** The real clock, secure random numbers and the JVM's threads, for one device. */
@@ -11,6 +11,9 @@ public interface Scheduler {
     return new SystemScheduler();
   }
 
+  /**
+   * Nanoseconds on a clock for differences, like {@link System#nanoTime()}; virtual in a simulator.
+   */
   long nanoTime();
 
   /** Random bits, for keys. */

@@ -25,10 +25,12 @@ public final class Verdict {
     this.reason = reason;
   }
 
+  /** Whether the run passed, and if not, what was to blame. */
   public Outcome outcome() {
     return outcome;
   }
 
+  /** Whether the outcome is {@link Outcome#PASSED}; an unsupported scenario has not passed. */
   public boolean passed() {
     return outcome == Outcome.PASSED;
   }
