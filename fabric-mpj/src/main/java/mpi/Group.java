@@ -1,5 +1,7 @@
 package mpi;
 
+import io.jfabric.mpi.comm.Constants;
+import io.jfabric.mpi.comm.Errors;
 import io.jfabric.mpi.comm.Groups;
 import io.jfabric.mpi.engine.RankMap;
 import io.jfabric.mpj.Codes;
@@ -42,7 +44,11 @@ public class Group {
    *     it
    */
   public static int[] Translate_ranks(Group group1, int[] ranks1, Group group2) {
-    return Arrays.stream(Groups.translateRanks(group1.members(), ranks1, group2.members()))
+    int[] ranks =
+        Arrays.stream(Errors.required(ranks1, "ranks1"))
+            .map(rank -> rank == MPI.PROC_NULL ? Constants.PROC_NULL : rank)
+            .toArray();
+    return Arrays.stream(Groups.translateRanks(group1.members(), ranks, group2.members()))
         .map(Codes::programRank)
         .toArray();
   }

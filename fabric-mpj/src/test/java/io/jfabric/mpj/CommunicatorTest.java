@@ -86,7 +86,8 @@ class CommunicatorTest {
           Group odd = all.Range_incl(new int[][] {{3, 1, -2}});
           Group even = all.Excl(ints(1, 3));
           assertThat(odd.Rank()).isEqualTo(ints(MPI.UNDEFINED, 1, MPI.UNDEFINED, 0)[rank]);
-          assertThat(Group.Translate_ranks(all, ints(0, 3), odd)).containsExactly(MPI.UNDEFINED, 0);
+          assertThat(Group.Translate_ranks(all, ints(0, 3, MPI.PROC_NULL), odd))
+              .containsExactly(MPI.UNDEFINED, 0, MPI.PROC_NULL);
           assertThat(
                   ints(
                       Group.Compare(all, Group.Union(odd, even)),
