@@ -17,6 +17,12 @@ final class DeferredLogger extends SubstituteLogger {
 
   @Override
   public Logger delegate() {
+    var _ = BackEnd.STARTED;
     return LoggerFactory.getLogger(getName());
+  }
+
+  /** Makes a second thread wait for the start, where SLF4J would print a notice about it. */
+  private static final class BackEnd {
+    static final Object STARTED = LoggerFactory.getILoggerFactory();
   }
 }

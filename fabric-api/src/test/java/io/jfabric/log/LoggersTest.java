@@ -15,7 +15,10 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Executors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.slf4j.Logger;
@@ -73,6 +76,13 @@ class LoggersTest {
   }
 
   @Test
+  void threadsThatLogFirstAtOnceGetNoNoticeFromSlf4j() throws Exception {
+    assertThat(
+            warnWith(8, jarOf(Logger.class), jarOf(LoggerContext.class), jarOf(ContextBase.class)))
+        .noneMatch(line -> line.startsWith("SLF4J"));
+  }
+
+  @Test
   void theLevelIsInfoUnlessAnotherIsNamed() {
     assertThat(new StandardErrorLogger("a", null).isInfoEnabled()).isTrue();
     assertThat(new StandardErrorLogger("a", null).isDebugEnabled()).isFalse();
@@ -92,6 +102,10 @@ class LoggersTest {
 
   /** What standard error gets for one warning, with these jars on the class path. */
   private static List<String> warnWith(URL... jars) throws Exception {
+    return warnWith(1, jars);
+  }
+
+  private static List<String> warnWith(int threads, URL... jars) throws Exception {
     URL[] classPath =
         Stream.concat(Stream.of(jars), Stream.of(jarOf(Loggers.class))).toArray(URL[]::new);
     PrintStream original = System.err;
@@ -103,10 +117,14 @@ class LoggersTest {
               .loadClass(Loggers.class.getName())
               .getMethod("of", Class.class)
               .invoke(null, String.class);
-      loader
-          .loadClass(Logger.class.getName())
-          .getMethod("warn", String.class, Object.class)
-          .invoke(log, "no progress for {} s", 30);
+      var warn =
+          loader.loadClass(Logger.class.getName()).getMethod("warn", String.class, Object.class);
+      Callable<Object> task = () -> warn.invoke(log, "no progress for {} s", 30);
+      try (var pool = Executors.newFixedThreadPool(threads)) {
+        for (var done : pool.invokeAll(Collections.nCopies(threads, task))) {
+          done.get();
+        }
+      }
     } finally {
       System.setErr(original);
     }
