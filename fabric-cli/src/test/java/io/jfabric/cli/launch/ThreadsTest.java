@@ -45,6 +45,23 @@ class ThreadsTest extends ShellFixture {
   }
 
   @Test
+  void everyRankMayBlockATaskOfTheCommonPool() throws Exception {
+    shell.write(
+        "Tasks.java",
+        """
+        import mpi.*;
+        void main(String[] args) throws Exception {
+          MPI.InitThread(args, MPI.THREAD_MULTIPLE);
+          CompletableFuture.runAsync(() -> {
+            try { MPI.COMM_WORLD.barrier(); } catch (Exception e) { throw new Error(e); } }).get(20, TimeUnit.SECONDS);
+          MPI.Finalize();
+        }
+        """);
+
+    Start.THREADS.run(shell, 4, "-J-XX:ActiveProcessorCount=2", "Tasks.java").succeeded();
+  }
+
+  @Test
   void rankZeroGetsTheInputAndAllGetArgumentsAndOptions() throws Exception {
     var run =
         shell.start(

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.concurrent.ForkJoinPool;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,6 +30,20 @@ class OrdinaryJavaTest {
   void theCommonPoolKnowsItsRank() throws IOException {
     assertThat(simulate(ON_THE_COMMON_POOL, "-n", "3").exitsWith(0).lines())
         .containsExactlyInAnyOrder("0 is 0", "1 is 1", "2 is 2");
+  }
+
+  @Test
+  void everyRankMayBlockATaskOfTheCommonPool() throws IOException {
+    String body =
+        """
+        MPI.InitThread(args, MPI.THREAD_MULTIPLE);
+        java.util.concurrent.CompletableFuture.runAsync(() -> {
+          try { MPI.COMM_WORLD.barrier(); } catch (Exception e) { throw new Error(e); } }).get();
+        MPI.Finalize();
+        """;
+    int ranks = ForkJoinPool.getCommonPoolParallelism() + 5;
+
+    simulate(body, "-n", Integer.toString(ranks)).exitsWith(0);
   }
 
   @Test

@@ -2,6 +2,7 @@ package io.jfabric.sim.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import io.jfabric.internal.CommonPool;
 import io.jfabric.log.Loggers;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -58,8 +59,12 @@ final class StallDetector {
     long sinceNanos = turns.inForce ? lastCallNanos : lastCarrierNanos;
     if (turnIsLate || now - sinceNanos > CARRIER_NANOS) {
       lastCarrierNanos = now;
-      Carriers.addIfAllAreTaken(
-          quiet, turns.strands.size() + Runtime.getRuntime().availableProcessors());
+      int enough = turns.strands.size() + Runtime.getRuntime().availableProcessors();
+      Carriers.addIfAllAreTaken(quiet, enough);
+      if (!turns.inForce
+          && threads.strandsByThread().keySet().stream().anyMatch(JvmThreads::isInCommonPool)) {
+        CommonPool.provideWorkers(enough);
+      }
     }
   }
 

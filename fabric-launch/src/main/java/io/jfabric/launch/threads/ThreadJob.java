@@ -2,6 +2,7 @@ package io.jfabric.launch.threads;
 
 import io.jfabric.Hints;
 import io.jfabric.Setting;
+import io.jfabric.internal.CommonPool;
 import io.jfabric.internal.live.LiveRank;
 import io.jfabric.internal.live.RankTools;
 import io.jfabric.launch.host.LineBuffer;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +26,9 @@ public final class ThreadJob implements AutoCloseable {
   private static final Duration HOOK_PATIENCE = Duration.ofSeconds(3);
 
   private static final Duration UNWIND_PATIENCE = Duration.ofSeconds(1);
+
+  /** Of all such jobs in this JVM, spawned ones included. */
+  private static final AtomicInteger RANKS_IN_JVM = new AtomicInteger();
 
   private final String name;
   private final int size;
@@ -47,6 +52,7 @@ public final class ThreadJob implements AutoCloseable {
     this.out = out != null ? out : OutputSink.into(system.out);
     this.err = err != null ? err : OutputSink.into(system.err);
     space = new ThreadSpace(size);
+    CommonPool.provideWorkers(RANKS_IN_JVM.addAndGet(size));
     Runtime.getRuntime().addShutdownHook(hook);
   }
 
@@ -120,6 +126,7 @@ public final class ThreadJob implements AutoCloseable {
       return;
     }
     stopped = true;
+    RANKS_IN_JVM.addAndGet(-size);
     space.failed(new Failure(Failure.NO_RANK, 1, "the launcher was interrupted", null));
     endTools();
     ranks.forEach(rank -> rank.hooks.start(Thread::start));
