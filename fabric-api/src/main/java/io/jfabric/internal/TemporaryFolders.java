@@ -7,8 +7,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The folders that should not outlive this process. Providers make and remove them, and a launched
- * rank arranges for their removal if it is killed. Thread-safe.
+ * The folders and sockets that should not outlive this process. Their users make and remove them,
+ * and a launched rank arranges for their removal if it is killed. Thread-safe.
  */
 public final class TemporaryFolders {
   private static final Set<Path> FOLDERS = new HashSet<>();

@@ -1,12 +1,17 @@
 package io.jfabric.launch;
 
+import io.jfabric.internal.live.LiveRank;
 import io.jfabric.launch.host.Host;
 import io.jfabric.launch.host.OutputSink;
 import io.jfabric.launch.pmi.Failure;
 import io.jfabric.launch.pmi.Outcome;
 import io.jfabric.launch.pmi.PmiServer;
 import io.jfabric.launch.pmi.RankEvents;
+import io.jfabric.launch.rank.LaunchedJob;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -129,8 +134,27 @@ final class ProcessJob implements AutoCloseable {
         interrupted = true;
       }
     }
+    server
+        .valueOf(LaunchedJob.AUTH_KEY_NAME)
+        .map(LiveRank::socketFolder)
+        .ifPresent(this::removeSockets);
     if (interrupted) {
       Thread.currentThread().interrupt();
+    }
+  }
+
+  /** Those of the tools, which a rank that was killed has left. */
+  private void removeSockets(Path folder) {
+    if (!Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS)) {
+      return;
+    }
+    try {
+      for (int rank : hostsByRank.keySet()) {
+        Files.deleteIfExists(folder.resolve(Integer.toString(rank)));
+      }
+      Files.deleteIfExists(folder);
+    } catch (IOException e) {
+      err.say("fabric: cannot delete " + folder + ": " + e);
     }
   }
 }

@@ -29,6 +29,8 @@ public final class LiveRank {
   /** The key under which a rank of a job on several hosts publishes "PORT HOST" for the tools. */
   public static final String ADDRESS_KEY = "fabric.tools";
 
+  public static final String SOCKET_FOLDER_PREFIX = "jfabric-tools-";
+
   private static final int BACKLOG = 4096;
   private static final LiveRank OF_PROCESS = new LiveRank(null, List.of());
   private static final ThreadLocal<@Nullable LiveRank> OF_THREAD = new InheritableThreadLocal<>();
@@ -81,9 +83,9 @@ public final class LiveRank {
   }
 
   /** The folder whose existence has the ranks of a job on one host start their tools. */
-  public static Path socketFolder(Job job) {
+  public static Path socketFolder(String jobKey) {
     return meetingPlace()
-        .resolve("jfabric-tools-".concat(Integer.toHexString(job.authKey().orElse("").hashCode())));
+        .resolve(SOCKET_FOLDER_PREFIX.concat(Integer.toHexString(jobKey.hashCode())));
   }
 
   /** Notes the job, and starts the tools if a setting asks for them. */

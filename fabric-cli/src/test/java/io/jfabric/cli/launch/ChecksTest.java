@@ -9,6 +9,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Misuse on real ranks. */
 class ChecksTest extends ShellFixture {
@@ -50,6 +51,25 @@ class ChecksTest extends ShellFixture {
           .containsPattern(pattern)
           .contains("(Troubles.java:");
     }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"RUN", "HYDRA_JAVA"})
+  void ranksThatDieAtOnceLeaveNoSockets(Start start) throws Exception {
+    shell.environment.put("FABRIC_CHECKS", "true");
+
+    start.run(shell, TROUBLES, "halt").failed();
+
+    Path sockets = Path.of(Files.readString(folder.resolve("sockets")));
+    Shell.await(() -> Files.notExists(sockets));
+  }
+
+  @Test
+  void aRankThatAbortsForMisuseShutsDownInFull() throws Exception {
+    assertThat(Start.RUN.run(shell, "--checks", TROUBLES, "scratch").failed().err())
+        .contains("misuse");
+
+    assertThat(folder.resolve("scratch")).doesNotExist();
   }
 
   @Test

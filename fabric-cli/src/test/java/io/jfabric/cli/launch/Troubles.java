@@ -1,6 +1,7 @@
 package io.jfabric.cli.launch;
 
 import io.jfabric.Job;
+import io.jfabric.internal.live.LiveRank;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.CountDownLatch;
@@ -44,6 +45,23 @@ final class Troubles {
         world.barrier();
         world.send(new int[1], 1, MPI.INT, 1 - rank, 0);
         request.waitFor();
+      }
+      case "halt" -> {
+        if (rank == 0) {
+          Files.writeString(
+              Path.of("sockets"),
+              LiveRank.socketFolder(Job.current().authKey().orElseThrow()).toRealPath().toString());
+        }
+        Job.current().barrier();
+        Runtime.getRuntime().halt(3);
+      }
+      case "scratch" -> {
+        if (rank == 0) {
+          Files.createFile(Path.of("scratch")).toFile().deleteOnExit();
+          world.recv(new float[1], 1, MPI.FLOAT, 1, 0);
+        } else {
+          world.send(item, 1, MPI.INT, 0, 0);
+        }
       }
       case "late", "throw" -> timeLateSender(world, args[0].equals("throw"));
       default -> throw new IllegalArgumentException(args[0]);

@@ -4,6 +4,7 @@ import io.jfabric.FabricException;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -77,6 +78,11 @@ public final class PmiServer implements RankEvents {
   /** Whether the rank's exit aborted the job, so that it could not show its reason itself. */
   public synchronized boolean abortedByExit(int rank) {
     return rank >= 0 && unexplained.get(rank);
+  }
+
+  /** A short value that a rank has put. */
+  public synchronized Optional<String> valueOf(String key) {
+    return PmiStore.shortValueIn(values, key);
   }
 
   private @Nullable String answer(int rank, PmiMessage request) {

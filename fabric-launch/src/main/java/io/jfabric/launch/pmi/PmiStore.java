@@ -1,5 +1,7 @@
 package io.jfabric.launch.pmi;
 
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The launcher's key-value space, with long values split. Values hold no space and no '='. */
@@ -69,6 +71,17 @@ final class PmiStore {
   }
 
   private String fields(String key, int piece) {
-    return "kvsname=" + space + " key=jfabric1-" + key + "-" + piece;
+    return "kvsname=" + space + " key=" + nameOf(key, piece);
+  }
+
+  /** A value of one piece, as the launcher finds it among what the ranks have put. */
+  static Optional<String> shortValueIn(Map<String, String> stored, String key) {
+    return Optional.ofNullable(stored.get(nameOf(key, 0)))
+        .filter(text -> text.indexOf(LAST) == 0)
+        .map(text -> text.substring(1));
+  }
+
+  private static String nameOf(String key, int piece) {
+    return "jfabric1-" + key + "-" + piece;
   }
 }

@@ -1,5 +1,6 @@
 package io.jfabric.launch.rank;
 
+import io.jfabric.internal.live.LiveRank;
 import io.jfabric.log.Loggers;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -9,13 +10,17 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A shell that removes a rank's shared-memory folders when the rank dies. Other launchers end a
- * failed job by SIGKILL to each rank's process group, so the shell has a session of its own. It
- * holds the rank's standard error, which makes the launcher wait for it.
+ * A shell that removes a rank's shared-memory folders and its tools' socket when the rank dies, and
+ * the folder of the job's sockets with the last. Other launchers end a failed job by SIGKILL to
+ * each rank's process group, so the shell has a session of its own. It holds the rank's standard
+ * error, which makes the launcher wait for it.
  */
 final class FolderReaper implements Consumer<Path> {
   private static final String SCRIPT =
-      "while IFS= read -r folder; do set -- \"$@\" \"$folder\"; done; exec rm -rf -- \"$@\"";
+      "while IFS= read -r path; do set -- \"$@\" \"$path\"; done; rm -rf -- \"$@\"; for path; do"
+          + " case ${path%/*} in */"
+          + LiveRank.SOCKET_FOLDER_PREFIX
+          + "*) rmdir -- \"${path%/*}\" 2> /dev/null; esac; done";
 
   private @Nullable Process shell;
 

@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The job of a rank that a launcher started, as a process or as a thread. */
 public final class LaunchedJob implements Job {
+  /** The name under which rank 0 publishes the job's key. */
+  public static final String AUTH_KEY_NAME = "auth";
+
   private static final int AUTH_KEY_BYTES = 32;
 
   private final KeyValueSpace space;
@@ -55,11 +58,11 @@ public final class LaunchedJob implements Job {
     var _ = waits.uninterruptibly(space.enterBarrier(), waitingFor());
     if (rank == 0) {
       Hosts.group(space);
-      space.put("auth", HexFormat.of().formatHex(newSecret()));
+      space.put(AUTH_KEY_NAME, HexFormat.of().formatHex(newSecret()));
     }
     var _ = waits.uninterruptibly(space.enterBarrier(), waitingFor());
     localRanks = Hosts.neighbours(space);
-    authKey = Published.required(space, 0, "auth");
+    authKey = Published.required(space, 0, AUTH_KEY_NAME);
   }
 
   /** Joins as a process, whose end from here on may end the job. */

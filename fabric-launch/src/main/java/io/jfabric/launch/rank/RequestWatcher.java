@@ -50,7 +50,7 @@ public final class RequestWatcher implements Runnable {
       rank.acceptFirst();
       if (job != null
           && rank.toolsIfStarted() == null
-          && Files.exists(LiveRank.socketFolder(job))) {
+          && Files.exists(LiveRank.socketFolder(job.authKey().orElse("")))) {
         var _ = rank.tools();
       }
       RankTools tools = Files.exists(status) ? rank.tools() : null;

@@ -8,6 +8,7 @@ import io.jfabric.Job;
 import io.jfabric.Profiler;
 import io.jfabric.core.observe.Inspectable;
 import io.jfabric.core.observe.Observer;
+import io.jfabric.internal.Exits;
 import io.jfabric.internal.live.LiveRank;
 import io.jfabric.internal.live.RankTools;
 import io.jfabric.tools.hang.RankInspection;
@@ -184,9 +185,9 @@ final class Monitor implements RankTools {
     awaitMisuseReport();
   }
 
-  /** A rank that has found misuse must not leave before the job has failed. */
+  /** A rank that has found misuse must not leave before the job has failed, or it fails the job. */
   private void awaitMisuseReport() {
-    if (misused.get()) {
+    if (misused.get() && !Exits.isFailing()) {
       try {
         var _ = misuseSettled.await(4 * reports.patienceNanos(), TimeUnit.NANOSECONDS);
       } catch (InterruptedException _) {

@@ -2,12 +2,11 @@ package io.jfabric.tools.live;
 
 import io.jfabric.FabricException;
 import io.jfabric.Job;
-import io.jfabric.internal.Exits;
+import io.jfabric.internal.TemporaryFolders;
 import io.jfabric.internal.live.LiveRank;
 import io.jfabric.log.Loggers;
 import java.io.IOException;
 import java.io.Serializable;
-import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.net.StandardProtocolFamily;
@@ -18,7 +17,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -47,7 +45,7 @@ final class SocketPeers implements Peers {
 
   private final long startNanos = System.nanoTime();
   private final Map<Integer, String> published = new ConcurrentHashMap<>();
-  private final Set<Integer> refused = ConcurrentHashMap.newKeySet();
+
   private final Semaphore served = new Semaphore(MAX_SERVED);
   private volatile @Nullable ServerSocketChannel listener;
 
@@ -56,7 +54,7 @@ final class SocketPeers implements Peers {
     this.monitor = monitor;
     this.tasks = tasks;
     key = job.authKey().orElse("");
-    folder = job.localRanks().size() == job.size() ? LiveRank.socketFolder(job) : null;
+    folder = job.localRanks().size() == job.size() ? LiveRank.socketFolder(key) : null;
   }
 
   void start() {
@@ -68,6 +66,7 @@ final class SocketPeers implements Peers {
           folder,
           PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
       Path path = folder.resolve(Integer.toString(job.rank()));
+      TemporaryFolders.made(path);
       listen(
           ServerSocketChannel.open(StandardProtocolFamily.UNIX)
               .bind(UnixDomainSocketAddress.of(path), BACKLOG));
@@ -115,9 +114,6 @@ final class SocketPeers implements Peers {
       connection.authenticate(key, true);
       connection.write(request);
       return connection.read();
-    } catch (ConnectException e) {
-      refused.add(rank);
-      throw e;
     }
   }
 
@@ -166,12 +162,7 @@ final class SocketPeers implements Peers {
         open.close();
       }
       if (folder != null) {
-        // The launcher may give the others of a failed job no time to tidy up.
-        for (int rank = 0; rank < job.size(); rank++) {
-          if (rank == job.rank() || Exits.isFailing() || refused.contains(rank)) {
-            Files.deleteIfExists(folder.resolve(Integer.toString(rank)));
-          }
-        }
+        Files.deleteIfExists(folder.resolve(Integer.toString(job.rank())));
         Files.deleteIfExists(folder);
       }
     } catch (IOException _) {
