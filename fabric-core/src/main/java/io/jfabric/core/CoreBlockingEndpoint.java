@@ -105,7 +105,8 @@ final class CoreBlockingEndpoint implements BlockingEndpoint {
       result.set(post.context, 0, 0, post.tag, 0, null, null);
       new Failure(
               ErrorCode.ETIMEDOUT,
-              "it did not complete within " + Quantities.formatNanos(Quantities.toNanos(timeout)))
+              "the operation did not complete within "
+                  + Quantities.formatNanos(Quantities.toNanos(timeout)))
           .mark(result, post.verb + " with " + post.peer);
     }
     if (result.failed()) {

@@ -17,7 +17,8 @@ import org.slf4j.Logger;
  */
 final class EndpointCloser {
   private static final Logger LOG = Loggers.of(EndpointCloser.class);
-  private static final Failure CLOSED = new Failure(ErrorCode.ECANCELED, "its endpoint was closed");
+  private static final Failure CLOSED =
+      new Failure(ErrorCode.ECANCELED, "the local endpoint was closed");
 
   private final EndpointParts parts;
   private final Config config;

@@ -123,7 +123,7 @@ final class IncomingConnection
     }
     try {
       if (Header.kindOf(header, headerWords) != FrameKind.CONNECTION) {
-        throw new MalformedFrameException("it sent data before it was connected");
+        throw new MalformedFrameException("the peer sent data before it was connected");
       }
       ConnectionFrame frame = ConnectionFrame.read(header, payload, offset, bytes);
       boolean isNew = machine.state() == Connection.State.IDLE;
@@ -151,7 +151,7 @@ final class IncomingConnection
     if (successor != null) {
       successor.onBulk(transferId, piece);
     } else {
-      machine.onLinkDown(ErrorCode.EPROTO, "it sent data before it was connected");
+      machine.onLinkDown(ErrorCode.EPROTO, "the peer sent data before it was connected");
     }
   }
 

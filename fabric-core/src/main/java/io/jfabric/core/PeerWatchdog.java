@@ -65,7 +65,7 @@ final class PeerWatchdog {
           channel.drop(
               new Failure(
                   ErrorCode.ETIMEDOUT,
-                  "it was silent for "
+                  "the peer was silent for "
                       + Quantities.formatNanos(timeoutNanos)
                       + ", the limit of "
                       + Setting.PEER_TIMEOUT));

@@ -36,7 +36,8 @@ record JavaCommand(
    */
   static Optional<JavaCommand> of(Command command) throws IOException {
     if (!Files.isDirectory(command.directory())) {
-      throw new IllegalArgumentException("its wdir " + command.directory() + " is no folder");
+      throw new IllegalArgumentException(
+          "the hint wdir is " + command.directory() + ", which is no folder");
     }
     String name = command.program();
     if (name.equals("java") || name.endsWith("/java")) {

@@ -113,7 +113,7 @@ final class FolderLock implements AutoCloseable {
     if (!Files.exists(directory, LinkOption.NOFOLLOW_LINKS)) {
       permit(Files.createDirectory(directory), "rwxrwxrwx");
     } else if (Files.isSymbolicLink(directory) || Files.isRegularFile(directory)) {
-      throw new IOException("it is a file or a link, not a folder");
+      throw new IOException("that path is a file or a link, not a folder");
     }
     if (!Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
       // Setting permissions opens and closes the file, which would drop a lock taken before.

@@ -142,7 +142,7 @@ final class Ledger {
   }
 
   private static IOException damaged(@Nullable Exception cause) {
-    return new IOException("its file \"table\" is damaged and can be deleted", cause);
+    return new IOException("the file \"table\" is damaged and can be deleted", cause);
   }
 
   /** Deletes the files of dead processes, and returns the living. */

@@ -53,7 +53,7 @@ final class Table {
               + tag
               + "\" cannot reserve "
               + set.describe()
-              + " again: it holds a thread of it "
+              + " again: that tag holds one of those threads "
               + Reservations.MAX_DEPTH
               + " times, which is the limit; release it first");
     }

@@ -136,7 +136,7 @@ class RemoteMemoryTest {
             regionsOfEveryKind(rig, bob.domain, length, Access.REMOTE_WRITE)) {
           Map<String, Operation> accesses = new LinkedHashMap<>();
           accesses.put(
-              "no open region there has that key",
+              "no open region at the peer has that key",
               Operation.create().write(target, region.key() ^ 256, 0));
           accesses.put(
               "size in bytes is " + length, Operation.create().write(target, region.key(), 1));

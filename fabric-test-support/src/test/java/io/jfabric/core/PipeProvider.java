@@ -215,7 +215,7 @@ final class PipeProvider extends TransportProvider {
       tellOther(
           handler -> {
             other.closed = true;
-            handler.onDown(ErrorCode.ECONNRESET, "it has closed the link");
+            handler.onDown(ErrorCode.ECONNRESET, "the peer has closed the link");
           });
     }
 

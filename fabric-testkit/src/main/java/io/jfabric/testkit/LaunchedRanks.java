@@ -131,7 +131,7 @@ final class LaunchedRanks {
                 Thread.sleep(TIME_FOR_STACKS);
                 job.abort(
                     1,
-                    "it took more than timeoutSeconds = "
+                    "the test took more than timeoutSeconds = "
                         + timeout.toSeconds()
                         + "; on gni-sim a deadlock is explained");
               } catch (InterruptedException e) {

@@ -54,7 +54,7 @@ class ReportsTest {
   @Test
   void aRaceIsShrunkAndItsPropertyReplaysIt() {
     String report = report("race");
-    assertThat(report).containsPattern("to [12], which it needs to fail:\n.* is .* late");
+    assertThat(report).containsPattern("to [12], which the run needs to fail:\n.* is .* late");
     String seed = report.substring(report.lastIndexOf('=') + 1);
     assertThat(seed).isNotEqualTo("0");
     assertThat(failures("race", Map.of("fabric.seed", seed)).getFirst()).hasMessage(report);

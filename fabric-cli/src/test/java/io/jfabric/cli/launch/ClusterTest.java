@@ -89,7 +89,7 @@ class ClusterTest extends ShellFixture {
     "script, halt, rank 1 exited with code 9",
     "script, abort, rank 1 aborted the job: the mesh is inverted",
     "plain, throw, the matrix is singular",
-    "plain, exit, rank 1 aborted the job: it exited with code 7",
+    "plain, exit, rank 1 aborted the job: the rank exited with code 7",
     "plain, unfinished, rank 1 aborted the job: it never said goodbye"
   })
   void oneFailureEndsHydrasJob(String start, String ending, String cause) throws Exception {

@@ -159,7 +159,7 @@ class HostsTest extends ShellFixture {
   @CsvSource({
     "kill -INT -- -$job, 'exit 130, and 0 ranks left', the launcher was interrupted",
     "kill -KILL $job, exit 137, ''",
-    "ip link set veth-east down, exit 1, lost the host west: it has not answered for 5 s"
+    "ip link set veth-east down, exit 1, lost the host west: the host has not answered for 5 s"
   })
   void noRankOutlivesTheLauncherOrTheNetwork(String event, String end, String message)
       throws Exception {

@@ -23,7 +23,7 @@ class LifeCycleTest extends ShellFixture {
   @EnumSource
   void aRankThatSkipsFinalizeFailsTheJob(Start start) throws Exception {
     assertThat(start.run(shell, MPI_RANKS, "return").failed().err())
-        .contains("rank 1 aborted the job: it ended without calling MPI.Finalize()");
+        .contains("rank 1 aborted the job: the rank ended without calling MPI.Finalize()");
   }
 
   @ParameterizedTest
@@ -37,12 +37,12 @@ class LifeCycleTest extends ShellFixture {
   @CsvSource({
     "MPIRUN_JAVA, throw, the matrix is singular",
     "MPIRUN_JAVA, abort, rank 1 aborted the job",
-    "MPIRUN_JAVA, exit, rank 1 aborted the job: it exited with code 7",
+    "MPIRUN_JAVA, exit, rank 1 aborted the job: the rank exited with code 7",
     "MPIRUN_JAVA, kill, signal 9",
     "MPIRUN_EXEC, throw, the matrix is singular",
     "SLURM_PMIX, throw, the matrix is singular",
     "SLURM_PMIX, abort, rank 1 aborted the job",
-    "SLURM_PMIX, exit, rank 1 aborted the job: it exited with code 7",
+    "SLURM_PMIX, exit, rank 1 aborted the job: the rank exited with code 7",
     "SLURM_PMIX, kill, Killed",
     "SLURM_PMI2, throw, the matrix is singular",
     "SLURM_PMI2, kill, rank 1 exited with code 137",

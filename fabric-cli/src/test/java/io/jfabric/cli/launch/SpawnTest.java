@@ -43,7 +43,7 @@ class SpawnTest extends ShellFixture {
     assertThat(run(command, "failures").succeeded().lines())
         .satisfiesExactly(
             line -> assertThat(line).contains("class NoSuchClass"),
-            line -> assertThat(line).contains("it ended without calling MPI.Init"),
+            line -> assertThat(line).contains("the program ended without calling MPI.Init"),
             line -> assertThat(line).contains("nowhere is no folder"));
   }
 

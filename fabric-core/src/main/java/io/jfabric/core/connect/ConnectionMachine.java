@@ -146,12 +146,12 @@ public final class ConnectionMachine {
         } else if (state == State.DISCONNECT_SENT) {
           enterTimeWait();
         } else {
-          giveUp("it did not answer within " + Quantities.formatNanos(timeoutNanos));
+          giveUp("the peer did not answer within " + Quantities.formatNanos(timeoutNanos));
         }
       }
       case MORE_TIME_RECEIVED ->
           giveUp(
-              "its application neither accepted nor rejected within "
+              "the peer's application neither accepted nor rejected within "
                   + Quantities.formatNanos(moreTimeNanos()));
       case TIME_WAIT -> close();
       case IDLE, REQUEST_RECEIVED, ESTABLISHED, CLOSED -> {}
@@ -230,7 +230,7 @@ public final class ConnectionMachine {
     // Only an established peer disconnects, so this stands for its ready-to-use as well.
     onReadyToUse();
     if (state == State.ESTABLISHED) {
-      effects.disconnected("it shut the connection down");
+      effects.disconnected("the peer shut the connection down");
     }
     if (state == State.ESTABLISHED || state == State.DISCONNECT_SENT) {
       enterTimeWait();
@@ -304,10 +304,11 @@ public final class ConnectionMachine {
 
   private static String explain(RejectReason reason) {
     return switch (reason) {
-      case APPLICATION -> "its application refused the connection";
-      case BACKLOG_FULL -> "its backlog of unanswered requests is full";
+      case APPLICATION -> "the peer's application refused the connection";
+      case BACKLOG_FULL ->
+          "the listener's backlog of unanswered requests is full; try again, or raise that backlog";
       case NO_LISTENER -> "no passive endpoint listens there";
-      case TIMED_OUT -> "it gave up waiting for this side";
+      case TIMED_OUT -> "the peer gave up waiting for this side";
     };
   }
 }

@@ -130,10 +130,10 @@ public abstract class DomainObject implements AutoCloseable {
           ErrorCode.EBUSY,
           "cannot close "
               + object
-              + ": it is in use by "
+              + ", which is in use by "
               + named
               + more
-              + "; close what uses it first");
+              + "; close those first");
     }
   }
 }

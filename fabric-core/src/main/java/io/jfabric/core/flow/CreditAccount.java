@@ -25,7 +25,7 @@ public final class CreditAccount {
   public void spent(int lengthBytes) {
     if (!SendCredits.covers(outstandingBytes, lengthBytes)) {
       throw new MalformedFrameException(
-          "it sent a message of " + lengthBytes + " bytes without the credit for it");
+          "the peer sent a message of " + lengthBytes + " bytes without the credit for it");
     }
     outstandingBytes -= SendCredits.costOf(lengthBytes);
   }

@@ -24,7 +24,8 @@ public final class RendezvousAccount {
   /** The peer has sent a rendezvous request. */
   public void spent() {
     if (--outstanding < 0) {
-      throw new MalformedFrameException("it sent a rendezvous request without the credit for it");
+      throw new MalformedFrameException(
+          "the peer sent a rendezvous request without the credit for it");
     }
   }
 

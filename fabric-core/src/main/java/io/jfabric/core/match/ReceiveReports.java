@@ -85,7 +85,7 @@ public final class ReceiveReports extends Reports {
                     + " lost; post a larger buffer")
             : new Failure(
                 ErrorCode.EADDRNOTAVAIL,
-                "it holds the "
+                "the buffer holds the "
                     + message
                     + ", which is not in the address vector; insert peerAddress() to answer");
     CompletionEntry entry = fail(receive, message, failure, keptBytes);

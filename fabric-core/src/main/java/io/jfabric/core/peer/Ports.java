@@ -84,7 +84,7 @@ public final class Ports {
     private @Nullable String objectionTo(Address peer) {
       try {
         checkAddress(peer);
-        return peer.equals(ownAddress) ? "it claims this endpoint's own address" : null;
+        return peer.equals(ownAddress) ? "the peer claims this endpoint's own address" : null;
       } catch (IllegalArgumentException malformed) {
         return String.valueOf(malformed.getMessage());
       }

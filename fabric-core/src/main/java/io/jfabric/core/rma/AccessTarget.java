@@ -64,7 +64,7 @@ public final class AccessTarget {
       VirtualChannel channel, long[] frame, MemorySegment payload, long offset, int bytes) {
     if (channel.arrivingWriteId() != 0 || (bytes != 0 && bytes != frame[LENGTH])) {
       throw new MalformedFrameException(
-          "it sent a write that overlaps another, or whose length is not its payload's");
+          "the peer sent a write that overlaps another, or whose length is not its payload's");
     }
     CoreRegion region = admit(channel, frame, Rights.WRITE);
     if (region == null) {
@@ -112,7 +112,7 @@ public final class AccessTarget {
         || bytes != operandBytes + compareBytes
         || (frame[OFFSET] | position | stepBytes) % type.byteSize() != 0) {
       throw new MalformedFrameException(
-          "it sent an impossible atomic: "
+          "the peer sent an impossible atomic: "
               + form
               + " "
               + operator

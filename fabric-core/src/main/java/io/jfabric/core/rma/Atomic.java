@@ -124,7 +124,7 @@ final class Atomic extends RmaOperation implements AccessView.OfAtomic {
     int stepBytes = stepBytes();
     if (bytes != (form == AtomicForm.BASE ? 0 : stepBytes)) {
       throw new MalformedFrameException(
-          "it answered an atomic of " + stepBytes + " bytes with " + bytes);
+          "the peer answered an atomic of " + stepBytes + " bytes with " + bytes);
     }
     try {
       Copies.scatter(oldValues, offset, result, appliedBytes, bytes);

@@ -68,7 +68,7 @@ final class Read extends RmaOperation {
   @Override
   public void onDone(Status status, long detail, MemorySegment payload, long offset, int bytes) {
     if (status == Status.OK && lengthBytes() > 0) {
-      throw new MalformedFrameException("it ended a read without its bytes");
+      throw new MalformedFrameException("the peer ended a read without its bytes");
     }
     end(status, detail);
   }

@@ -52,7 +52,7 @@ public final class InboundStreams {
 
   public void onBroken(VirtualChannel channel, long streamId, Status status) {
     if (status == Status.OK) {
-      throw new MalformedFrameException("it broke a stream off without a reason");
+      throw new MalformedFrameException("the peer broke a stream off without a reason");
     }
     InboundStream stream = find(channel, streamId);
     if (stream != null) {

@@ -109,7 +109,7 @@ public final class Header {
     int version = (int) words[0] & 0xFF;
     if (version != VERSION) {
       throw new MalformedFrameException(
-          "its frames have version "
+          "the peer's frames have version "
               + version
               + " and ours "
               + VERSION
@@ -118,7 +118,7 @@ public final class Header {
     FrameKind kind = constant(KINDS, words[0] >>> KIND_SHIFT);
     if (count < kind.leastWords()) {
       throw new MalformedFrameException(
-          "it sent " + kind + " with " + count + " header words, not " + kind.leastWords());
+          "the peer sent " + kind + " with " + count + " header words, not " + kind.leastWords());
     }
     return kind;
   }
@@ -144,7 +144,7 @@ public final class Header {
   public static long bounded(long value, long most, String what) {
     if (value < 0 || value > most) {
       throw new MalformedFrameException(
-          "it sent " + value + " as " + what + ", which must be from 0 to " + most);
+          "the peer sent " + value + " as " + what + ", which must be from 0 to " + most);
     }
     return value;
   }
@@ -153,7 +153,7 @@ public final class Header {
     int ordinal = (int) bits & 0xFF;
     if (ordinal >= constants.length) {
       throw new MalformedFrameException(
-          "it sent the unknown "
+          "the peer sent the unknown "
               + constants[0].getDeclaringClass().getSimpleName()
               + " "
               + ordinal);

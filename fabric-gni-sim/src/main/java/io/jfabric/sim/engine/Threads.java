@@ -359,7 +359,7 @@ public final class Threads {
     if (self.hasEnded()) {
       if (++self.unwindings > MAX_UNWINDINGS && hasTurn()) {
         turns.strands.remove(self);
-        turns.block(self, State.BUSY, "nothing: it would not end");
+        turns.block(self, State.BUSY, "nothing: the thread would not end");
       }
       throw new RankEnded(self.rank());
     }

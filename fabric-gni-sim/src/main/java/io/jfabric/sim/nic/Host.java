@@ -50,7 +50,7 @@ public final class Host {
   public void exit() {
     for (SimDevice device : List.copyOf(devices)) {
       if (device.endsWithMain) {
-        device.shutDown("its rank has exited");
+        device.shutDown("the peer's rank has exited");
       }
     }
   }

@@ -156,7 +156,7 @@ final class SimLink implements Link {
   public void close() {
     hardware.threads.enter();
     try {
-      shutDown("it has closed the connection");
+      shutDown("the peer has closed the connection");
     } finally {
       hardware.threads.leave();
     }
@@ -327,7 +327,7 @@ final class SimLink implements Link {
     if (far != null) {
       later(
           hardware.engine.nowPicos() + hardware.costs.datagramPicos,
-          () -> far().goDown(ErrorCode.ECONNRESET, "its rank has been killed"));
+          () -> far().goDown(ErrorCode.ECONNRESET, "the peer's rank has been killed"));
     }
   }
 

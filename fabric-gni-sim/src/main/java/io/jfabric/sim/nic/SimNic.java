@@ -90,7 +90,7 @@ final class SimNic implements Nic {
   public void close() {
     threads.enter();
     try {
-      shutDown("it has closed its endpoint");
+      shutDown("the peer has closed its endpoint");
     } finally {
       threads.leave();
     }

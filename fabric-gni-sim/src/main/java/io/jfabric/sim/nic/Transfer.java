@@ -58,7 +58,7 @@ abstract class Transfer extends Notice {
   }
 
   void giveUp() {
-    link().sever("there is no route to it: " + failedAttempts + " attempts had no answer");
+    link().sever("there is no route to the peer: " + failedAttempts + " attempts had no answer");
   }
 
   /** The end that started it. */

@@ -40,7 +40,7 @@ public interface OutputSink {
           lineIsOpen = bytes[bytes.length - 1] != '\n';
           lastRank = rank;
           if (stream.checkError()) {
-            throw new IOException("it is closed or full");
+            throw new IOException("the launcher's output is closed or full");
           }
         }
       }

@@ -225,7 +225,7 @@ public final class LaunchEnvironment {
     if (variables.containsKey("PMI_FD")) {
       why = "Java cannot take over the descriptor PMI_FD by itself";
     } else if (variables.containsKey("PMIX_RANK")) {
-      why = "its launcher names no PMIx server in " + PMIX_SERVER;
+      why = "the launcher names no PMIx server in " + PMIX_SERVER;
     } else {
       why =
           "the launcher that set "

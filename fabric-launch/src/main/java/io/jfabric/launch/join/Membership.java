@@ -73,7 +73,9 @@ public final class Membership {
         var address = UnixDomainSocketAddress.of(launch.text(LaunchEnvironment.SOCKET));
         if (Files.notExists(address.getPath())) {
           throw new IOException(
-              "its socket " + address + " is gone; in a child of a rank, set FABRIC_LAUNCHER=none");
+              "the launcher's socket "
+                  + address
+                  + " is gone; in a child of a rank, set FABRIC_LAUNCHER=none");
         }
         Pmi pmi = Pmi.introduced(connection(SocketChannel.open(address), id), id);
         Job job = LaunchedJob.ofProcess(pmi, pmi.ownLauncher());

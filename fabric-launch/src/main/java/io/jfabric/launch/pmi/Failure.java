@@ -24,7 +24,7 @@ public record Failure(int rank, int status, String summary, @Nullable String rea
         switch (status - 128) {
           case 2 -> " (SIGINT)";
           case 6 -> " (SIGABRT: the JVM crashed)";
-          case 9 -> " (SIGKILL: it was killed, perhaps for lack of memory)";
+          case 9 -> " (SIGKILL: the process was killed, perhaps for lack of memory)";
           case 15 -> " (SIGTERM)";
           default -> "";
         };

@@ -140,7 +140,7 @@ public final class Pmix implements ProcessManager {
       if (reply.isInOurDialect()) {
         return reply;
       } else if (attempt == GET_ATTEMPTS) {
-        throw reply.malformed("it was not in the dialect v21, " + attempt + " times");
+        throw reply.malformed("the reply was not in the dialect v21, " + attempt + " times");
       }
     }
   }

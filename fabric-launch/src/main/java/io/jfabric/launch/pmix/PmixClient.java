@@ -98,7 +98,7 @@ final class PmixClient {
       int status = read(Integer.BYTES).getInt();
       if (status != 0) {
         throw new FabricException(
-            ErrorCode.EIO, "it refused the PMIx connection with status " + status);
+            ErrorCode.EIO, "the launcher refused the PMIx connection with status " + status);
       }
       welcome.complete(read(Integer.BYTES).getInt());
       return;

@@ -42,13 +42,13 @@ final class Reply {
     item();
     long blobBytes = size();
     if (blobBytes != body.remaining()) {
-      throw malformed("its blob has " + body.remaining() + " bytes, not " + blobBytes);
+      throw malformed("the blob has " + body.remaining() + " bytes, not " + blobBytes);
     }
     item();
     var _ = string();
     int owner = int32();
     if (owner != rank) {
-      throw malformed("it is about rank " + owner + ", not " + rank);
+      throw malformed("the reply is about rank " + owner + ", not " + rank);
     }
     Map<String, String> values = new HashMap<>();
     while (body.hasRemaining()) {
@@ -76,7 +76,7 @@ final class Reply {
         return ByteBuffer.wrap(all).getInt(end);
       }
     }
-    throw malformed("it has no " + key);
+    throw malformed("the reply has no " + key);
   }
 
   FabricException malformed(String why) {
@@ -120,7 +120,7 @@ final class Reply {
 
   private ByteBuffer need(int bytes) {
     if (body.remaining() < bytes) {
-      throw malformed("it ends early, after " + body.limit() + " bytes");
+      throw malformed("the reply ends early, after " + body.limit() + " bytes");
     }
     return body;
   }

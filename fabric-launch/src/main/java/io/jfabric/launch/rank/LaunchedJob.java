@@ -70,7 +70,7 @@ public final class LaunchedJob implements Job {
       throws IOException {
     if (manager.rank() < 0 || manager.rank() >= manager.size()) {
       throw new IOException(
-          "it calls this process rank " + manager.rank() + " of " + manager.size());
+          "the launcher calls this process rank " + manager.rank() + " of " + manager.size());
     }
     RankExit exit = new RankExit(manager, supervisor);
     exit.watchProcess();

@@ -91,7 +91,7 @@ public final class LauncherConnection {
       }
     }
     if (count < 0) {
-      throw new IOException("it closed the connection");
+      throw new IOException("the launcher closed the connection");
     }
   }
 

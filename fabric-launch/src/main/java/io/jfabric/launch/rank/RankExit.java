@@ -131,7 +131,7 @@ final class RankExit implements RankEnd {
           try {
             printer.uncaughtException(thread, e);
           } finally {
-            abort(1, "its main thread threw " + e.toString().lines().findFirst().orElse(""));
+            abort(1, "the main thread threw " + e.toString().lines().findFirst().orElse(""));
           }
         });
   }
@@ -161,7 +161,7 @@ final class RankExit implements RankEnd {
     if (failing.get() || status == ExitStatus.SIGNALLED) {
       return;
     } else if (status != 0) {
-      abort(status, "it exited with code " + status);
+      abort(status, "the rank exited with code " + status);
     }
     synchronized (this) {
       exitingWell = true;

@@ -224,7 +224,7 @@ public final class RemoteHost implements Host {
     onLoss.accept(
         "lost the host "
             + name
-            + ": it has not answered for "
+            + ": the host has not answered for "
             + shown(assignment.timeout())
             + " ("
             + Setting.TCP_HOST_TIMEOUT.environmentVariable()

@@ -207,7 +207,7 @@ public final class ThreadRank implements RankSystem, RankEnd {
         Thread.currentThread()
             .getUncaughtExceptionHandler()
             .uncaughtException(Thread.currentThread(), e);
-        fail(1, "its main thread threw " + e.toString().lines().findFirst().orElse(""));
+        fail(1, "the main thread threw " + e.toString().lines().findFirst().orElse(""));
       }
     } finally {
       hooks.threads().forEach(this::join);

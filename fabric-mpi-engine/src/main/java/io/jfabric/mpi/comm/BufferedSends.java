@@ -64,7 +64,8 @@ public final class BufferedSends {
 
   private void reserve(Communicator c, String call, long bytes) {
     if (attached == null && bytes <= UNATTACHED_LIMIT_BYTES) {
-      c.warnUnportable("a buffered send needs an attached buffer");
+      c.warnUnportable(
+          "a buffered send needs an attached buffer; attach one that holds the message and BSEND_OVERHEAD");
       heldBytes.addAndGet(bytes);
       return;
     }

@@ -95,7 +95,9 @@ public final class Communicator extends ErrorScope {
 
   public <T extends Topology> T topology(Class<T> kind, String needed) {
     if (!kind.isInstance(topology)) {
-      throw fail(ErrorClass.ERR_TOPOLOGY, this + " has no " + needed + " topology");
+      throw fail(
+          ErrorClass.ERR_TOPOLOGY,
+          this + " has no " + needed + " topology; use a communicator that was created with one");
     }
     return kind.cast(topology);
   }

@@ -224,8 +224,8 @@ public abstract class ErrorScope {
       return fail(
           ErrorClass.ERR_BUFFER,
           "the buffer is "
-              + (buffer == null ? "null" : "a " + buffer.getClass().getTypeName())
-              + "; give an array of primitives, an NIO buffer or a MemorySegment");
+              + (buffer == null ? "null" : "of the type " + buffer.getClass().getTypeName())
+              + "; give a one-dimensional array of primitives, an NIO buffer or a MemorySegment");
     }
     return fail(
         ErrorClass.ERR_BUFFER,

@@ -143,7 +143,7 @@ public final class LocalRank {
       Engine engine = new Engine(job, threadLevel == Constants.THREAD_MULTIPLE, lifecycle.layout);
       rank = new LocalRank(engine, threadLevel, arguments);
       lifecycle.unclosed.set(rank);
-      job.abortOnExit("it ended without calling MPI.Finalize()");
+      job.abortOnExit("the rank ended without calling MPI.Finalize()");
       engine.progress().meet("MPI_Init");
 
       if (rank.checks != null) {

@@ -39,7 +39,7 @@ public final class Children {
         ended = true;
       }
       if (fatal) {
-        engine.job().abort(1, "the job that it spawned failed: " + cause);
+        engine.job().abort(1, "a job that this rank spawned failed: " + cause);
       }
       running.decrementAndGet();
       engine.domain().progressSet().signal();
@@ -74,7 +74,8 @@ public final class Children {
       if (met == null || !child.connect()) {
         throw parent.fail(
             ErrorClass.ERR_SPAWN,
-            subject + requireNonNullElse(child.failure, "it ended without calling MPI.Init"));
+            subject
+                + requireNonNullElse(child.failure, "the program ended without calling MPI.Init"));
       }
       return met;
     } catch (IOException | IllegalArgumentException e) {
@@ -90,13 +91,15 @@ public final class Children {
     }
     return ServiceLoader.load(Spawner.class, Children.class.getClassLoader())
         .findFirst()
-        .orElseThrow(() -> new IllegalArgumentException("fabric-launch is not on the class path"));
+        .orElseThrow(
+            () -> new IllegalArgumentException("fabric-launch is not on the class path; add it"));
   }
 
   /** This process is their launcher, so it must outlast them. */
   void awaitAll() {
     engine
         .progress()
-        .awaitCondition(() -> running.get() == 0, "MPI_Finalize, for the jobs that it spawned");
+        .awaitCondition(
+            () -> running.get() == 0, "MPI_Finalize, for the jobs that this rank spawned");
   }
 }

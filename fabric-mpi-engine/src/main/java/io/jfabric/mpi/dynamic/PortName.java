@@ -13,7 +13,7 @@ record PortName(int number, Contact owner) {
   static PortName parse(String text) {
     Matcher parts = FORM.matcher(text.replace("\ufeff", "").trim());
     if (!parts.matches()) {
-      throw new IllegalArgumentException("it is not of the form " + PREFIX + "NUMBER:...");
+      throw new IllegalArgumentException("the text is not of the form " + PREFIX + "NUMBER:...");
     }
     return new PortName(Integer.parseInt(parts.group(1)), Contact.parse(parts.group(2)));
   }

@@ -137,7 +137,10 @@ public final class Ports {
     others.send(owner, 0, text, _ -> {}); // The receive fails with it.
     Failure failure = Bridges.finish(receive);
     if (failure != null || answer[0] != ACCEPTED.charAt(0)) {
-      String reason = failure == null ? "it is closed" : failure.message();
+      String reason =
+          failure == null
+              ? "the port is closed; its owner must keep it open until accept returns"
+              : failure.message();
       throw local.fail(ErrorClass.ERR_PORT, "cannot connect to " + port + ": " + reason);
     }
     return Bridges.meet(local, call, route, null);

@@ -31,7 +31,7 @@ final class Completions implements CompletionHandler {
           Failure loss = Failure.of(entry, process);
           lostPeers.add(loss);
           if (processes.of(process).sentTo) {
-            unclaimed.add(loss.in("a send that had returned"));
+            unclaimed.add(loss.in("an earlier send may not have arrived"));
           }
         }
       }

@@ -23,7 +23,7 @@ public record Contact(long job, int rank, @Nullable String key, Address address)
   public static Contact parse(String text) {
     Matcher parts = FORM.matcher(text);
     if (!parts.matches()) {
-      throw new IllegalArgumentException("it names no process");
+      throw new IllegalArgumentException("the text names no process");
     }
     return new Contact(
         HexFormat.fromHexDigitsToLong(parts.group(1)),

@@ -60,7 +60,7 @@ public record Failure(Kind kind, String message, @Nullable Throwable cause, int 
                   + peer
                   + " was cut to the "
                   + entry.length()
-                  + " that the receive has room for; give it a larger count");
+                  + " that the receive has room for; give the receive a larger count");
       case ECONNRESET, ECONNREFUSED, ECONNABORTED, EHOSTUNREACH, ETIMEDOUT ->
           ofLoss(entry, process);
       case ECANCELED ->
@@ -84,7 +84,7 @@ public record Failure(Kind kind, String message, @Nullable Throwable cause, int 
     return new Failure(
         Kind.PEER_LOST,
         nameOf(process)
-            + " has ended or cannot be reached, and messages between it and this rank may be lost: "
+            + " has ended or cannot be reached, and messages to and from that rank may be lost: "
             + entry.errorMessage(),
         null,
         process);

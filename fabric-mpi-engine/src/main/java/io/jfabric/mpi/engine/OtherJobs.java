@@ -52,7 +52,7 @@ public final class OtherJobs {
             () -> {
               if (contact.job() != processes.jobId() && !engine.tags().isSourceInData()) {
                 throw new IllegalArgumentException(
-                    "it is in another job, which takes a provider with directed receives");
+                    "the port is in another job, and connecting two jobs takes a provider with directed receives");
               }
               return processes.admit(contact);
             });

@@ -38,7 +38,7 @@ public final class ObjectItems {
       throw scope.fail(
           ErrorClass.ERR_BUFFER,
           "the buffer is "
-              + (buffer == null ? "null" : "a " + buffer.getClass().getTypeName())
+              + (buffer == null ? "null" : "of the type " + buffer.getClass().getTypeName())
               + "; give an array of objects, even for one");
     }
     if (!type.fits(first, count, array.length)) {
@@ -94,7 +94,7 @@ public final class ObjectItems {
                 + objects.length
                 + " objects was cut to the "
                 + places.length
-                + " that the receive has room for; give it a larger count");
+                + " that the receive has room for; give the receive a larger count");
   }
 
   /** The same items in a new array of the same class, which is only as long as they need. */

@@ -45,7 +45,7 @@ final class Shrinker {
     }
     int before = needed.size();
     if (before == 0 || failsWith(_ -> false)) {
-      return "It fails without any delay or fault too"
+      return "The run fails without any delay or fault too"
           + (latest.isLike(failure)
               ? "."
               : ", at " + String.join(" and ", Site.linesIn(latest.signature())) + ".");
@@ -54,12 +54,14 @@ final class Shrinker {
     StringJoiner text = new StringJoiner("\n  ");
     text.add(
         before == 1
-            ? "It needs this to fail:"
+            ? "The run needs this to fail:"
             : "Shrunk from %s to %s%s:"
                 .formatted(
                     Words.count(before, "disturbance"),
                     needed.size(),
-                    minimal ? ", which it needs to fail" : ", before the search ran out of runs"));
+                    minimal
+                        ? ", which the run needs to fail"
+                        : ", before the search ran out of runs"));
     needed.values().stream().limit(MAX_LISTED).map(Supplier::get).forEach(text::add);
     if (needed.size() > MAX_LISTED) {
       text.add("and " + (needed.size() - MAX_LISTED) + " more");

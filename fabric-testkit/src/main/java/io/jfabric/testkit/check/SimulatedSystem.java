@@ -76,7 +76,7 @@ final class SimulatedSystem implements RankSystem {
         failedExit.compareAndSet(null, exit);
       }
       if (status == 0 && trial.everyExitFails) {
-        Job.current().abort(1, "it called System.exit(0)");
+        Job.current().abort(1, "the rank called System.exit(0)");
       }
       rank.exit(status);
     }

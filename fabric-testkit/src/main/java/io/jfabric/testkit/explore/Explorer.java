@@ -97,7 +97,7 @@ public final class Explorer {
               Exploration.Ending.IMPOSSIBLE,
               "the program no longer meets the choices of the token "
                   + token
-                  + ": it or its options have changed, so explore it again."));
+                  + ": the program or its options have changed, so explore again."));
     }
     return Optional.of(
         run.failure().isPresent()

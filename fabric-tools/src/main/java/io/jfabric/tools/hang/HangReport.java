@@ -157,7 +157,7 @@ public final class HangReport {
       wrong.add("the source differs");
     }
     if (send.peer != receive.rank) {
-      wrong.add("it went to another rank");
+      wrong.add("the destination differs");
     }
     return wrong.size() > 1
         ? Optional.empty()
@@ -166,6 +166,8 @@ public final class HangReport {
                 .formatted(
                     send.rank,
                     send.text,
-                    wrong.isEmpty() ? "it fits, but has not got through" : wrong.getFirst()));
+                    wrong.isEmpty()
+                        ? "the message fits, but has not got through"
+                        : wrong.getFirst()));
   }
 }

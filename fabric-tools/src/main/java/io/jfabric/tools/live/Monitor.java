@@ -299,7 +299,7 @@ final class Monitor implements RankTools {
 
   private void endDeadlock(String report) {
     var _ = reports.conclude(report, false);
-    job.abort(1, "it is deadlocked");
+    job.abort(1, "the ranks are deadlocked");
   }
 
   /** Tries the ranks from 0 up. The last resort is this one, which always answers. */

@@ -149,7 +149,7 @@ final class NeighbourLink implements Link {
     }
     if (route != null) {
       route.link().close();
-      end(ErrorCode.ECONNRESET, "it has dropped the link and made contact afresh");
+      end(ErrorCode.ECONNRESET, "the peer has dropped the link and connected again");
     }
   }
 

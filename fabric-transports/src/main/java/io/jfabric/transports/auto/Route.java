@@ -94,7 +94,7 @@ final class Route implements LinkHandler {
     link().close();
     onDown(
         ErrorCode.EPROTO,
-        "it did not greet as provider auto does; run the same release of jfabric on both sides");
+        "the peer's handshake is not that of provider auto; run the same release of jfabric on both sides");
   }
 
   @Override

@@ -93,7 +93,7 @@ final class DomainFolder implements AutoCloseable {
         unfinished.resolve(DOORBELL).toString().getBytes(StandardCharsets.UTF_8).length;
     if (socketPathBytes > MAX_SOCKET_PATH_BYTES) {
       throw new IOException(
-          "its sockets would have paths of "
+          "the sockets there would have paths of "
               + socketPathBytes
               + " bytes, and the limit is "
               + MAX_SOCKET_PATH_BYTES);

@@ -35,7 +35,7 @@ final class ShmLink implements Link {
   private static final int FRAMES_PER_POLL = 64;
 
   private static final String MISSING =
-      "it has closed its endpoint, or its process has ended; or else its shared-memory files "
+      "the peer has closed its endpoint, or its process has ended; or else its shared-memory files "
           + DomainFolder.DELETED;
 
   final ShmAddress peer;
@@ -98,7 +98,7 @@ final class ShmLink implements Link {
         throw new NoSuchFileException(folder.toString());
       }
       if (!DomainFolder.haveOneOwner(folder, ownFolder.path)) {
-        throw new IOException("it belongs to another user");
+        throw new IOException("the folder belongs to another user");
       }
       ControlPage control = ControlPage.open(folder);
       peerControl = control;
@@ -119,7 +119,7 @@ final class ShmLink implements Link {
     if (Files.notExists(folder) || cause instanceof NoSuchFileException) {
       return new FabricException(
           ErrorCode.ECONNREFUSED,
-          "no open endpoint has that address: it has closed, its process has ended, or it is on another host or under another "
+          "no open endpoint has that address: the peer has closed, its process has ended, or the peer is on another host or under another "
               + Setting.SHM_DIRECTORY
               + "; or else its shared-memory files "
               + DomainFolder.DELETED);
@@ -153,7 +153,7 @@ final class ShmLink implements Link {
       LOG.debug("Cannot reach back to {}: {}", peerAddress, e.toString());
       writer = null;
       if (FileDescriptors.areExhausted(e)) {
-        end(ErrorCode.EIO, "cannot accept its link: " + FileDescriptors.describe(e));
+        end(ErrorCode.EIO, "cannot accept the peer's link: " + FileDescriptors.describe(e));
       } else {
         end(ErrorCode.ECONNRESET, MISSING);
       }
@@ -272,7 +272,7 @@ final class ShmLink implements Link {
     int frames = 0;
     for (long marker = firstMarker; marker != 0 && !closed; marker = ring.nextMarker()) {
       if (!ring.deliver(marker, target)) {
-        goDown(ErrorCode.EPROTO, "it wrote a frame that does not fit its ring");
+        goDown(ErrorCode.EPROTO, "the peer wrote a frame that does not fit its ring");
         return 1;
       }
 
@@ -296,7 +296,7 @@ final class ShmLink implements Link {
     if (missed && offerMissed && !isEnding()) {
       end(
           ErrorCode.ECONNRESET,
-          "it never got this link or the messages in it: its shared-memory files "
+          "the peer never got this link or the messages in it: its shared-memory files "
               + DomainFolder.DELETED);
     }
     offerMissed = missed;
@@ -314,19 +314,19 @@ final class ShmLink implements Link {
       return 0;
     }
     if (reader != null && reader.isWriterClosed()) {
-      end(ErrorCode.ECONNRESET, "it has closed its endpoint, or its link to this one");
+      end(ErrorCode.ECONNRESET, "the peer has closed its endpoint, or its link to this one");
     }
     end(
         ErrorCode.ECONNRESET,
         peerDomain.monitor.state() == PeerMonitor.State.MISSING
             ? MISSING
-            : "its process has ended");
+            : "the peer's process has ended");
     return finish();
   }
 
   /** Takes the link down because the peer has started another. */
   void supersede() {
-    end(ErrorCode.ECONNRESET, "it has closed its link to this endpoint");
+    end(ErrorCode.ECONNRESET, "the peer has closed its link to this endpoint");
     finish();
   }
 

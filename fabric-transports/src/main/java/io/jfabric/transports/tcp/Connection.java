@@ -111,7 +111,7 @@ final class Connection {
     // Anything else comes from a live host, and the main connection will show what became of the
     // peer.
     if (code == ErrorCode.ETIMEDOUT || code == ErrorCode.EHOSTUNREACH) {
-      loseHost("a second connection to it failed");
+      loseHost("a second connection to the peer failed");
     }
   }
 
@@ -144,7 +144,7 @@ final class Connection {
     } else {
       watcher.onHostLost(
           this,
-          "its host has stopped answering ("
+          "the peer's host has stopped answering ("
               + detail
               + "); "
               + Setting.TCP_HOST_TIMEOUT

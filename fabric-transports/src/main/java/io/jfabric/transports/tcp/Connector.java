@@ -94,7 +94,7 @@ final class Connector {
   void start() {
     restartDeadline();
     if (tcpAddress.port() == 0) {
-      fail(ErrorCode.ECONNREFUSED, "it is a connecting endpoint, which does not listen");
+      fail(ErrorCode.ECONNREFUSED, "the peer is a connecting endpoint, which does not listen");
     } else {
       attempt();
     }
@@ -206,7 +206,7 @@ final class Connector {
     if (stage != before) {
       return;
     }
-    String silence = "it took the connection but gave no answer" + withinDeadline();
+    String silence = "the peer took the connection but gave no answer" + withinDeadline();
     if (stage == Stage.AWAITING_CHALLENGE && tcpAddress.isFixed() && monitored == null) {
       fail(ErrorCode.ETIMEDOUT, cannotConnect(silence));
     } else {
@@ -246,7 +246,7 @@ final class Connector {
                   name ->
                       fail(
                           ErrorCode.EINVAL,
-                          "it is the same endpoint as " + name + "; use that address alone"),
+                          "the peer is the same endpoint as " + name + "; use that address alone"),
                   () -> {
                     restartDeadline();
                     pause();
@@ -254,7 +254,8 @@ final class Connector {
       case GONE ->
           fail(
               ErrorCode.ECONNREFUSED,
-              "it has closed, and another endpoint now listens at " + tcpAddress.hostAndPort());
+              "the peer has closed, and another endpoint now listens at "
+                  + tcpAddress.hostAndPort());
       case OTHER_PROVIDER ->
           fail(
               ErrorCode.EPROTO,
@@ -359,7 +360,7 @@ final class Connector {
         + tcpAddress.hostAndPort()
         + ": "
         + detail
-        + "; if it is running and that is the wrong address for it, set its "
+        + "; if the peer is running and that is the wrong address for it, set its "
         + Setting.TCP_INTERFACE
         + " or "
         + Setting.TCP_ADVERTISE;

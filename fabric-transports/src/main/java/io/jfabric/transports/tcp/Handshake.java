@@ -65,11 +65,11 @@ final class Handshake {
   /** Checks the start of a challenge or a hello. */
   static void checkPreamble(byte[] message) throws ProtocolException {
     if (!Arrays.equals(message, 0, MAGIC.length, MAGIC, 0, MAGIC.length)) {
-      throw new ProtocolException("it is not a jfabric endpoint");
+      throw new ProtocolException("the peer is not a jfabric endpoint");
     }
     if (message[MAGIC.length] != VERSION) {
       throw new ProtocolException(
-          "it speaks version "
+          "the peer speaks version "
               + Byte.toUnsignedInt(message[MAGIC.length])
               + " of the protocol and this side version "
               + VERSION
@@ -108,7 +108,7 @@ final class Handshake {
       var _ = TcpAddress.of(address);
       return new Hello(purpose, incarnation, wantedIncarnation, address);
     } catch (IllegalArgumentException e) {
-      throw new ProtocolException("its hello holds no address");
+      throw new ProtocolException("the peer's hello holds no address");
     }
   }
 
@@ -151,7 +151,7 @@ final class Handshake {
 
   private static <T> T constant(T[] constants, byte ordinal) throws ProtocolException {
     if (ordinal < 0 || ordinal >= constants.length) {
-      throw new ProtocolException("its handshake holds the unknown code " + ordinal);
+      throw new ProtocolException("the peer's handshake holds the unknown code " + ordinal);
     }
     return constants[ordinal];
   }

@@ -61,14 +61,14 @@ final class IncomingHandshake {
     // This JVM may have been the one that paused, so look once more.
     onReadable();
     if (received.hasRemaining() && socket.isOpen()) {
-      drop("it sent no hello in time");
+      drop("the peer sent no hello in time");
     }
   }
 
   private void onHello(@Nullable Hello hello) throws IOException {
     if (hello == null) {
       send(new Answer(Verdict.WRONG_KEY, TcpAddress.ANY_INCARNATION));
-      drop("it does not know this job's key");
+      drop("the peer does not know this job's key");
     } else {
       manager.ioThread().cancel(deadline);
       manager.ioThread().watch(socket, 0, () -> {});

@@ -181,8 +181,8 @@ final class RecordStream {
 
   private static String broke(IOException cause) {
     return cause instanceof EOFException
-        ? "it has closed its endpoint, or its process has ended"
-        : "its connection broke: " + Sockets.describe(cause);
+        ? "the peer has closed its endpoint, or its process has ended"
+        : "the connection broke: " + Sockets.describe(cause);
   }
 
   boolean isClosed() {

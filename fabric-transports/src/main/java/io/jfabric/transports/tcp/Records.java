@@ -64,7 +64,7 @@ final class Records {
 
   private static ProtocolException malformed(int headerWords, int payloadBytes) {
     return new ProtocolException(
-        "it sent a malformed record, of "
+        "the peer sent a malformed record, of "
             + Integer.toUnsignedString(headerWords)
             + " header words and "
             + Integer.toUnsignedString(payloadBytes)

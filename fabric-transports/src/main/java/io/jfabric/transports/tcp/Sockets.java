@@ -64,7 +64,7 @@ final class Sockets {
   /** Reads what has arrived, and says whether the message is whole. */
   static boolean fill(SocketChannel socket, ByteBuffer message) throws IOException {
     if (socket.read(message) < 0) {
-      throw new EOFException("it closed the connection during the handshake");
+      throw new EOFException("the peer closed the connection during the handshake");
     }
     return !message.hasRemaining();
   }

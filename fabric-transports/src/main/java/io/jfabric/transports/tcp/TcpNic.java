@@ -83,7 +83,7 @@ final class TcpNic implements Nic {
     TcpLink link = links.get(connection.peer());
     RecordStream former = link == null ? null : link.stream();
     if (former != null) {
-      former.lose("it has restarted");
+      former.lose("the peer has restarted");
       while (!former.isClosed()) {
         former.receive();
       }

@@ -84,7 +84,7 @@ class DeletedFilesTest {
       server.kill();
       Completion entry = mapped.next(Side.PATIENCE);
       assertThat(entry.error()).isEqualTo(ErrorCode.ECONNRESET);
-      assertThat(entry.errorMessage()).endsWith("its process has ended");
+      assertThat(entry.errorMessage()).endsWith("the peer's process has ended");
     }
   }
 

@@ -108,7 +108,7 @@ class ShmProcessesTest {
 
       assertThat(test.receive(sender, 1)).isEqualTo(42);
       assertThatThrownBy(() -> test.receive(sender, 1))
-          .hasMessageContainingAll(sender.address().toString(), "its process has ended");
+          .hasMessageContainingAll(sender.address().toString(), "process has ended");
       assertThat(test.endpoint.statistics().unexpectedMessages()).isZero();
     }
   }
@@ -158,7 +158,7 @@ class ShmProcessesTest {
       assertThat(test.queue.await(entry, ShmEndpoint.PATIENCE))
           .isEqualTo(CompletionQueue.Result.ERROR_AVAILABLE);
       assertThat(test.queue.readError(entry).errorMessage())
-          .contains(server.address().toString(), "its process has ended");
+          .contains(server.address().toString(), "process has ended");
     }
   }
 
