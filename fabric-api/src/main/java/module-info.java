@@ -16,7 +16,8 @@ module io.jfabric.api {
       io.jfabric.launch,
       io.jfabric.mpi,
       io.jfabric.mpi.engine,
-      io.jfabric.testkit;
+      io.jfabric.testkit,
+      io.jfabric.tools;
   exports io.jfabric.internal.os to
       io.jfabric.transports,
       io.jfabric.cli;

@@ -150,7 +150,7 @@ public final class LocalLauncher {
             jvmOptions,
             arguments,
             hosts == null ? AotCache.forRanks(program, jvmOptions, variables) : Optional.empty());
-    try (ProcessJob job = new ProcessJob("the job", ranks, err)) {
+    try (ProcessJob job = new ProcessJob("the job", "the launcher was interrupted", ranks, err)) {
       for (var share : placement.entrySet()) {
         HostPlan plan =
             new HostPlan(command, share.getValue(), ranks, coresPerRank, prefixed, variables);

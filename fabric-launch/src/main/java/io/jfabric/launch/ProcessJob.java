@@ -24,6 +24,7 @@ final class ProcessJob implements AutoCloseable {
   private static final Duration LAST_WORD_PATIENCE = Duration.ofSeconds(1);
 
   private final String name;
+  private final String causeOfShutdown;
   private final OutputSink err;
   private final Outcome outcome;
   private final PmiServer server;
@@ -32,8 +33,10 @@ final class ProcessJob implements AutoCloseable {
   private final Thread hook = new Thread(this::interrupted, "fabric-end-job");
   private volatile boolean shuttingDown;
 
-  ProcessJob(String name, int size, OutputSink err) {
+  /** The cause of a shutdown says why this JVM would end before the job. */
+  ProcessJob(String name, String causeOfShutdown, int size, OutputSink err) {
     this.name = name;
+    this.causeOfShutdown = causeOfShutdown;
     this.err = err;
     outcome = new Outcome(size);
     server = new PmiServer(size, this::reply, outcome);
@@ -96,7 +99,7 @@ final class ProcessJob implements AutoCloseable {
 
   private void interrupted() {
     shuttingDown = true;
-    fail("the launcher was interrupted");
+    fail(causeOfShutdown);
     end(true);
     // On a thread of its own, since the output may be blocked.
     Thread notice = Thread.ofPlatform().daemon().start(this::reportInterrupt);
@@ -108,7 +111,7 @@ final class ProcessJob implements AutoCloseable {
   }
 
   private void reportInterrupt() {
-    err.say("fabric: the launcher was interrupted, and has ended the job");
+    err.say("fabric: " + causeOfShutdown + ", and has ended " + name);
     try {
       awaitOutput();
     } catch (InterruptedException _) {

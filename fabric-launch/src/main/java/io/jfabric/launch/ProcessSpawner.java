@@ -60,7 +60,8 @@ final class ProcessSpawner implements AutoCloseable {
     int size = LocalLauncher.checkedSize(commands.stream().mapToInt(Command::ranks).sum());
     Streams streams =
         new Streams(Redirect.DISCARD, OutputSink.into(System.out), OutputSink.into(System.err));
-    try (ProcessJob job = new ProcessJob("the spawned job", size, streams.err())) {
+    try (ProcessJob job =
+        new ProcessJob("the spawned job", "the parent rank is exiting", size, streams.err())) {
       for (int index = 0, first = 0; index < commands.size(); index++) {
         Command command = commands.get(index);
         List<Integer> ranks = IntStream.range(first, first + command.ranks()).boxed().toList();

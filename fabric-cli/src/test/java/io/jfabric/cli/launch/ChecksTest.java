@@ -73,6 +73,33 @@ class ChecksTest extends ShellFixture {
   }
 
   @Test
+  void warningsAndFatalErrorsNameTheProgramsLineAndNoneOfTheLibrarys() throws Exception {
+    shell.write(
+        "Late.java",
+        """
+        package mpi.demo;
+        import mpi.*;
+        public class Late {
+          public static void main(String[] args) throws Exception {
+            MPI.Init(args);
+            Comm world = MPI.COMM_WORLD;
+            if (world.getRank() == 0) world.recv(new int[0], 0, MPI.INT, 1, 0);
+            Request shorter = world.iBcast(new int[2], world.getRank() + 1, MPI.INT, 0);
+            if (world.getRank() == 1) world.send(new int[0], 0, MPI.INT, 0, 0);
+            world.barrier();
+            shorter.waitFor();
+            if (world.getRank() == 1) world.send(new int[1], 2, MPI.INT, 0, 0);
+            MPI.Finalize();
+          }
+        }
+        """);
+
+    assertThat(Start.THREADS.run(shell, "Late.java").failed().err())
+        .containsPattern("MPI_Ibcast.*noticed at mpi.demo.Late.main")
+        .containsPattern("MPI_ERR_COUNT.*\\s+at mpi.Comm.send");
+  }
+
+  @Test
   void shortDataAndUnreceivedMessagesAreAlwaysWarnedOf() throws Exception {
     assertThat(Start.THREADS.run(shell, TROUBLES, "short").succeeded().err())
         .containsPattern("MPI_Bcast.*Troubles.java.* got 4 bytes from rank 0 where 8 were due");

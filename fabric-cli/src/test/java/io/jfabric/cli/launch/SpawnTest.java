@@ -5,6 +5,7 @@ import static io.jfabric.cli.launch.Shell.FABRIC;
 import static io.jfabric.cli.launch.Shell.JAVA;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Files;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -44,13 +45,41 @@ class SpawnTest extends ShellFixture {
         .satisfiesExactly(
             line -> assertThat(line).contains("class NoSuchClass"),
             line -> assertThat(line).contains("the program ended without calling MPI.Init"),
-            line -> assertThat(line).contains("nowhere is no folder"));
+            line -> assertThat(line).contains("nowhere, which is no folder"));
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"run", "run --threads", "sim"})
   void aChildsFailureEndsItsParent(String command) throws Exception {
     assertThat(run(command, "mourner").failed().err()).contains("the child is unwell");
+  }
+
+  @Test
+  void aSpawnedJobIsNamedAsOneAndItsParentsExitCodeStands() throws Exception {
+    shell.environment.put("FABRIC_STALL_WARNING", "300ms");
+    shell.write(
+        "Own.java",
+        """
+        import java.nio.file.*;
+        import mpi.*;
+        public class Own {
+          public static void main(String[] args) throws Exception {
+            MPI.Init(args);
+            if (args.length > 0) Intercomm.getParent().recv(new int[1], 1, MPI.INT, 0, 0);
+            MPI.COMM_WORLD.spawn("Own", new String[] {"child"}, 1, MPI.INFO_NULL, 0, null);
+            while (Files.notExists(Path.of("go"))) Thread.sleep(20);
+            System.exit(3);
+          }
+        }
+        """);
+    var job = shell.start("", Shell.FABRIC, "run", "-n", "1", "Own.java");
+    Shell.await(() -> Files.readString(job.err()).contains("MPI_Recv") || !job.process().isAlive());
+    shell.write("go", "");
+
+    assertThat(job.finish().failed().err())
+        .contains("the job failed: rank 0 exited with code 3")
+        .containsPattern("No progress .* in a spawned job while waiting for MPI_Recv")
+        .doesNotContain("the launcher was interrupted", "aborted the job");
   }
 
   @Test

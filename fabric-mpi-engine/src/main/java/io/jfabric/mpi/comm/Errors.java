@@ -6,12 +6,16 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Arrays;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes errors, and raises those that belong to no communicator or window. */
 public final class Errors {
-  private static final Pattern LIBRARY_CLASS =
-      Pattern.compile("(mpi|java|jdk|io\\.jfabric\\.mpi\\.[a-z]+)\\.");
+  private static final Pattern API_CLASS = Pattern.compile("mpi\\.[^.]+");
+
+  /** What may lie between a program's line and a class of the API. */
+  private static final Pattern HELPER_CLASS =
+      Pattern.compile("(java|jdk|io\\.jfabric\\.mpi\\.[a-z]+)\\.");
 
   private Errors() {}
 
@@ -142,14 +146,19 @@ public final class Errors {
   /** Ends the job, with the error and the stack of its call as the reason. */
   public static void abort(Job job, int exitCode, MpiError error) {
     StringWriter reason = new StringWriter();
-    exceptionOf(error).printStackTrace(new PrintWriter(reason));
+    Exception exception = exceptionOf(error);
+    StackTraceElement[] ofCall = framesFromApi(exception).toArray(StackTraceElement[]::new);
+    if (ofCall.length > 0) {
+      exception.setStackTrace(ofCall);
+    }
+    exception.printStackTrace(new PrintWriter(reason));
     job.abort(exitCode, reason.toString().stripTrailing());
   }
 
   /** The innermost frame of the application's in a stack. */
   public static String callerIn(Throwable stack) {
-    return Arrays.stream(stack.getStackTrace())
-        .filter(frame -> !LIBRARY_CLASS.matcher(frame.getClassName()).lookingAt())
+    return framesFromApi(stack)
+        .filter(frame -> !isOfApi(frame) && !HELPER_CLASS.matcher(frame.getClassName()).lookingAt())
         .findFirst()
         .map(
             frame ->
@@ -162,5 +171,14 @@ public final class Errors {
                     + frame.getLineNumber()
                     + ")")
         .orElse("an unknown place");
+  }
+
+  /** Empty on a thread that is in no call of the program's. */
+  private static Stream<StackTraceElement> framesFromApi(Throwable stack) {
+    return Arrays.stream(stack.getStackTrace()).dropWhile(frame -> !isOfApi(frame));
+  }
+
+  private static boolean isOfApi(StackTraceElement frame) {
+    return API_CLASS.matcher(frame.getClassName()).matches();
   }
 }

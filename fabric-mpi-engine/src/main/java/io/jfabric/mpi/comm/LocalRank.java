@@ -85,8 +85,8 @@ public final class LocalRank {
   }
 
   // The loss of a rank belongs to no communicator, and a call on one that returns errors may be
-  // about
-  // to report it. The other end hears of the loss too, so it does not wait for a lost message.
+  // about to report it. The other end hears of the loss too, so it does not wait for a lost
+  // message.
   private void onUnclaimed(Failure failure) {
     if (failure.kind() != Failure.Kind.PEER_LOST || !handlesErrors) {
       Errors.scopeOf(this).abortIfFatal(Errors.make(failure));
@@ -224,6 +224,7 @@ public final class LocalRank {
 
   /**
    * Reports a collective's data as short, once for each place, until that has been looked up often.
+   * The data of a non-blocking one arrives during some later call.
    */
   void reportShortData(Object call, int process, long sentBytes, long dueBytes) {
     if (shortDataSeen.get() >= SHORT_DATA_LIMIT) {
@@ -239,8 +240,9 @@ public final class LocalRank {
                   + engine.worldRank()
                   + ", "
                   + call
-                  + " at "
-                  + place
+                  + (call.toString().startsWith("MPI_I")
+                      ? ", noticed at " + place + ","
+                      : " at " + place)
                   + " got "
                   + sentBytes
                   + " bytes from rank "

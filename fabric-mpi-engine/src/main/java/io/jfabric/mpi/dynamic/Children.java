@@ -24,6 +24,7 @@ public final class Children {
   private final Ports ports;
   private final String family;
   private final AtomicInteger running = new AtomicInteger();
+  private volatile @Nullable String childsFailure;
 
   /** A job that fails before it has connected fails the spawn, and after that this job. */
   private final class Child {
@@ -39,8 +40,13 @@ public final class Children {
         ended = true;
       }
       if (fatal) {
-        engine.job().abort(1, "a job that this rank spawned failed: " + cause);
+        childsFailure = cause;
+        // An exit of this JVM ends its children, and has an exit code of its own.
+        if (!isJvmExiting()) {
+          abortIfChildFailed();
+        }
       }
+
       running.decrementAndGet();
       engine.domain().progressSet().signal();
     }
@@ -101,5 +107,22 @@ public final class Children {
         .progress()
         .awaitCondition(
             () -> running.get() == 0, "MPI_Finalize, for the jobs that this rank spawned");
+    abortIfChildFailed();
+  }
+
+  private void abortIfChildFailed() {
+    String cause = childsFailure;
+    if (cause != null) {
+      engine.job().abort(1, "a job that this rank spawned failed: " + cause);
+    }
+  }
+
+  private static boolean isJvmExiting() {
+    try {
+      var _ = Runtime.getRuntime().removeShutdownHook(Thread.currentThread());
+      return false;
+    } catch (IllegalStateException _) {
+      return true;
+    }
   }
 }

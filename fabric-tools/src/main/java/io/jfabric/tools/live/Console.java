@@ -1,5 +1,7 @@
 package io.jfabric.tools.live;
 
+import io.jfabric.Job;
+import io.jfabric.spawn.Origin;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
@@ -19,5 +21,12 @@ final class Console {
   void print(String text) {
     err.print(text + System.lineSeparator());
     err.flush();
+  }
+
+  /** Tells a spawned job's reports from its parent's, whose output they share. */
+  static String where(Job job) {
+    return job.local(Origin.class, () -> Origin.NONE).equals(Origin.NONE)
+        ? ""
+        : " in a spawned job";
   }
 }

@@ -107,8 +107,9 @@ final class HangWatch {
         reported = states;
         reportedNanos = System.nanoTime();
         LOG.warn(
-            "No progress for {} while waiting for {}; still waiting, since {}. {} sets when this is said.\n{}",
+            "No progress for {}{} while waiting for {}; still waiting, since {}. {} sets when this is said.\n{}",
             Quantities.formatNanos(quietNanos),
+            Console.where(job),
             survey.longestWait(),
             survey.doubt().orElse("ranks still move"),
             Setting.STALL_WARNING,

@@ -95,7 +95,9 @@ final class Reports {
     concluded = true;
     collect(present(), Kind.COLLECT_LAST, awaitsOthers ? FINISH_NANOS : 0);
     Findings findings = findings();
-    findings.warnings().forEach(warning -> console.print("warning: " + warning));
+    findings
+        .warnings()
+        .forEach(warning -> console.print("warning" + Console.where(job) + ": " + warning));
     String misuse = printErrors(findings);
     write(misuse == null ? failure : failure == null ? misuse : misuse + "\n" + failure, true);
     return true;
@@ -136,7 +138,8 @@ final class Reports {
     if (findings.errors().isEmpty()) {
       return null;
     }
-    String misuse = "misuse:\n  " + String.join("\n  ", findings.errors());
+    String misuse =
+        "misuse" + Console.where(job) + ":\n  " + String.join("\n  ", findings.errors());
     if (!printedMisuse) {
       printedMisuse = true;
       console.print("fabric: " + misuse);
