@@ -62,6 +62,18 @@ class FileErrorTest {
   }
 
   @Test
+  void aDriversPrefixIsNoPartOfTheNameButAnyOtherColonIs() throws Exception {
+    int create = MPI.MODE_CREATE | MPI.MODE_WRONLY;
+    run(
+        2,
+        (world, rank) -> {
+          new File(world, "ufs:" + name("one"), create).close();
+          new File(world, "LUSTRE:" + name("nfs:two"), create).close();
+        });
+    assertThat(folder.toFile().list()).containsExactlyInAnyOrder("one", "nfs:two");
+  }
+
+  @Test
   void oneRanksMistakeInACollectiveIsEveryRanksError() throws Exception {
     run(
         3,

@@ -50,7 +50,7 @@ public interface LinkHandler {
    *
    * @param code {@link ErrorCode#ECONNRESET} if the peer closed or died; {@link
    *     ErrorCode#ECONNREFUSED} if nothing was at its address
-   * @param reason a clause such as "its process has ended"; the core adds the peer's address
+   * @param reason a clause such as "the peer's process has ended"; the core adds its address
    */
   void onDown(ErrorCode code, String reason);
 }

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.EnumSet;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class Storage {
   private static final long MAX_CALL_BYTES = 1 << 30;
+
+  /** Programs written for ROMIO choose its driver so. Here all file systems are alike. */
+  private static final Pattern DRIVER_PREFIX =
+      Pattern.compile("^(?i:ufs|nfs|xfs|lustre|gpfs|panfs):(?=.)");
 
   private interface Call {
     long apply(FileChannel channel) throws IOException;
@@ -40,7 +45,7 @@ final class Storage {
     }
     Path path;
     try {
-      path = Path.of(name);
+      path = Path.of(DRIVER_PREFIX.matcher(name).replaceFirst(""));
     } catch (InvalidPathException e) {
       throw new FileException(Failure.Kind.FILE_NAME, String.valueOf(e.getMessage()));
     }
