@@ -7,9 +7,7 @@ import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.SoftReference;
 import java.nio.charset.StandardCharsets;
-import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.Stream;
 
 /**
  * Ends the JVM with one line once its heap is full. Left alone, it would collect for minutes, or
@@ -19,6 +17,7 @@ final class HeapWatch implements AutoCloseable {
   private static final long PERIOD_NANOS = 100_000_000;
   private static final String NO_SPACE = "Java heap";
   private static final String NO_GAIN = "GC overhead";
+  private static final int MAX_CAUSES = 16;
   private static final double FULL = 0.8;
 
   /** A full heap that is collected for this share of so long a time is as good as exhausted. */
@@ -55,17 +54,20 @@ final class HeapWatch implements AutoCloseable {
         + (sharedStatics ? "" : ", or load the program once with --shared-statics");
   }
 
+  /**
+   * Allocates nothing. The error may be wrapped: a JVM with no room throws one instance again and
+   * again, which try-with-resources turns into an {@link IllegalArgumentException}.
+   */
   static boolean isCauseOf(Throwable thrown) {
-    return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
-        .limit(16)
-        .anyMatch(HeapWatch::isAboutHeap);
-  }
-
-  /** Allocates nothing. */
-  static boolean isAboutHeap(Throwable thrown) {
-    String message = String.valueOf(thrown.getMessage());
-    return thrown instanceof OutOfMemoryError
-        && (message.startsWith(NO_SPACE) || message.startsWith(NO_GAIN));
+    Throwable cause = thrown;
+    for (int depth = 0; cause != null && depth < MAX_CAUSES; depth++) {
+      String message = cause instanceof OutOfMemoryError ? cause.getMessage() : null;
+      if (message != null && (message.startsWith(NO_SPACE) || message.startsWith(NO_GAIN))) {
+        return true;
+      }
+      cause = cause.getCause();
+    }
+    return false;
   }
 
   @Override

@@ -195,8 +195,8 @@ public final class SimCommand implements Callable<Integer> {
           goesOn =
               simulate(trial, firstSeed, study, program.mainClass(), i == ascending.size() - 1);
         }
-      } catch (OutOfMemoryError e) {
-        if (HeapWatch.isAboutHeap(e)) {
+      } catch (RuntimeException | Error e) {
+        if (HeapWatch.isCauseOf(e)) {
           heap.halt();
         }
         throw e;

@@ -37,7 +37,7 @@ class SimHeapTest {
               Shell.CLASS_PATH,
               Hungry.class.getName(),
               bytes);
-      assertThat(result.exitCode()).isOne();
+      assertThat(result.exitCode()).as(result.err()).isOne();
       assertThat(result.err()).contains("out of heap", "-J-Xmx");
     }
   }
