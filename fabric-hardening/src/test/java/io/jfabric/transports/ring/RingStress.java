@@ -3,6 +3,7 @@ package io.jfabric.transports.ring;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 
 import io.jfabric.hardening.Deaf;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.JCStressTest;
@@ -70,9 +71,10 @@ public final class RingStress {
   private static final class Ends extends Deaf {
     private static final int RING_BYTES = 256;
 
-    private final MemorySegment control =
-        MemorySegment.ofArray(new long[(int) Ring.CONTROL_BYTES / Long.BYTES]);
-    private final MemorySegment frames = MemorySegment.ofArray(new long[RING_BYTES / Long.BYTES]);
+    private final MemorySegment memory =
+        Arena.ofAuto().allocate(Ring.CONTROL_BYTES + RING_BYTES, Ring.LINE_BYTES);
+    private final MemorySegment control = memory.asSlice(0, Ring.CONTROL_BYTES);
+    private final MemorySegment frames = memory.asSlice(Ring.CONTROL_BYTES);
     private final RingWriter writer = new RingWriter(control, frames);
     private final RingReader reader = new RingReader(control, frames);
     private final StringBuilder seen = new StringBuilder("read");
