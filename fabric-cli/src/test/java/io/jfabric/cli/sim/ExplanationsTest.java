@@ -58,6 +58,44 @@ class ExplanationsTest {
   }
 
   @Test
+  void theCallsThatOpenAnEpochAreInTheTable() throws IOException {
+    JsonText figures =
+        figures(
+            """
+            Win win = new Win(MPI.newIntBuffer(1), 1, 1, MPI.INFO_NULL, world);
+            win.post(world.getGroup(), 0);
+            win.start(world.getGroup(), 0);
+            win.complete();
+            win.waitFor();
+            win.lockAll(0);
+            win.sync();
+            win.unlockAll();
+            win.free();
+            """);
+
+    assertThat(figures.with("MPI_Win_post", "Sample.java:9").number("calls")).isEqualTo(4);
+    assertThat(figures.with("MPI_Win_start", "Sample.java:10").number("calls")).isEqualTo(4);
+    assertThat(figures.with("MPI_Win_lock_all", "Sample.java:13").number("calls")).isEqualTo(4);
+    assertThat(figures.with("MPI_Win_sync", "Sample.java:14").number("calls")).isEqualTo(4);
+  }
+
+  @Test
+  void eachCallsChecksNameItsOwnLine() throws IOException {
+    String body =
+        """
+        world.iRecv(new int[1], 1, MPI.INT, 0, 1);
+        world.iRecv(new int[1], 1, MPI.INT, 0, 2);
+        world.dup();
+        MPI.Finalize();
+        """;
+
+    assertThat(fail(body, "-n", "1"))
+        .containsPattern("tag 1,.*Sample.java:8")
+        .containsPattern("tag 2,.*Sample.java:9")
+        .contains("Sample.java:10");
+  }
+
+  @Test
   void aSendThatWaitsForRoomKeepsItsOwnLine() throws IOException {
     String body =
         """

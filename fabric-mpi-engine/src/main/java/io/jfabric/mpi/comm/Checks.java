@@ -2,6 +2,7 @@ package io.jfabric.mpi.comm;
 
 import io.jfabric.mpi.data.Element;
 import io.jfabric.mpi.data.TypeMap;
+import io.jfabric.mpi.engine.CallStack;
 import io.jfabric.mpi.engine.Engine;
 import io.jfabric.mpi.engine.Transfer;
 import java.util.Collections;
@@ -71,7 +72,7 @@ public final class Checks {
       transfer.namePrimitive(own);
       return;
     }
-    Throwable stack = new Throwable();
+    Throwable stack = CallStack.current();
     transfer.checkPrimitive(
         sent -> {
           if (sent != Element.BYTE && sent != own && transfer.matchedBytes() > 0) {
@@ -92,7 +93,7 @@ public final class Checks {
   }
 
   public void opened(Object thing, Object description) {
-    open.put(thing, new Opened(description, new Throwable()));
+    open.put(thing, new Opened(description, CallStack.current()));
   }
 
   public void closed(Object thing) {
@@ -116,7 +117,7 @@ public final class Checks {
   }
 
   public void sending(RequestState request, BufferWatch watch) {
-    sends.put(request, new Sending(watch, new Throwable()));
+    sends.put(request, new Sending(watch, CallStack.current()));
   }
 
   /** Stops watching a request's send buffer, which must be unchanged if this is its completion. */

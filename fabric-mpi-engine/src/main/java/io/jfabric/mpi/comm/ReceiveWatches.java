@@ -3,6 +3,7 @@ package io.jfabric.mpi.comm;
 import io.jfabric.mpi.data.Payload;
 import io.jfabric.mpi.data.TypeMap;
 import io.jfabric.mpi.data.View;
+import io.jfabric.mpi.engine.CallStack;
 import io.jfabric.mpi.engine.Engine;
 import io.jfabric.mpi.engine.Label;
 import io.jfabric.mpi.engine.Task;
@@ -36,7 +37,7 @@ public final class ReceiveWatches {
     final View view;
     final int count;
     final TypeMap type;
-    final Throwable stack = new Throwable();
+    final Throwable stack = CallStack.current();
 
     /** Null while the fabric may still write to the buffer. */
     @Nullable BufferWatch contents;

@@ -47,7 +47,15 @@ public class RequestState {
   }
 
   public final void track(Label label) {
-    scope().owner.opened(this, "a request of " + label + " that was never completed");
+    scope().owner.opened(this, new Unfinished(label));
+  }
+
+  /** Put into words only if it is left over. */
+  private record Unfinished(Label label) {
+    @Override
+    public String toString() {
+      return "a request of " + label + " that was never completed";
+    }
   }
 
   final void activate(@Nullable Task started) {

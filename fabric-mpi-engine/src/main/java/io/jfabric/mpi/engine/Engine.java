@@ -185,6 +185,9 @@ public final class Engine {
     if (profiler != null) {
       profiler.enter(call, bytes);
     }
+    if (beforeReturn != null) {
+      CallStack.reset(true);
+    }
   }
 
   public void exit() {
@@ -192,6 +195,7 @@ public final class Engine {
       profiler.exit();
     }
     if (beforeReturn != null) {
+      CallStack.reset(false);
       beforeReturn.run();
     }
   }

@@ -121,14 +121,19 @@ public final class Epochs {
   }
 
   public void start(@Nullable RankMap group, int assertion) {
-    checkAssertion(assertion);
-    require(posts == null && !isPassive(), "start must follow the end of the last access epoch");
-    Map<Integer, Transfer> expected = new LinkedHashMap<>();
-    for (int target : Groups.ranksIn(group, communicator.channel.local(), window)) {
-      expected.put(target, notice("MPI_Win_start", Transfer.Mode.RECEIVE, target, POSTED_TAG));
+    window.engine.enter("MPI_Win_start", 0);
+    try {
+      checkAssertion(assertion);
+      require(posts == null && !isPassive(), "start must follow the end of the last access epoch");
+      Map<Integer, Transfer> expected = new LinkedHashMap<>();
+      for (int target : Groups.ranksIn(group, communicator.channel.local(), window)) {
+        expected.put(target, notice("MPI_Win_start", Transfer.Mode.RECEIVE, target, POSTED_TAG));
+      }
+      posts = expected;
+      fenced = false;
+    } finally {
+      window.engine.exit();
     }
-    posts = expected;
-    fenced = false;
   }
 
   public void complete() {
@@ -150,18 +155,23 @@ public final class Epochs {
   }
 
   public void post(@Nullable RankMap group, int assertion) {
-    checkAssertion(assertion);
-    require(exposure == null, "post must follow the waitFor that ends the last one");
-    List<Transfer> notices = new ArrayList<>();
-    VarHandle.fullFence();
-    for (int origin : Groups.ranksIn(group, communicator.channel.local(), window)) {
-      notices.add(notice("MPI_Win_post", Transfer.Mode.SEND, origin, POSTED_TAG));
-      notices.add(notice("MPI_Win_wait", Transfer.Mode.RECEIVE, origin, COMPLETED_TAG));
-    }
-    exposure = notices;
-    Chooser chooser = window.engine.chooser();
-    if (chooser != null) {
-      exposureTicket = chooser.started(() -> allDone(notices));
+    window.engine.enter("MPI_Win_post", 0);
+    try {
+      checkAssertion(assertion);
+      require(exposure == null, "post must follow the waitFor that ends the last one");
+      List<Transfer> notices = new ArrayList<>();
+      VarHandle.fullFence();
+      for (int origin : Groups.ranksIn(group, communicator.channel.local(), window)) {
+        notices.add(notice("MPI_Win_post", Transfer.Mode.SEND, origin, POSTED_TAG));
+        notices.add(notice("MPI_Win_wait", Transfer.Mode.RECEIVE, origin, COMPLETED_TAG));
+      }
+      exposure = notices;
+      Chooser chooser = window.engine.chooser();
+      if (chooser != null) {
+        exposureTicket = chooser.started(() -> allDone(notices));
+      }
+    } finally {
+      window.engine.exit();
     }
   }
 
@@ -247,15 +257,21 @@ public final class Epochs {
   }
 
   public void lockAll(int assertion) {
-    String call = "MPI_Win_lock_all";
-    checkAssertion(assertion);
-    checkLocksAllowed();
-    require(!isPassive() && posts == null, "lockAll must follow the end of the last access epoch");
-    lockedAll = true;
-    allUnchecked = (assertion & Constants.MODE_NOCHECK) != 0;
-    // Loads and stores reach this rank's own memory unannounced, so its lock cannot be put off.
-    admit(call, communicator.rank());
-    settle(call);
+    window.engine.enter("MPI_Win_lock_all", 0);
+    try {
+      String call = "MPI_Win_lock_all";
+      checkAssertion(assertion);
+      checkLocksAllowed();
+      require(
+          !isPassive() && posts == null, "lockAll must follow the end of the last access epoch");
+      lockedAll = true;
+      allUnchecked = (assertion & Constants.MODE_NOCHECK) != 0;
+      // Loads and stores reach this rank's own memory unannounced, so its lock cannot be put off.
+      admit(call, communicator.rank());
+      settle(call);
+    } finally {
+      window.engine.exit();
+    }
   }
 
   public void unlockAll() {
@@ -306,8 +322,13 @@ public final class Epochs {
    * Applies the accesses that have reached this rank, for a program that watches its own memory.
    */
   public void sync() {
-    window.engine.progress().poll("MPI_Win_sync");
-    VarHandle.fullFence();
+    window.engine.enter("MPI_Win_sync", 0);
+    try {
+      window.engine.progress().poll("MPI_Win_sync");
+      VarHandle.fullFence();
+    } finally {
+      window.engine.exit();
+    }
   }
 
   private void lockShared(String call, int target) {
