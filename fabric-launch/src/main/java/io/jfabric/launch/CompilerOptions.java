@@ -9,15 +9,19 @@ import java.util.List;
  */
 public final class CompilerOptions {
   /**
-   * The ways into the library. The optimising compiler would else build the whole of it into each
-   * of a program's methods that calls it, at up to half a second each.
+   * The ways into the library and into its layers. The optimising compiler would else build the
+   * whole of it into each method that calls it, at up to half a second each. A small method of the
+   * library's own can come to that compiler at any time, if training has only seen it inlined.
    */
   private static final List<String> NOT_INLINED =
       List.of(
           "mpi/call/*.*",
           "mpi/comm/Collective.run",
           "mpi/comm/RequestState.wait*",
+          "mpi/collective/Schedule.run",
+          "mpi/collective/Schedule.advance",
           "core/CoreEndpoint.try*",
+          "core/CoreQueueingEndpoint.*",
           "core/progress/CoreProgressSet.run");
 
   /** What a message passes through. */
