@@ -95,7 +95,7 @@ final class FrameDispatcher implements LinkHandler {
               payload,
               offset,
               bytes);
-      case REQUEST_TO_SEND -> messages.onRequestToSend(header, words, payload, offset, bytes);
+      case REQUEST_TO_SEND -> messages.onRequestToSend(header, words);
       case CLEAR_TO_SEND ->
           parts.sender.onClearToSend(
               channel, header[1], header[2], header[3], words > 4 ? header[4] : 0);

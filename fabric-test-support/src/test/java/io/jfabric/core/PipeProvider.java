@@ -20,6 +20,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /** The least that a provider can be: queues within one thread, on a clock that only sleep moves. */
@@ -28,6 +29,10 @@ final class PipeProvider extends TransportProvider {
   Observer observer;
   Policy policy;
   long nowNanos = 1;
+  int speculativeBytes;
+
+  /** Asked for each frame. */
+  BooleanSupplier hasRoom = () -> true;
 
   PipeProvider() {
     super("pipe", "queues within one thread");
@@ -167,7 +172,7 @@ final class PipeProvider extends TransportProvider {
     public void close() {}
   }
 
-  static final class PipeLink implements Link {
+  final class PipeLink implements Link {
     private final PipeNic nic;
     private final Address peer;
     private PipeLink other;
@@ -196,6 +201,11 @@ final class PipeProvider extends TransportProvider {
     }
 
     @Override
+    public int speculativeBytes() {
+      return speculativeBytes;
+    }
+
+    @Override
     public Outcome send(
         long[] header,
         int headerWords,
@@ -203,6 +213,9 @@ final class PipeProvider extends TransportProvider {
         long offset,
         int bytes,
         boolean urgent) {
+      if (!hasRoom.getAsBoolean()) {
+        return Outcome.REFUSED;
+      }
       long[] words = Arrays.copyOf(header, headerWords);
       MemorySegment copy = MemorySegment.ofArray(payload.asSlice(offset, bytes).toArray(JAVA_BYTE));
       tellOther(handler -> handler.onFrame(words, headerWords, copy, 0, bytes));

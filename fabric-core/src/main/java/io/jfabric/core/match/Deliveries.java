@@ -60,9 +60,9 @@ final class Deliveries {
       Receive receive, Envelope message, MemorySegment payload, long offset) {
     long position = receive.usedBytes;
     long keptBytes = Math.min(message.lengthBytes, receive.freeBytes());
-    long presentBytes = message.rendezvous ? Math.min(message.earlyBytes, keptBytes) : keptBytes;
-    if (!copy(payload, offset, receive, presentBytes)
-        || (message.rendezvous && !receive.payload().isAlive())) {
+    if (message.rendezvous
+        ? !receive.payload().isAlive()
+        : !copy(payload, offset, receive, keptBytes)) {
       receives.fail(receive, Failure.BUFFER_CLOSED);
       return false;
     }
@@ -72,7 +72,7 @@ final class Deliveries {
       receives.unpost(receive);
     }
     if (message.rendezvous) {
-      message.source.rendezvous().start(this, receive, message, position, keptBytes, presentBytes);
+      message.source.rendezvous().start(this, receive, message, position, keptBytes);
     } else {
       message.source.reports().received(receive, message, position, keptBytes);
       receives.releaseIfSpent(receive);

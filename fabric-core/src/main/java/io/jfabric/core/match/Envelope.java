@@ -32,8 +32,8 @@ class Envelope implements MessageView {
   /** Where the message lies in the sender's region, if the key is that of one; else negative. */
   long regionOffset;
 
-  /** How many of its first bytes came with a rendezvous request. They are never stored. */
-  int earlyBytes;
+  /** How many of its first bytes follow a rendezvous request unasked. They are never stored. */
+  long earlyBytes;
 
   Envelope(MessageSource source) {
     this.source = source;

@@ -91,22 +91,26 @@ public final class MessageSource {
     }
   }
 
-  public void onRequestToSend(
-      long[] header, int headerWords, MemorySegment payload, long offset, int bytes) {
+  public void onRequestToSend(long[] header, int headerWords) {
     long lengthBytes = Header.bounded(header[4], Long.MAX_VALUE, "a message's length");
-    Envelope message = open(Header.flagsOf(header[0]), header[1], header[2], lengthBytes);
+    int flags = Header.flagsOf(header[0]);
+    Envelope message = open(flags & ~Header.EARLY, header[1], header[2], lengthBytes);
     message.rendezvous = true;
     message.sendId = header[3];
     message.pullKey = header[5];
-    message.regionOffset =
-        headerWords > 6 ? Header.bounded(header[6], Long.MAX_VALUE, "a message's offset") : -1;
-    message.earlyBytes =
-        (int) Header.bounded(bytes, lengthBytes, "the bytes with a rendezvous request");
+    message.regionOffset = -1;
+    message.earlyBytes = 0;
+    if (headerWords > 6 && (flags & Header.EARLY) != 0) {
+      message.earlyBytes = Header.bounded(header[6], lengthBytes, "a message's early bytes");
+      channel.setArrivingEarlyId(0);
+    } else if (headerWords > 6) {
+      message.regionOffset = Header.bounded(header[6], Long.MAX_VALUE, "a message's offset");
+    }
     rendezvousCredit.spent();
     if (owner.isClosed()) {
       message.decline(Status.ENDPOINT_CLOSED);
     } else {
-      queue.onMessage(message, payload, offset);
+      queue.onMessage(message, MemorySegment.NULL, 0);
     }
     if (rendezvousCredit.isLow()) {
       context.rendezvousCredit.topUp(rendezvousCredit);

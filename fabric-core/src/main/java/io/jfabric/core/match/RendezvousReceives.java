@@ -31,18 +31,13 @@ public final class RendezvousReceives {
     free = streams.newFreeList();
   }
 
-  /** Fetches as much of a matched message as its receive keeps and does not hold yet. */
+  /** Fetches as much of a matched message as its receive keeps. */
   void start(
-      Deliveries deliveries,
-      Receive receive,
-      Envelope request,
-      long position,
-      long keptBytes,
-      long heldBytes) {
+      Deliveries deliveries, Receive receive, Envelope request, long position, long keptBytes) {
     if (free.isEmpty()) {
       free.add(new Transfer(request.source));
     }
-    free.acquire().start(deliveries, receive, request, position, keptBytes, heldBytes);
+    free.acquire().start(deliveries, receive, request, position, keptBytes);
   }
 
   private final class Transfer extends InboundStream implements Offload.Client {
@@ -62,12 +57,7 @@ public final class RendezvousReceives {
     }
 
     void start(
-        Deliveries deliveries,
-        Receive receive,
-        Envelope request,
-        long position,
-        long keptBytes,
-        long heldBytes) {
+        Deliveries deliveries, Receive receive, Envelope request, long position, long keptBytes) {
       this.deliveries = deliveries;
       this.receive = receive;
       this.keptBytes = keptBytes;
@@ -79,14 +69,21 @@ public final class RendezvousReceives {
       buffers.addAll(receive.payload());
       open(channel, position, position + keptBytes);
       Failure over = channel.failure() != null ? channel.failure() : channel.refusal();
-      if (heldBytes == keptBytes && (over == null || heldBytes > 0)) {
+      if (keptBytes == 0 && over == null) {
         end(null, Status.OK);
       } else if (over != null) {
         end(over, Status.GIVEN_UP);
+      } else if (request.earlyBytes > 0 && request.earlyBytes <= keptBytes) {
+        channel.setArrivingEarlyId(id());
+        if (request.earlyBytes < keptBytes) {
+          clearToSend(request.earlyBytes); // It crosses the early bytes, so the link never idles.
+        }
       } else if (message.regionOffset >= 0) {
-        clearToSend(Math.max(heldBytes, copyFromRegion()));
+        long copiedBytes = copyFromRegion();
+        advance(copiedBytes);
+        clearToSend(copiedBytes);
       } else if (message.pullKey == 0 || !tryPull()) {
-        clearToSend(heldBytes);
+        clearToSend(0);
       }
     }
 
@@ -98,7 +95,6 @@ public final class RendezvousReceives {
               .word(message.sendId)
               .word(id())
               .word(keptBytes);
-      advance(heldBytes);
       channel.sendControl(heldBytes == 0 ? frame : frame.word(heldBytes));
     }
 

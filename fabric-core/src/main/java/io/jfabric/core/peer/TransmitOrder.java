@@ -3,6 +3,7 @@ package io.jfabric.core.peer;
 import io.jfabric.Ordering;
 import io.jfabric.core.config.Config;
 import io.jfabric.core.memory.Rights;
+import io.jfabric.core.spi.Link;
 import io.jfabric.internal.OperationDescriptor;
 
 /**
@@ -27,7 +28,7 @@ public final class TransmitOrder {
   /** Rendezvous sends that are not known to be unexpected, so that their bytes may yet land. */
   private int landingSends;
 
-  private boolean speculating;
+  private long speculatedBytes;
 
   TransmitOrder(Config config) {
     this.config = config;
@@ -82,13 +83,13 @@ public final class TransmitOrder {
     return config.orders(Ordering.READ_AFTER_SEND) || config.orders(Ordering.WRITE_AFTER_SEND);
   }
 
-  /** One rendezvous request at a time carries bytes, which the receiver may have to drop. */
-  public boolean allowsSpeculation() {
-    return !speculating;
+  /** What unfinished sends have used of {@link Link#speculativeBytes}. */
+  public long speculatedBytes() {
+    return speculatedBytes;
   }
 
-  public void setSpeculating(boolean speculating) {
-    this.speculating = speculating;
+  public void countSpeculated(long changeBytes) {
+    speculatedBytes += changeBytes;
   }
 
   public void setLanding(Transmit send, boolean landing) {

@@ -57,6 +57,7 @@ public final class VirtualChannel {
   private long messagesSent;
   private long traffic;
   private long arrivingWriteId;
+  private long arrivingEarlyId;
 
   /** The parts above a channel, which hold operations and messages of its peer. */
   public interface Listener {
@@ -154,6 +155,15 @@ public final class VirtualChannel {
     arrivingWriteId = streamId;
   }
 
+  /** The id of the stream that takes {@link Header#EARLY_STREAM}, or 0 if that is dropped. */
+  public long arrivingEarlyId() {
+    return arrivingEarlyId;
+  }
+
+  public void setArrivingEarlyId(long streamId) {
+    arrivingEarlyId = streamId;
+  }
+
   // Frames
 
   /** Whether a new message of this length may go eagerly, and would overtake nothing. */
@@ -201,9 +211,8 @@ public final class VirtualChannel {
   }
 
   /** Offers the link a rendezvous request, and returns whether it was taken. */
-  public boolean sendRendezvous(
-      Header request, MemorySegment payload, long offset, int bytes, boolean urgent) {
-    if (send(request, payload, offset, bytes, urgent) == Link.Outcome.REFUSED) {
+  public boolean sendRendezvous(Header request, boolean urgent) {
+    if (send(request, MemorySegment.NULL, 0, 0, urgent) == Link.Outcome.REFUSED) {
       return false;
     }
     credits.payRendezvous();

@@ -35,8 +35,8 @@ final class Send extends Transmit {
   /** The key that a rendezvous message is exposed under, or 0. */
   private long pullKey;
 
-  /** Whether its rendezvous request carried its first bytes. */
-  private boolean speculative;
+  /** What it has used of {@link Link#speculativeBytes}. */
+  private long speculatedBytes;
 
   private @Nullable TransmitStream stream;
 
@@ -138,21 +138,24 @@ final class Send extends Transmit {
     if (!channel.credits().hasRendezvous()) {
       return false;
     }
+    TransmitOrder order = channel.order();
+    long spareBytes = channel.link().speculativeBytes() - order.speculatedBytes();
+    long earlyBytes = Math.clamp(spareBytes, 0, lengthBytes());
     MemorySegment segment = buffers.segment(0);
-    boolean contiguous = buffers.parts() == 1 && lengthBytes() > 0;
-    CoreRegion region = contiguous ? regions.readableAround(segment) : null;
+    boolean pullable = earlyBytes == 0 && buffers.parts() == 1 && lengthBytes() > 0;
+    CoreRegion region = pullable ? regions.readableAround(segment) : null;
     long key =
-        region == null && contiguous
+        region == null && pullable
             ? regions.exposeMessage(segment, buffers.offset(0), lengthBytes())
             : 0;
-    TransmitOrder order = channel.order();
     boolean ordered = order.ordersAccessesAfterSends();
-    int earlyBytes = key == 0 && order.allowsSpeculation() ? speculativeBytes(channel) : 0;
     Header request =
         channel
             .startHeader(
                 FrameKind.REQUEST_TO_SEND,
-                sender.frameFlagsOf(flags()) | (ordered ? Header.WANTS_DONE : 0))
+                sender.frameFlagsOf(flags())
+                    | (ordered ? Header.WANTS_DONE : 0)
+                    | (earlyBytes > 0 ? Header.EARLY : 0))
             .word(tag())
             .word(data())
             .word(id())
@@ -160,9 +163,11 @@ final class Send extends Transmit {
             .word(region == null ? key : region.key());
     if (region != null) {
       request.word(region.offsetOf(segment) + buffers.offset(0));
+    } else if (earlyBytes > 0) {
+      request.word(earlyBytes);
     }
-    if (!channel.sendRendezvous(
-        request, segment, buffers.offset(0), earlyBytes, !has(OperationDescriptor.MORE))) {
+    // The first of the early bytes take the request with them.
+    if (!channel.sendRendezvous(request, earlyBytes == 0 && !has(OperationDescriptor.MORE))) {
       if (key != 0) {
         regions.withdrawMessage(key);
       }
@@ -173,30 +178,41 @@ final class Send extends Transmit {
       steering.bypassed(Steering.Bypass.RENDEZVOUS);
     }
     pullKey = key;
-    speculative = earlyBytes > 0;
-    if (speculative) {
-      order.setSpeculating(true);
-    }
     order.setLanding(this, ordered);
     startedAs(Stage.UNMATCHED);
+    if (earlyBytes > 0) {
+      sendEarly(earlyBytes);
+    }
     return true;
   }
 
-  private int speculativeBytes(VirtualChannel channel) {
-    Link link = channel.link();
-    int bytes = (int) Math.min(buffers.length(0), link.speculativeBytes());
-    return bytes == 0 ? 0 : Math.min(bytes, link.maxPayloadBytes());
+  private void sendEarly(long earlyBytes) {
+    // Early streams share one id, so one that the link leaves unfinished must keep the next back.
+    speculate(Integer.MAX_VALUE);
+    if (stream().startEarly(earlyBytes) && isInFlight()) {
+      speculate(earlyBytes);
+    }
   }
 
-  /** The receiver has matched the message, and holds so much of it already. */
+  private void speculate(long bytes) {
+    channel().order().countSpeculated(bytes - speculatedBytes);
+    speculatedBytes = bytes;
+  }
+
+  /** The receiver has matched the message, and holds or expects so much of it already. */
   void onClearToSend(long streamId, long wantedBytes, long heldBytes) {
     Header.bounded(wantedBytes - 1, lengthBytes() - 1, "the last byte wanted of a message");
     Header.bounded(heldBytes, wantedBytes - 1, "the bytes already held of a message");
     setStage(Stage.STREAMING);
+    long unsentBytes = stream().endEarly();
+    stream().start(streamId, Math.max(0, heldBytes - unsentBytes), wantedBytes);
+  }
+
+  private TransmitStream stream() {
     if (stream == null) {
       stream = new TransmitStream(this);
     }
-    stream.start(streamId, heldBytes, wantedBytes);
+    return stream;
   }
 
   boolean awaitsMatch() {
@@ -237,10 +253,7 @@ final class Send extends Transmit {
       regions.withdrawMessage(pullKey);
       pullKey = 0;
     }
-    if (speculative) {
-      speculative = false;
-      channel().order().setSpeculating(false);
-    }
+    speculate(0);
   }
 
   @Override

@@ -73,8 +73,13 @@ public final class InboundStreams {
   }
 
   private @Nullable InboundStream find(VirtualChannel channel, long streamId) {
-    InboundStream stream =
-        streams.find(streamId == Header.WRITE_STREAM ? channel.arrivingWriteId() : streamId);
+    long id = streamId;
+    if (streamId == Header.WRITE_STREAM) {
+      id = channel.arrivingWriteId();
+    } else if (streamId == Header.EARLY_STREAM) {
+      id = channel.arrivingEarlyId();
+    }
+    InboundStream stream = streams.find(id);
     return stream != null && stream.channel() == channel && stream.takesPieces() ? stream : null;
   }
 }

@@ -3,6 +3,7 @@ package io.jfabric.core.stream;
 import io.jfabric.core.collect.Chain;
 import io.jfabric.core.peer.VirtualChannel;
 import io.jfabric.core.wire.FrameKind;
+import io.jfabric.core.wire.Header;
 import io.jfabric.core.wire.Status;
 
 /** Bytes on their way out: a matched message, an emulated write, or the answer to a read. */
@@ -62,7 +63,11 @@ public abstract class OutboundStream extends PayloadStream implements VirtualCha
     close();
   }
 
-  private void close() {
+  final boolean isEarly() {
+    return streamId == Header.EARLY_STREAM;
+  }
+
+  final void close() {
     node.unlink();
     clear();
     onClosed();

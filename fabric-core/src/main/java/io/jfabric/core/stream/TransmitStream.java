@@ -2,6 +2,7 @@ package io.jfabric.core.stream;
 
 import io.jfabric.core.peer.Transmit;
 import io.jfabric.core.wire.Failure;
+import io.jfabric.core.wire.Header;
 import io.jfabric.core.wire.Status;
 
 /** The payload of a send or a write, as a stream. Its transmit reuses it. */
@@ -18,6 +19,25 @@ public final class TransmitStream extends OutboundStream {
     open(transmit.channel(), streamId, from, to);
   }
 
+  /** Streams the first bytes of a rendezvous, and returns whether the link took all at once. */
+  public boolean startEarly(long bytes) {
+    start(Header.EARLY_STREAM, 0, bytes);
+    while (isOpen() && push() > 0) {
+      // The channel's pump sends the rest.
+    }
+    return !isOpen();
+  }
+
+  /** Ends the early stream without telling the peer, and returns the bytes that it had left. */
+  public long endEarly() {
+    if (!isOpen()) {
+      return 0;
+    }
+    long unsentBytes = remainingBytes();
+    close();
+    return unsentBytes;
+  }
+
   /** Breaks the stream off, if it is under way. */
   public void stop() {
     if (isOpen()) {
@@ -27,8 +47,10 @@ public final class TransmitStream extends OutboundStream {
 
   @Override
   protected void onSent() {
-    transmit.setStage(Transmit.Stage.SENT);
-    channel().letPass(transmit);
+    if (!isEarly()) {
+      transmit.setStage(Transmit.Stage.SENT);
+      channel().letPass(transmit);
+    }
   }
 
   @Override

@@ -6,13 +6,13 @@ public enum FrameKind {
   EAGER(2),
   /**
    * A message that stays with its sender until matched: tag, data, send's id, length, key to pull
-   * it by or 0; then its offset, if that is the key of a region which can be mapped. Its first
-   * bytes may follow.
+   * it by or 0; then its offset, if that is the key of a region which can be mapped, or with {@link
+   * Header#EARLY} how many of its bytes follow.
    */
   REQUEST_TO_SEND(6),
   /**
    * A rendezvous request is matched: send's id, stream's id, bytes wanted; then how many of them
-   * are held already, if any.
+   * are held already or taken from the early stream, if any.
    */
   CLEAR_TO_SEND(4),
   /** The next bytes of a stream: stream's id. */

@@ -29,6 +29,9 @@ public final class Header {
   /** On a credit: once it is spent, use rendezvous rather than ask again. */
   public static final int EXHAUSTED = 1 << 4;
 
+  /** On a rendezvous request: its first bytes follow unasked, as {@link #EARLY_STREAM}. */
+  public static final int EARLY = 1 << 4;
+
   /** On a notice: the access fetched, or changed, memory. */
   public static final int FETCHED = 1 << 5;
 
@@ -39,6 +42,9 @@ public final class Header {
 
   /** The id of the stream which follows a {@link FrameKind#WRITE}. */
   public static final long WRITE_STREAM = -1;
+
+  /** The id of the stream which follows the latest rendezvous request that is {@link #EARLY}. */
+  public static final long EARLY_STREAM = -2;
 
   public static final int VERSION = 2;
   private static final int KIND_SHIFT = 8;

@@ -10,8 +10,11 @@ import java.util.ArrayDeque;
  * while it has such bytes, so an idle peer costs none.
  */
 final class BufferPool {
-  /** Holds any frame. */
-  static final int SMALL_BYTES = 128 << 10;
+  /** The longest bulk piece that is copied. */
+  static final int COPIED_PIECE_BYTES = 128 << 10;
+
+  /** Holds any frame, or such a piece behind the headers that lead to it. */
+  static final int SMALL_BYTES = COPIED_PIECE_BYTES + 256;
 
   /** Holds any bulk piece, behind a small buffer's content. */
   static final int LARGE_BYTES = SMALL_BYTES + Records.MAX_PIECE_BYTES;

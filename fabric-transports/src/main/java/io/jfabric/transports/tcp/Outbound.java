@@ -76,7 +76,7 @@ final class Outbound {
       return pushDirectly(
           transferId, source, offset, (int) Math.min(bytes, Records.MAX_PIECE_BYTES));
     }
-    int pieceBytes = (int) Math.min(bytes, BufferPool.SMALL_BYTES - Records.PIECE_HEADER_BYTES);
+    int pieceBytes = (int) Math.min(bytes, BufferPool.COPIED_PIECE_BYTES);
     if (!makeRoom(Records.PIECE_HEADER_BYTES + pieceBytes)) {
       return 0;
     }

@@ -78,6 +78,9 @@ final class RecordStream {
     int taken = outbound.push(transferId, source, offset, bytes);
     if (taken > 0) {
       promiseReport();
+      if (poller.flushesAtOnce(this, true)) {
+        write();
+      }
     }
     return taken;
   }

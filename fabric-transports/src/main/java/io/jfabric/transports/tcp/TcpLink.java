@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The core's handle on one peer. It takes nothing until its {@link RecordStream} is there. */
 final class TcpLink implements Link, BulkLane {
+  /** What 10 Gbit/s carries in a round trip of 100 µs. A new socket's buffers take as much. */
+  private static final int SPECULATIVE_BYTES = 128 << 10;
+
   private final TcpNic nic;
   private final Address peer;
   private final long[] shortHeader = new long[2];
@@ -103,7 +106,7 @@ final class TcpLink implements Link, BulkLane {
 
   @Override
   public int speculativeBytes() {
-    return Records.MAX_PAYLOAD_BYTES;
+    return SPECULATIVE_BYTES;
   }
 
   @Override
