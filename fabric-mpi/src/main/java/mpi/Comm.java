@@ -25,7 +25,6 @@ import io.jfabric.mpi.comm.Spacing;
 import io.jfabric.mpi.comm.Topology;
 import io.jfabric.mpi.object.ObjectItems;
 import io.jfabric.mpi.object.ObjectMessages;
-import java.lang.reflect.Array;
 import java.nio.Buffer;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -714,9 +713,7 @@ public class Comm implements Freeable, Cloneable {
    * @return the copy; null if that was sent, or from {@link MPI#PROC_NULL}
    */
   public final <T> @Nullable T recvObject(Class<T> type, int source, int tag) throws MPIException {
-    @Nullable Object[] place = (Object[]) Array.newInstance(type, 1);
-    ObjectMessages.receive(state(), "recvObject", ObjectItems.of(place), source, tag).waitFor();
-    return type.cast(place[0]);
+    return ObjectMessages.receiveOne(state(), "recvObject", type, source, tag);
   }
 
   /**

@@ -174,7 +174,7 @@ public final class File {
 
   /**
    * Returns this rank's view, with the very datatypes that {@link #setView} was given ({@code
-   * MPI_File_get_view}).
+   * MPI_File_get_view}). As in the bindings it cannot fail, and gives a closed file's last view.
    */
   public FileView getView() {
     return view;

@@ -14,7 +14,6 @@ import io.jfabric.mpi.topology.CartesianTopology;
 import io.jfabric.mpi.topology.DistributedTopology;
 import io.jfabric.mpi.topology.GraphTopology;
 import io.jfabric.spawn.Command;
-import java.lang.reflect.Array;
 import java.nio.Buffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -450,10 +449,10 @@ public class Intracomm extends Comm {
    */
   public final <T> @Nullable T bcastObject(@Nullable T object, Class<T> type, int root)
       throws MPIException {
-    @Nullable Object[] place = (Object[]) Array.newInstance(type, 1);
+    @Nullable T[] place = ObjectItems.placeFor(type);
     place[0] = object;
     ObjectCollectives.broadcast(state(), "bcastObject", () -> ObjectItems.of(place), root);
-    return type.cast(place[0]);
+    return place[0];
   }
 
   /**

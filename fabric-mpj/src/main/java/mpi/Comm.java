@@ -43,14 +43,13 @@ public class Comm implements Cloneable {
   }
 
   static Supplier<Communicator> holding(Communicator made) {
-    return () -> {
-      made.owner.checkRunning();
-      return made;
-    };
+    return () -> made;
   }
 
   final Communicator state() {
-    return state.get();
+    Communicator c = state.get();
+    c.owner.checkRunning();
+    return c;
   }
 
   final Supplier<Communicator> duplicate() {
@@ -68,18 +67,18 @@ public class Comm implements Cloneable {
 
   /**
    * Returns the number of ranks ({@code MPI_Comm_size}). On an intercommunicator it counts the
-   * local group.
+   * local group. It answers after {@link MPI#Finalize} too.
    */
   public int Size() {
-    return state().size();
+    return state.get().size();
   }
 
   /**
    * Returns the caller's rank, from 0 ({@code MPI_Comm_rank}). On an intercommunicator it is the
-   * rank in the local group.
+   * rank in the local group. It answers after {@link MPI#Finalize} too.
    */
   public int Rank() {
-    return state().rank();
+    return state.get().rank();
   }
 
   /**
@@ -102,11 +101,11 @@ public class Comm implements Cloneable {
   }
 
   /**
-   * Frees this communicator, unless it is predefined ({@code MPI_Comm_free}). Pending operations
-   * complete as usual.
+   * Frees this communicator, unless it is predefined or freed already ({@code MPI_Comm_free}).
+   * Pending operations complete as usual.
    */
   public void Free() {
-    if (this != MPI.COMM_WORLD && this != MPI.COMM_SELF) {
+    if (this != MPI.COMM_WORLD && this != MPI.COMM_SELF && state != FREED) {
       state().free();
       state = FREED;
     }
@@ -441,9 +440,13 @@ public class Comm implements Cloneable {
       RequestState send =
           startSend(
               call, SendMode.STANDARD, sendbuf, sendoffset, sendcount, sendtype, dest, sendtag);
-      Status status = Recv(recvbuf, recvoffset, recvcount, recvtype, source, recvtag);
-      send.waitFor();
-      return status;
+      try {
+        Status status = Recv(recvbuf, recvoffset, recvcount, recvtype, source, recvtag);
+        send.waitFor();
+        return status;
+      } finally {
+        send.free(); // It goes on alone if the receive has failed.
+      }
     }
     return new Status(
         PointToPoint.sendReceive(
@@ -555,17 +558,12 @@ public class Comm implements Cloneable {
   /**
    * Returns the bytes that {@link #Pack} takes for a number of items ({@code MPI_Pack_size}).
    *
-   * @return the bytes, or {@link MPI#UNDEFINED} if they exceed an {@code int}
-   * @throws MPIException with {@code ERR_TYPE} for objects, whose size depends on their values
+   * @return the bytes, or {@link MPI#UNDEFINED} if they exceed an {@code int}; 0 for objects, which
+   *     take no room in an attached buffer, and whose packed size depends on their values
    */
   public int Pack_size(int incount, Datatype datatype) {
-    if (areObjects(datatype)) {
-      throw state()
-          .fail(
-              ErrorClass.ERR_TYPE,
-              "the packed size of objects depends on the objects; choose a size that is large enough");
-    }
-    return Codes.programRank(Packing.size(state(), incount, typeOf(datatype)));
+    int bytes = Packing.size(state(), incount, typeOf(datatype));
+    return areObjects(datatype) ? 0 : Codes.programRank(bytes);
   }
 
   private void send(

@@ -9,6 +9,7 @@ import io.jfabric.mpi.data.TypeMap;
 import io.jfabric.mpi.object.ObjectItems;
 import java.lang.reflect.Array;
 import java.util.Arrays;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -142,32 +143,35 @@ public abstract class Datatype {
    */
   public static Datatype Struct(
       int[] array_of_blocklengths, int[] array_of_displacements, Datatype[] array_of_types) {
-    Datatype base = commonBase(array_of_types);
+    // Entries beyond the block lengths belong to no block.
+    Datatype[] types =
+        Arrays.stream(array_of_types).limit(array_of_blocklengths.length).toArray(Datatype[]::new);
+    Datatype base = commonBase(types);
     DatatypeState blocks =
         DatatypeState.createStruct(
             array_of_blocklengths,
             bytes(array_of_displacements, base.unit),
-            Arrays.stream(array_of_types).map(type -> type.state).toArray(DatatypeState[]::new));
+            Arrays.stream(types).map(type -> type.state).toArray(DatatypeState[]::new));
     int[] used =
         IntStream.range(0, array_of_blocklengths.length)
-            .filter(i -> array_of_blocklengths[i] > 0)
+            .filter(i -> array_of_blocklengths[i] > 0 && types[i].hasBounds())
             .toArray();
-    boolean marksLb = Arrays.stream(used).anyMatch(i -> array_of_types[i].marksLb);
-    boolean marksUb = Arrays.stream(used).anyMatch(i -> array_of_types[i].marksUb);
+    boolean marksLb = Arrays.stream(used).anyMatch(i -> types[i].marksLb);
+    boolean marksUb = Arrays.stream(used).anyMatch(i -> types[i].marksUb);
     int lb =
         Arrays.stream(used)
-            .filter(i -> !marksLb || array_of_types[i].marksLb)
-            .map(i -> array_of_displacements[i] + array_of_types[i].Lb())
+            .filter(i -> !marksLb || types[i].marksLb)
+            .map(i -> array_of_displacements[i] + types[i].Lb())
             .min()
             .orElse(0);
     int ub =
         Arrays.stream(used)
-            .filter(i -> !marksUb || array_of_types[i].marksUb)
+            .filter(i -> !marksUb || types[i].marksUb)
             .map(
                 i ->
                     array_of_displacements[i]
-                        + array_of_types[i].Lb()
-                        + array_of_blocklengths[i] * array_of_types[i].Extent())
+                        + types[i].Lb()
+                        + array_of_blocklengths[i] * types[i].Extent())
             .max()
             .orElse(0);
     DatatypeState bounded =
@@ -197,6 +201,10 @@ public abstract class Datatype {
       }
     }
     return base;
+  }
+
+  private boolean hasBounds() {
+    return marksLb || marksUb || layout().size() > 0;
   }
 
   private String elementName() {
@@ -294,21 +302,41 @@ public abstract class Datatype {
     return ObjectItems.of(on, buf, offset + skipped * Extent(), count, layout());
   }
 
+  /** Each rank's block of objects. The arrays are checked only by a rank that asks for a block. */
+  IntFunction<ObjectItems> blocks(
+      Communicator on, @Nullable Object buf, int offset, int[] counts, int[] displs) {
+    return rank ->
+        objects(
+            on,
+            buf,
+            offset,
+            on.entries(displs, on.size(), "the array of displacements")[rank],
+            on.entries(counts, on.size(), "the array of counts")[rank]);
+  }
+
   /**
    * The items of a receive that its array has room for: MPJ Express minds only those that arrive.
    */
   static int room(@Nullable Object buf, int offset, int count, @Nullable Datatype type) {
-    if (buf == null || type == null || !buf.getClass().isArray()) {
+    if (buf == null || type == null || !buf.getClass().isArray() || count <= 0 || offset < 0) {
       return count;
     }
     TypeMap layout = type.layout();
-    boolean plain = layout.size() == type.unit.packedBytes() && layout.extent() == layout.size();
-    int left = Array.getLength(buf) - offset;
+    long leftBytes = ((long) Array.getLength(buf) - offset) * type.unit.packedBytes();
     // In an array of a wider primitive, more items fit than it has elements.
-    return count > left && left > 0 && plain && type.isElementOf(buf) ? left : count;
+    if (layout.fits(0, count, leftBytes)
+        || leftBytes < 0
+        || layout.extent() <= 0
+        || !type.isElementOf(buf)) {
+      return count;
+    }
+    long afterFirst = leftBytes - layout.trueLowerBound() - layout.trueExtent();
+    return Math.clamp(Math.floorDiv(afterFirst, layout.extent()) + 1, 0, count);
   }
 
   private boolean isElementOf(Object array) {
-    return holdsObjects() || array.getClass() == unit.newArray(0).getClass();
+    return holdsObjects()
+        ? array instanceof Object[]
+        : array.getClass() == unit.newArray(0).getClass();
   }
 }

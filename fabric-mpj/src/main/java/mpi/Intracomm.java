@@ -174,7 +174,7 @@ public class Intracomm extends Comm {
           c,
           call,
           () -> sendtype.objects(c, sendbuf, sendoffset, 0, sendcount),
-          rank -> recvtype.objects(c, recvbuf, recvoffset, displs[rank], recvcount[rank]),
+          recvtype.blocks(c, recvbuf, recvoffset, recvcount, displs),
           root);
     } else {
       RootedCalls.gatherv(
@@ -251,12 +251,13 @@ public class Intracomm extends Comm {
       int root) {
     String call = "MPI_Scatterv";
     Communicator c = state();
+    int items = Datatype.room(recvbuf, recvoffset, recvcount, recvtype);
     if (areObjects(recvtype)) {
       ObjectCollectives.scatter(
           c,
           call,
-          rank -> sendtype.objects(c, sendbuf, sendoffset, displs[rank], sendcount[rank]),
-          () -> recvtype.objects(c, recvbuf, recvoffset, 0, recvcount),
+          sendtype.blocks(c, sendbuf, sendoffset, sendcount, displs),
+          () -> recvtype.objects(c, recvbuf, recvoffset, 0, items),
           root);
     } else {
       RootedCalls.scatterv(
@@ -266,7 +267,7 @@ public class Intracomm extends Comm {
               displs,
               typeOf(sendtype),
               c.slice(recvbuf, recvoffset),
-              recvcount,
+              items,
               typeOf(recvtype),
               root)
           .run();
@@ -334,7 +335,7 @@ public class Intracomm extends Comm {
           c,
           call,
           () -> sendtype.objects(c, sendbuf, sendoffset, 0, sendcount),
-          rank -> recvtype.objects(c, recvbuf, recvoffset, displs[rank], recvcount[rank]));
+          recvtype.blocks(c, recvbuf, recvoffset, recvcount, displs));
     } else {
       ExchangeCalls.allGatherv(
               c.collective(call),
@@ -414,8 +415,8 @@ public class Intracomm extends Comm {
       ObjectCollectives.allToAll(
           c,
           call,
-          rank -> sendtype.objects(c, sendbuf, sendoffset, sdispls[rank], sendcount[rank]),
-          rank -> recvtype.objects(c, recvbuf, recvoffset, rdispls[rank], recvcount[rank]));
+          sendtype.blocks(c, sendbuf, sendoffset, sendcount, sdispls),
+          recvtype.blocks(c, recvbuf, recvoffset, recvcount, rdispls));
     } else {
       ExchangeCalls.allToAll(
               c.collective(call),
@@ -518,6 +519,8 @@ public class Intracomm extends Comm {
     String call = "MPI_Reduce_scatter";
     Communicator c = state();
     if (areObjects(datatype)) {
+      Arrays.stream(c.entries(recvcounts, c.size(), "the array of counts"), 0, c.size())
+          .forEach(c::checkCount);
       ObjectCollectives.reduceScatter(
           c,
           call,

@@ -18,10 +18,11 @@ import java.util.Set;
 /** The start and end of MPI, and its constants, which have the values of MPJ Express. */
 public class MPI {
   /** All ranks of the job, as the calling rank sees them. */
-  public static final Intracomm COMM_WORLD = new Intracomm(() -> LocalRank.current().world);
+  public static final Intracomm COMM_WORLD =
+      new Intracomm(() -> LocalRank.currentOrFinalized().world);
 
   /** The calling rank alone. It is an {@link Intracomm}. */
-  public static final Comm COMM_SELF = new Intracomm(() -> LocalRank.current().self);
+  public static final Comm COMM_SELF = new Intracomm(() -> LocalRank.currentOrFinalized().self);
 
   public static final Comm COMM_NULL = new Comm(Comm.FREED);
   public static final Group GROUP_EMPTY = new Group(RankMap.EMPTY);
@@ -213,13 +214,14 @@ public class MPI {
   /**
    * Gives this rank's buffered sends room for their copies ({@code MPI_Buffer_attach}).
    *
-   * @param userBuffer its capacity is the most bytes that they may hold at once
-   * @throws MPIException with {@code ERR_BUFFER} if it is null, or a buffer is attached already
+   * @param userBuffer its capacity, with that of any attached already, is the most bytes that they
+   *     may hold at once
+   * @throws MPIException with {@code ERR_BUFFER} if it is null
    */
   public static void Buffer_attach(ByteBuffer userBuffer) {
     LocalRank.current()
         .bufferedSends
-        .attach(userBuffer, userBuffer == null ? 0 : userBuffer.capacity());
+        .attachAnother(userBuffer, userBuffer == null ? 0 : userBuffer.capacity());
   }
 
   /**

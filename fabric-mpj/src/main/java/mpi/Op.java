@@ -29,7 +29,7 @@ public class Op {
     this.function = requireNonNull(function, "function");
     predefined = null;
     state =
-        new OpState(
+        OpState.ofWholeOperands(
             (in, inOut, count, type) -> apply(function, in, inOut, count, (Datatype) type.handle()),
             commute);
   }
@@ -46,7 +46,8 @@ public class Op {
   private static void apply(
       User_function function, ByteBuffer in, ByteBuffer inOut, int count, Datatype type) {
     Object result = Operands.toArray(inOut, type.unit());
-    function.Call(Operands.toArray(in, type.unit()), 0, result, 0, count, type);
+    int offset = type.elements(OpState.firstItemOffset(type.layout(), count));
+    function.Call(Operands.toArray(in, type.unit()), offset, result, offset, count, type);
     Operands.fromArray(result, inOut);
   }
 

@@ -39,10 +39,13 @@ public class Request {
 
   /**
    * Asks to cancel this send or receive ({@code MPI_Cancel}). The request must still be completed,
-   * and {@link Status#Test_cancelled} then tells the outcome. A send of objects is never cancelled.
+   * and {@link Status#Test_cancelled} then tells the outcome. A send of objects is never cancelled,
+   * and nor is a request that has been completed.
    */
   public void Cancel() {
-    state.cancel();
+    if (!state.isNull()) {
+      state.cancel();
+    }
   }
 
   /**

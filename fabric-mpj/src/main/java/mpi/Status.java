@@ -52,7 +52,11 @@ public class Status {
     return itemsOf(datatype);
   }
 
-  /** Returns how many array elements the message has ({@code MPI_Get_elements}). */
+  /**
+   * Returns how many array elements the message has ({@code MPI_Get_elements}).
+   *
+   * @return the elements, or {@link MPI#UNDEFINED} if the message ends inside one
+   */
   public int Get_elements(Datatype datatype) {
     return elementsOf(datatype);
   }
@@ -67,13 +71,17 @@ public class Status {
 
   private int itemsOf(Datatype type) {
     int size = type.Size();
-    if (size <= 1) {
-      return size * elementsOf(type);
+    if (size == 0) {
+      return 0;
     }
-    return elementsOf(type) % size == 0 ? elementsOf(type) / size : Codes.UNDEFINED;
+    int elements = elementsOf(type);
+    return elements >= 0 && elements % size == 0 ? elements / size : Codes.UNDEFINED;
   }
 
   private int elementsOf(Datatype type) {
-    return type.holdsObjects() ? ObjectMessages.objectsIn(bytes) : type.elements(bytes);
+    if (type.holdsObjects()) {
+      return ObjectMessages.objectsIn(bytes);
+    }
+    return bytes % type.unit().packedBytes() == 0 ? type.elements(bytes) : Codes.UNDEFINED;
   }
 }

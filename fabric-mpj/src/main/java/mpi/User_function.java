@@ -8,7 +8,8 @@ public abstract class User_function {
   /**
    * Sets {@code inoutvec[i] = invec[i] op inoutvec[i]} for {@code count} items ({@code
    * MPI_User_function}). Both are arrays of the datatype's element. A subclass must override this
-   * method.
+   * method. It gets all the items of a reduction in one call, up to 256 MiB, except in {@link
+   * Intracomm#Reduce_scatter}.
    *
    * @param inoffset the index in {@code invec} at which the items start
    * @param inoutoffset the index in {@code inoutvec} at which the items start

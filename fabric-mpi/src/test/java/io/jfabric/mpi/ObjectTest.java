@@ -7,8 +7,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.Serializable;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.Request;
@@ -72,11 +76,44 @@ class ObjectTest {
           world.sendObject("text", 1 - rank, 0);
           assertThatThrownBy(() -> world.recvObject(Order.class, 1 - rank, 0))
               .hasMessageContainingAll("MPI_ERR_TYPE", "java.lang.String", "ObjectTest$Order");
-          for (int count : ints(1, 100)) {
+          for (int count : ints(0, 1, 100)) {
             world.send(new int[count], count, MPI.INT, 1 - rank, 0);
             assertThatThrownBy(() -> world.recvObject(Order.class, 1 - rank, 0))
                 .hasMessageContainingAll("MPI_ERR_TYPE", "holds no objects");
           }
+        });
+  }
+
+  record Answer(String text) implements InvocationHandler, Serializable {
+    @Override
+    public Object invoke(Object proxy, Method method, Object[] arguments) {
+      return text;
+    }
+  }
+
+  @Test
+  void aProxyIsMadeWithTheRanksClassLoader() throws Exception {
+    run(
+        1,
+        (world, _) -> {
+          ClassLoader own = new ClassLoader(ObjectTest.class.getClassLoader()) {};
+          Thread.currentThread().setContextClassLoader(own);
+          Class<?>[] interfaces = {Supplier.class};
+          world.sendObject(Proxy.newProxyInstance(own, interfaces, new Answer("yes")), 0, 0);
+          Supplier<?> copy = world.recvObject(Supplier.class, 0, 0);
+          assertThat(copy.get()).isEqualTo("yes");
+          assertThat(copy.getClass().getClassLoader()).isSameAs(own);
+        });
+  }
+
+  @Test
+  void aPrimitiveClassStandsForItsWrapper() throws Exception {
+    run(
+        2,
+        (world, rank) -> {
+          world.sendObject(rank, 1 - rank, 0);
+          assertThat(world.recvObject(int.class, 1 - rank, 0)).isEqualTo(1 - rank);
+          assertThat(world.bcastObject(rank + 0.5, double.class, 1)).isEqualTo(1.5);
         });
   }
 }

@@ -17,7 +17,7 @@ public final class Extremes {
         (in, inOut, count, type) ->
             DatatypeState.layoutOf(type)
                 .walk(
-                    0,
+                    OpState.firstItemOffset(DatatypeState.layoutOf(type), count),
                     count,
                     (start, length) -> {
                       for (int at = (int) start; at < start + length; at++) {
@@ -37,7 +37,7 @@ public final class Extremes {
         (in, inOut, count, type) ->
             DatatypeState.layoutOf(type)
                 .walk(
-                    0,
+                    OpState.firstItemOffset(DatatypeState.layoutOf(type), count),
                     count,
                     (start, length) -> {
                       for (int at = (int) start; at < start + length; at += 2 * width) {

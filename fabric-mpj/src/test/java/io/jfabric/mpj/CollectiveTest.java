@@ -2,9 +2,11 @@ package io.jfabric.mpj;
 
 import static io.jfabric.mpj.Ranks.*;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.fail;
 
 import io.jfabric.mpj.MessageTest.Kind;
 import java.lang.reflect.Array;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -13,6 +15,7 @@ import mpi.*;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CollectiveTest {
   @ParameterizedTest
@@ -149,6 +152,116 @@ class CollectiveTest {
               () -> world.Allreduce(own, 0, own, 0, 1, MPI.OBJECT, MPI.SUM),
               "does not apply to objects");
           world.Barrier();
+        });
+  }
+
+  private interface Function {
+    void call(Object in, int inAt, Object inOut, int inOutAt, int count);
+  }
+
+  private static Op opOf(Function function) {
+    return new Op(
+        new User_function() {
+          @Override
+          public void Call(
+              Object in, int inAt, Object inOut, int inOutAt, int count, Datatype type) {
+            function.call(in, inAt, inOut, inOutAt, count);
+          }
+        },
+        true);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {2, 3, 5, 8})
+  void aUsersFunctionGetsWholeOperands(int ranks) throws Exception {
+    Op lowest =
+        opOf(
+            (in, inAt, inOut, inOutAt, count) -> {
+              int[] merged =
+                  IntStream.concat(
+                          Arrays.stream((int[]) in, inAt, inAt + count),
+                          Arrays.stream((int[]) inOut, inOutAt, inOutAt + count))
+                      .sorted()
+                      .toArray();
+              System.arraycopy(merged, 0, inOut, inOutAt, count);
+            });
+    int count = 50_000;
+    run(
+        ranks,
+        (world, rank) -> {
+          int[] own = IntStream.range(0, count).toArray();
+          int[] got = new int[count];
+          world.Allreduce(own, 0, got, 0, count, MPI.INT, lowest);
+          assertThat(IntStream.range(0, count).allMatch(i -> got[i] == i / ranks)).isTrue();
+          world.Scan(own, 0, got, 0, count, MPI.INT, lowest);
+          assertThat(IntStream.range(0, count).allMatch(i -> got[i] == i / (rank + 1))).isTrue();
+          for (int root = 0; root < ranks; root++) {
+            Arrays.fill(got, -1);
+            world.Reduce(own, 0, got, 0, count, MPI.INT, lowest, root);
+            if (rank == root) {
+              assertThat(IntStream.range(0, count).allMatch(i -> got[i] == i / ranks)).isTrue();
+            }
+          }
+        });
+  }
+
+  @Test
+  void operandsMayReachBackFromTheirOffset() throws Exception {
+    Op sum =
+        opOf(
+            (in, inAt, inOut, inOutAt, _) -> {
+              for (int place : ints(0, -2)) {
+                ((int[]) inOut)[inOutAt + place] += ((int[]) in)[inAt + place];
+              }
+            });
+    run(
+        3,
+        (world, rank) -> {
+          int[] got = new int[3];
+          world.Allreduce(ints(1, 5, 2), 2, got, 2, 1, Datatype.Vector(2, 1, -2, MPI.INT), sum);
+          assertThat(got).containsExactly(3, 0, 6);
+          byte[] bytes = {(byte) rank, 9, (byte) -rank};
+          world.Allreduce(bytes, 2, bytes, 2, 1, Datatype.Vector(2, 1, -2, MPI.BYTE), MPI.MAX);
+          assertThat(bytes).containsExactly(2, 9, 0);
+          int[] pairs = {rank, rank, -rank, rank};
+          Datatype backwards = Datatype.Vector(2, 1, -1, MPI.INT2);
+          world.Allreduce(pairs, 2, pairs, 2, 1, backwards, MPI.MINLOC);
+          assertThat(pairs).containsExactly(0, 0, -2, 2);
+        });
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aReductionOfNothingCallsNoFunction(Kind kind) throws Exception {
+    Op never = opOf((_, _, _, _, _) -> fail("the function was called"));
+    run(
+        3,
+        (world, _) -> {
+          Object got = kind.array(9);
+          world.Allreduce(kind.array(1), 0, got, 0, 0, kind.type, never);
+          world.Reduce_scatter(kind.array(1), 0, got, 0, new int[3], kind.type, never);
+          assertThat(got).isEqualTo(kind.array(9));
+        });
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aMissingArrayOrCountIsAnError(Kind kind) throws Exception {
+    Op any = opOf((_, _, _, _, _) -> {});
+    run(
+        1,
+        (world, _) -> {
+          Object one = kind.array(1);
+          Datatype type = kind.type;
+          assertFails(() -> world.Allreduce(null, 0, one, 0, 1, type, any), "MPI_ERR_BUFFER");
+          assertFails(() -> world.Gather(null, 0, 1, type, one, 0, 1, type, 0), "MPI_ERR_BUFFER");
+          assertFails(() -> world.Scatter(one, 0, 1, type, null, 0, 1, type, 0), "MPI_ERR_BUFFER");
+          assertFails(
+              () -> world.Gatherv(one, 0, 1, type, one, 0, ints(1), null, type, 0), "MPI_ERR_ARG");
+          assertFails(
+              () -> world.Scatterv(one, 0, ints(), ints(0), type, one, 0, 1, type, 0),
+              "MPI_ERR_ARG");
+          assertFails(() -> world.Reduce_scatter(one, 0, one, 0, ints(), type, any), "MPI_ERR_ARG");
         });
   }
 }

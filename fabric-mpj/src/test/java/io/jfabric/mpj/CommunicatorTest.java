@@ -160,4 +160,37 @@ class CommunicatorTest {
           }
         });
   }
+
+  @Test
+  void rankAndSizeOutlastFinalize() throws Exception {
+    try (Simulation simulation = Simulation.builder().ranks(2).build()) {
+      simulation.run(
+          job -> {
+            MPI.Init(new String[0]);
+            Intracomm reversed = MPI.COMM_WORLD.Split(0, -job.rank());
+            MPI.Finalize();
+            assertThat(
+                    ints(
+                        MPI.COMM_WORLD.Rank(),
+                        MPI.COMM_WORLD.Size(),
+                        MPI.COMM_SELF.Size(),
+                        reversed.Rank()))
+                .containsExactly(job.rank(), 2, 1, 1 - job.rank());
+            assertFails(MPI.COMM_WORLD::Barrier, "finalized");
+            assertFails(reversed::Barrier, "finalized");
+          });
+    }
+  }
+
+  @Test
+  void aCommunicatorMayBeFreedTwice() throws Exception {
+    run(
+        1,
+        (world, _) -> {
+          Comm copy = (Comm) world.clone();
+          copy.Free();
+          copy.Free();
+          assertFails(copy::Rank, "MPI_ERR_COMM");
+        });
+  }
 }

@@ -244,7 +244,7 @@ class MessageTest {
               .isEqualTo(end);
           assertThat(flags).containsExactly(false, false, true, true);
           assertThat(texts).containsExactly("b");
-          assertFails(() -> world.Pack_size(1, MPI.OBJECT), "depends on the objects");
+          assertFails(() -> world.Pack(texts, 0, 1, MPI.OBJECT, packed, 190), "MPI_ERR_TRUNCATE");
         });
   }
 
@@ -275,6 +275,135 @@ class MessageTest {
           } else {
             world.Probe(0, 0);
           }
+        });
+  }
+
+  @Test
+  void anEmptyMessageHasNoType() throws Exception {
+    run(
+        1,
+        (world, _) -> {
+          for (Kind sent : Kind.values()) {
+            for (Kind received : Kind.values()) {
+              Request send = world.Issend(sent.array(), 0, 0, sent.type, 0, 7);
+              assertThat(world.Probe(0, 7).Get_count(received.type)).isZero();
+              Object got = received.array(9, 9, 9, 9);
+              Status status = world.Recv(got, 0, 4, received.type, 0, MPI.ANY_TAG);
+              send.Wait();
+              assertThat(ints(status.tag, status.count)).containsExactly(7, 0);
+              assertThat(got).isEqualTo(received.array(9, 9, 9, 9));
+            }
+          }
+        });
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aReceiveOfAnyTypeMayCountBeyondItsArray(Kind kind) throws Exception {
+    run(
+        1,
+        (world, _) -> {
+          Datatype type = kind.type;
+          Datatype spaced = Datatype.Vector(2, 1, 2, type);
+          Object sent = kind.array(1, 2, 3, 4, 5, 6);
+          Object got = kind.array(0, 0, 0, 0, 0, 0, 0);
+          assertThat(world.Sendrecv(sent, 0, 4, type, 0, 0, got, 1, 99, spaced, 0, 0).count)
+              .isEqualTo(2);
+          assertThat(got).isEqualTo(kind.array(0, 1, 0, 2, 3, 0, 4));
+          assertThat(world.Sendrecv(sent, 0, 0, type, 0, 0, got, 7, 99, type, 0, 0).count).isZero();
+          assertFails(
+              () -> world.Sendrecv(sent, 0, 6, type, 0, 0, got, 1, 99, spaced, 0, 0),
+              "MPI_ERR_TRUNCATE");
+          Object part = kind.array(0, 0);
+          world.Scatterv(sent, 0, ints(2), ints(3), type, part, 0, 6, type, 0);
+          assertThat(part).isEqualTo(kind.array(4, 5));
+        });
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void anOffsetMattersOnlyWhereItsArrayIsUsed(Kind kind) throws Exception {
+    run(
+        2,
+        (world, rank) -> {
+          Object own = kind.array(rank);
+          int nobody = MPI.PROC_NULL;
+          world.Sendrecv(own, -4, 1, kind.type, nobody, 0, own, -4, 1, kind.type, nobody, 0);
+          Object all = kind.array(9, 9);
+          world.Gather(own, 0, 1, kind.type, all, -rank, 1, kind.type, 0);
+          assertThat(all).isEqualTo(rank == 0 ? kind.array(0, 1) : kind.array(9, 9));
+          assertFails(() -> world.Send(own, -4, 1, kind.type, 0, 0), "-4");
+        });
+  }
+
+  @Test
+  void aMessageThatEndsInsideAnElementHasNoCount() throws Exception {
+    run(
+        1,
+        (world, _) -> {
+          Status status = world.Sendrecv_replace(new byte[6], 0, 6, MPI.BYTE, 0, 0, 0, 0);
+          assertThat(ints(status.Get_count(MPI.INT), status.Get_elements(MPI.INT)))
+              .containsOnly(MPI.UNDEFINED);
+          assertThat(status.Get_count(MPI.SHORT)).isEqualTo(3);
+        });
+  }
+
+  @Test
+  void aStructTakesItsBoundsOnlyFromDataAndMarkers() {
+    Datatype empty = Datatype.Contiguous(0, MPI.INT);
+    Datatype struct =
+        Datatype.Struct(
+            ints(1, 2, 1), ints(-9, 3, 50, 0), new Datatype[] {empty, MPI.INT, empty, null});
+    assertThat(ints(struct.Lb(), struct.Ub())).containsExactly(3, 5);
+  }
+
+  @Test
+  void aCompletedRequestMayBeCancelled() throws Exception {
+    run(
+        1,
+        (world, _) -> {
+          Request receive = world.Irecv(new int[1], 0, 1, MPI.INT, 0, 0);
+          world.Send(ints(1), 0, 1, MPI.INT, 0, 0);
+          receive.Wait();
+          receive.Cancel();
+          assertThat(receive.Wait().Test_cancelled()).isFalse();
+        });
+  }
+
+  @Test
+  void aSecondAttachedBufferAddsItsRoom() throws Exception {
+    run(
+        1,
+        (world, _) -> {
+          int[] data = new int[20_000];
+          for (int tag = 0; tag < 2; tag++) {
+            MPI.Buffer_attach(ByteBuffer.allocate(world.Pack_size(data.length, MPI.INT)));
+            world.Bsend(data, 0, data.length, MPI.INT, 0, tag);
+          }
+          for (int tag = 0; tag < 2; tag++) {
+            assertThat(world.Recv(data, 0, data.length, MPI.INT, 0, tag).count)
+                .isEqualTo(data.length);
+          }
+          MPI.Buffer_detach();
+          assertFails(() -> world.Bsend(data, 0, data.length, MPI.INT, 0, 0), "MPI_ERR_BUFFER");
+        });
+  }
+
+  @Test
+  void packSizeSizesABufferForBufferedObjects() throws Exception {
+    run(
+        1,
+        (world, _) -> {
+          int bytes = world.Pack_size(1, MPI.OBJECT) + MPI.BSEND_OVERHEAD;
+          MPI.Buffer_attach(ByteBuffer.allocate(bytes));
+          double[][] rows = {new double[20_000], null};
+          world.Bsend(rows, 0, 1, MPI.OBJECT, 0, 0);
+          world.Recv(rows, 1, 1, MPI.OBJECT, 0, 0);
+          assertThat(rows[1]).hasSize(20_000);
+          assertFails(
+              () -> world.Pack(rows, 0, 1, MPI.OBJECT, new byte[bytes], 0),
+              "MPI_ERR_TRUNCATE",
+              "depends on the objects");
         });
   }
 }

@@ -38,6 +38,17 @@ public final class BufferedSends {
     budget = bytes;
   }
 
+  /**
+   * Attaches a buffer, whose room adds to that of any others. One {@link #detach} ends them all.
+   */
+  public void attachAnother(@Nullable Object buffer, long bytes) {
+    if (attached == null || buffer == null) {
+      attach(buffer, bytes);
+    } else {
+      budget += bytes;
+    }
+  }
+
   public @Nullable Object detach() {
     engine.progress().awaitCondition(() -> heldBytes.get() == 0, "MPI_Buffer_detach");
     Object buffer = attached;

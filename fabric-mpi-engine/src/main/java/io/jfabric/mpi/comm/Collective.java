@@ -70,7 +70,7 @@ public final class Collective extends Schedule {
   }
 
   public void reduceWith(OpState op, DatatypeState type) {
-    combineWith(OpState.combiner(communicator, op, type, builtin));
+    combineWith(OpState.combiner(communicator, op, type, agreedBytes, builtin));
     operator = op;
   }
 

@@ -208,18 +208,28 @@ public abstract class ErrorScope {
   }
 
   /**
-   * A buffer from an index on, as a buffer. What is none stays so, for a call that uses it to
-   * refuse.
+   * A buffer from an index on, as a buffer. Only a call that uses the result refuses a negative
+   * index or what is no buffer. The result is never null, which would mean that the data is in
+   * place.
    */
-  public final @Nullable Object slice(@Nullable Object buffer, int index) {
+  public final Object slice(@Nullable Object buffer, int index) {
+    if (buffer == null) {
+      return new Refused(ErrorClass.ERR_BUFFER, "the buffer is null; give an array");
+    }
     if (index < 0) {
-      throw fail(ErrorClass.ERR_ARG, "the offset is " + index + " but must be 0 or more");
+      return new Refused(ErrorClass.ERR_ARG, "the offset is " + index + " but must be 0 or more");
     }
     View whole = index == 0 ? null : viewOf(buffer);
     return whole == null ? buffer : whole.from((long) index * whole.indexBytes());
   }
 
+  /** Stands for a buffer whose use is an error. */
+  private record Refused(int errorClass, String reason) {}
+
   private RuntimeException unusable(@Nullable Object buffer, @Nullable View view) {
+    if (buffer instanceof Refused refused) {
+      return fail(refused.errorClass, refused.reason);
+    }
     if (view == null) {
       return fail(
           ErrorClass.ERR_BUFFER,

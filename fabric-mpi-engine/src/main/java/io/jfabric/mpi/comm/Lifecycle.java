@@ -11,6 +11,7 @@ public final class Lifecycle implements AutoCloseable {
   public @Nullable TagLayout layout;
 
   volatile @Nullable LocalRank running;
+  volatile @Nullable LocalRank finalized;
   volatile boolean initialized;
 
   /** Has an open endpoint, from within {@code Init} until {@code Finalize}. */

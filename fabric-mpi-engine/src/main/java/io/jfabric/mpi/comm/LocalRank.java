@@ -109,6 +109,15 @@ public final class LocalRank {
     return rank;
   }
 
+  /** The calling rank, even after {@code Finalize}; its user must {@link #checkRunning}. */
+  public static LocalRank currentOrFinalized() {
+    LocalRank rank = find();
+    if (rank == null) {
+      rank = Lifecycle.current().finalized;
+    }
+    return rank == null ? current() : rank;
+  }
+
   public boolean isSpawned() {
     return !origin.parent().isEmpty();
   }
@@ -199,6 +208,7 @@ public final class LocalRank {
           Errors.make(ErrorClass.ERR_OTHER, "MPI cannot finish: " + e.getMessage(), e));
     }
     finalized = true;
+    Lifecycle.current().finalized = this;
     Lifecycle.current().running = null;
     if (latest == this) {
       latest = null;

@@ -18,13 +18,19 @@ public final class OpState {
 
   private final @Nullable Operator predefined;
   private final boolean commutes;
+  private final boolean takesWholeOperands;
   private @Nullable Function function;
 
   /**
    * An operator of an associative function. Unless it commutes, operands are taken in rank order.
    */
   public OpState(@Nullable Function function, boolean commute) {
+    this(function, commute, false);
+  }
+
+  private OpState(@Nullable Function function, boolean commute, boolean takesWholeOperands) {
     this.function = function;
+    this.takesWholeOperands = takesWholeOperands;
     predefined = null;
     commutes = commute;
   }
@@ -32,6 +38,20 @@ public final class OpState {
   public OpState(Operator predefined) {
     this.predefined = predefined;
     commutes = !predefined.isOneSidedOnly();
+    takesWholeOperands = false;
+  }
+
+  /** An operator whose function gets all the items of a reduce or scan in one call. */
+  public static OpState ofWholeOperands(Function function, boolean commute) {
+    return new OpState(function, commute, true);
+  }
+
+  /**
+   * Where the first of so many items lies in a function's operand, in bytes. It is 0 unless the
+   * items reach back from there.
+   */
+  public static long firstItemOffset(TypeMap layout, int count) {
+    return Math.max(0, -layout.trueLowerBound() - Math.min(0, (count - 1L) * layout.extent()));
   }
 
   public boolean isCommutative() {
@@ -49,12 +69,21 @@ public final class OpState {
     function = null;
   }
 
-  /** Checks that an operator can reduce a datatype, and gives what does it. */
+  /**
+   * Checks that an operator can reduce a datatype, and gives what does it.
+   *
+   * @param operandBytes the packed size of an operand; negative if the call cuts it into blocks
+   */
   static Combiner combiner(
-      ErrorScope scope, @Nullable OpState op, DatatypeState type, BuiltinCombiner reusable) {
+      ErrorScope scope,
+      @Nullable OpState op,
+      DatatypeState type,
+      long operandBytes,
+      BuiltinCombiner reusable) {
     TypeMap layout = scope.layout(type);
     if (op != null && op.function != null) {
-      return new UserCombiner(op.function, type, layout, scope.owner.operands);
+      long uncutBytes = op.takesWholeOperands && operandBytes > 0 ? operandBytes : layout.size();
+      return new UserCombiner(op.function, type, layout, uncutBytes, scope.owner.operands);
     }
     Operator operator = predefined(scope, op, layout);
     if (operator.isOneSidedOnly()) {

@@ -18,11 +18,17 @@ final class UserCombiner implements Combiner {
   private final OpState.Function function;
   private final DatatypeState datatype;
   private final TypeMap layout;
+  private final long uncutBytes;
   private final DirectScratch operands;
   private final Packer packer = new Packer();
 
   UserCombiner(
-      OpState.Function function, DatatypeState datatype, TypeMap layout, DirectScratch operands) {
+      OpState.Function function,
+      DatatypeState datatype,
+      TypeMap layout,
+      long uncutBytes,
+      DirectScratch operands) {
+    this.uncutBytes = uncutBytes;
     this.operands = operands;
     this.function = function;
 
@@ -32,7 +38,7 @@ final class UserCombiner implements Combiner {
 
   @Override
   public long itemBytes() {
-    return layout.size();
+    return uncutBytes;
   }
 
   @Override
@@ -48,7 +54,7 @@ final class UserCombiner implements Combiner {
     for (long at = 0; at < bytes; at += batchItems * layout.size()) {
       int count = (int) Math.min(batchItems, (bytes - at) / layout.size());
       long reach = (count - 1) * layout.extent();
-      long base = Math.max(0, -layout.trueLowerBound() - Math.min(0, reach));
+      long base = OpState.firstItemOffset(layout, count);
       long end =
           Math.max(
               count * layout.extent(),

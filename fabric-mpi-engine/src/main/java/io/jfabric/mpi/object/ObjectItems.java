@@ -2,8 +2,10 @@ package io.jfabric.mpi.object;
 
 import io.jfabric.mpi.comm.ErrorClass;
 import io.jfabric.mpi.comm.ErrorScope;
+import io.jfabric.mpi.comm.OpState;
 import io.jfabric.mpi.data.TypeMap;
 import io.jfabric.mpi.engine.Failure;
+import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +27,14 @@ public final class ObjectItems {
   /** The whole of an array. */
   public static ObjectItems of(@Nullable Object[] array) {
     return new ObjectItems(array, 0, array.length, TypeMap.BYTE);
+  }
+
+  /** An array for one object of a class, or of its wrapper if the class is primitive. */
+  public static <T> @Nullable T[] placeFor(Class<T> type) {
+    @SuppressWarnings("unchecked") // int.class is a Class<Integer>.
+    @Nullable T[] place =
+        (T[]) Array.newInstance(MethodType.methodType(type).wrap().returnType(), 1);
+    return place;
   }
 
   /** Checks that a buffer holds so many items from an index on. */
@@ -100,7 +110,7 @@ public final class ObjectItems {
   /** The same items in a new array of the same class, which is only as long as they need. */
   ObjectItems blank() {
     long reach = (count - 1L) * type.extent();
-    long start = Math.max(0, -type.trueLowerBound() - Math.min(0, reach));
+    long start = OpState.firstItemOffset(type, count);
     long length = start + type.trueLowerBound() + type.trueExtent() + Math.max(0, reach);
     return new ObjectItems(
         (Object[]) Array.newInstance(array.getClass().getComponentType(), (int) length),
@@ -111,7 +121,9 @@ public final class ObjectItems {
 
   /** Sets each item of this {@link #blank} to {@code left op this}. */
   void reduce(ObjectItems left, ObjectCollectives.Reducer reducer) {
-    reducer.call(left.array, array, (int) first, count);
+    if (count > 0) {
+      reducer.call(left.array, array, (int) first, count);
+    }
   }
 
   private IntStream indices() {

@@ -12,6 +12,7 @@ import io.jfabric.mpi.comm.ErrorClass;
 import io.jfabric.mpi.comm.ErrorScope;
 import io.jfabric.mpi.comm.PersistentRequest;
 import io.jfabric.mpi.comm.RequestState;
+import io.jfabric.mpi.comm.StatusState;
 import io.jfabric.mpi.engine.Failure;
 import io.jfabric.mpi.engine.Label;
 import io.jfabric.mpi.engine.Task;
@@ -44,6 +45,17 @@ public final class ObjectMessages {
     return RequestState.of(c, ObjectTransfer.receive(c, receiveLabel(c, call, source, tag), items));
   }
 
+  /** Waits for one object, which an empty message does not have. */
+  public static <T> @Nullable T receiveOne(
+      Communicator c, String call, Class<T> type, int source, int tag) {
+    @Nullable T[] place = ObjectItems.placeFor(type);
+    StatusState status = receive(c, call, ObjectItems.of(place), source, tag).waitStatus();
+    if (source != Constants.PROC_NULL && status.bytes() == 0) {
+      raise(c, call, ObjectTransfer.noObjects(status.getSource(), status.getTag()));
+    }
+    return place[0];
+  }
+
   public static PersistentRequest receiveInit(
       Communicator c, ObjectItems items, int source, int tag) {
     Label label = receiveLabel(c, "MPI_Recv_init", source, tag);
@@ -53,6 +65,17 @@ public final class ObjectMessages {
   /** Packs objects as their length in words and then those, and gives the position after them. */
   public static int pack(Communicator c, ObjectItems items, byte[] packed, int position) {
     Serialized body = Serialized.of(c, items.load());
+    long bytes = Integer.BYTES + (long) Long.BYTES * body.length;
+    if (position >= 0 && bytes > c.required(packed, "the packed buffer").length - position) {
+      throw c.fail(
+          ErrorClass.ERR_TRUNCATE,
+          bytes
+              + " bytes at position "
+              + position
+              + " are outside a packed buffer of "
+              + packed.length
+              + "; enlarge it, since the size depends on the objects and Pack_size cannot tell it");
+    }
     int start = Packing.pack(c, new int[] {body.length}, 1, DatatypeState.INT, packed, position);
     return Packing.pack(c, body.words, body.length, DatatypeState.LONG, packed, start);
   }

@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
  * 0: magic (4) | 4: the body's tag (4) | 8: the body's words (4) | 12: one zero byte for each object
  * </pre>
  *
- * Its length gives a probe the number of objects. The body follows in a context of its own.
+ * Its length gives a probe the number of objects. The body follows in a context of its own. No
+ * objects are one empty message, which has no type.
  */
 final class ObjectTransfer extends CompositeTask implements Matching {
   static final int HEADER_BYTES = 12;
@@ -46,16 +47,21 @@ final class ObjectTransfer extends CompositeTask implements Matching {
   private long bytes;
   private boolean cancelled;
 
-  private ObjectTransfer(Communicator on, Label label, int objects) {
+  private ObjectTransfer(Communicator on, Label label, int headerBytes) {
     super(on.engine);
     this.on = on;
     this.label = label;
-    header = ByteBuffer.allocate(HEADER_BYTES + objects).order(ByteOrder.LITTLE_ENDIAN);
+    header = ByteBuffer.allocate(headerBytes).order(ByteOrder.LITTLE_ENDIAN);
   }
 
   static ObjectTransfer send(Communicator on, Label label, Transfer.Mode mode, ObjectItems items) {
+    if (items.size() == 0) {
+      ObjectTransfer empty = new ObjectTransfer(on, label, 0);
+      empty.startHeader(mode).whenDone(empty::partEnded);
+      return empty;
+    }
     Serialized body = Serialized.of(on, items.load());
-    ObjectTransfer send = new ObjectTransfer(on, label, items.size());
+    ObjectTransfer send = new ObjectTransfer(on, label, HEADER_BYTES + items.size());
     int bodyTag = on.owner.nextObjectTag();
     send.header.putInt(0, MAGIC).putInt(TAG_OFFSET, bodyTag).putInt(WORDS_OFFSET, body.length);
     send.pendingParts = 2;
@@ -65,7 +71,7 @@ final class ObjectTransfer extends CompositeTask implements Matching {
   }
 
   static ObjectTransfer receive(Communicator on, Label label, ObjectItems items) {
-    ObjectTransfer receive = new ObjectTransfer(on, label, items.size());
+    ObjectTransfer receive = new ObjectTransfer(on, label, HEADER_BYTES + items.size());
     receive.destination = items;
     Transfer header = receive.startHeader(Transfer.Mode.RECEIVE);
     receive.awaitedHeader = header;
@@ -96,17 +102,10 @@ final class ObjectTransfer extends CompositeTask implements Matching {
     tag = part.matchedTag();
     bytes = part.matchedBytes();
     cancelled = part.isCancelled();
-    if (!part.found() || source == Constants.PROC_NULL) {
+    if (!part.found() || source == Constants.PROC_NULL || bytes == 0) {
       partEnded(part);
     } else if (bytes < HEADER_BYTES || header.getInt(0) != MAGIC) {
-      fail(
-          new Failure(
-              Failure.Kind.TYPE,
-              "the message from rank "
-                  + source
-                  + " with tag "
-                  + tag
-                  + " holds no objects; receive it with the datatype that sent it"));
+      fail(noObjects(source, tag));
       finish();
     } else {
       // The body tells of a truncation too, and in objects.
@@ -114,6 +113,16 @@ final class ObjectTransfer extends CompositeTask implements Matching {
       startBody(Transfer.Mode.RECEIVE, source, header.getInt(TAG_OFFSET), arrived)
           .whenDone(this::partEnded);
     }
+  }
+
+  static Failure noObjects(int source, int tag) {
+    return new Failure(
+        Failure.Kind.TYPE,
+        "the message from rank "
+            + source
+            + " with tag "
+            + tag
+            + " holds no objects; receive it with the datatype that sent it");
   }
 
   private void partEnded(Transfer part) {

@@ -14,6 +14,8 @@ import java.io.ObjectStreamClass;
 import java.io.OutputStream;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -107,6 +109,26 @@ final class Serialized {
       } catch (ClassNotFoundException notOfTheProgram) {
         return super.resolveClass(description);
       }
+    }
+
+    @Override
+    @SuppressWarnings("deprecation") // Nothing else gives a proxy's class without an instance.
+    protected Class<?> resolveProxyClass(String[] names)
+        throws IOException, ClassNotFoundException {
+      Class<?>[] interfaces = new Class<?>[names.length];
+      ClassLoader definer = loader;
+      try {
+        for (int i = 0; i < names.length; i++) {
+          interfaces[i] = Class.forName(names[i], false, loader);
+          // Such a proxy must be in the interface's own package.
+          if (!Modifier.isPublic(interfaces[i].getModifiers())) {
+            definer = interfaces[i].getClassLoader();
+          }
+        }
+      } catch (ClassNotFoundException notOfTheProgram) {
+        return super.resolveProxyClass(names);
+      }
+      return Proxy.getProxyClass(definer, interfaces);
     }
   }
 
