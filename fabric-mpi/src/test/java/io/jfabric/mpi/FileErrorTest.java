@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import mpi.File;
 import mpi.Intracomm;
 import mpi.MPI;
@@ -172,5 +173,24 @@ class FileErrorTest {
       file.close();
       MPI.Finalize();
     }
+  }
+
+  @Test
+  void preallocateReachesTheOpenFileWhenAnotherHasItsName() throws Exception {
+    run(
+        1,
+        (world, _) -> {
+          File file = new File(world, name("log"), MPI.MODE_CREATE | MPI.MODE_RDWR);
+          file.write(new byte[] {7, 8, 9}, 3, MPI.BYTE);
+          Files.move(
+              folder.resolve("log"), folder.resolve("log.1"), StandardCopyOption.REPLACE_EXISTING);
+          Files.writeString(folder.resolve("log"), "new");
+          file.preallocate(3_000_000);
+          file.close();
+        });
+    assertThat(Files.size(folder.resolve("log"))).isEqualTo(3);
+    assertThat(Files.readAllBytes(folder.resolve("log.1")))
+        .hasSize(3_000_000)
+        .startsWith(7, 8, 9, 0);
   }
 }

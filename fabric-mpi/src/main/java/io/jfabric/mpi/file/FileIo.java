@@ -2,9 +2,7 @@ package io.jfabric.mpi.file;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.nio.file.Path;
 import java.util.BitSet;
-import java.util.EnumSet;
 import java.util.List;
 
 /**
@@ -112,8 +110,7 @@ final class FileIo {
   }
 
   /** Gives the first bytes of a file their space by writing them, since it may have holes. */
-  static void preallocate(Path path, long bytes) throws FileException {
-    Storage storage = Storage.open(path, EnumSet.of(Mode.RDWR), false);
+  static void preallocate(Storage storage, long bytes) throws FileException {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment buffer = arena.allocate(BUFFER_BYTES);
       long size = storage.size();
@@ -122,8 +119,6 @@ final class FileIo {
         storage.read(at, part.asSlice(0, Math.clamp(size - at, 0, part.byteSize())));
         storage.write(at, part);
       }
-    } finally {
-      storage.close();
     }
   }
 

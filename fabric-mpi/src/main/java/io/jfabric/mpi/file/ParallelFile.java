@@ -4,6 +4,7 @@ import io.jfabric.mpi.engine.Channel;
 import io.jfabric.mpi.engine.Engine;
 import io.jfabric.mpi.engine.Failure;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -99,7 +100,22 @@ final class ParallelFile {
 
   /** Gives the first bytes of the file their space. Collective. */
   void preallocate(String call, long bytes) throws FileException {
-    resize(call, bytes, () -> FileIo.preallocate(storage.path(), bytes));
+    resize(call, bytes, () -> allocate(bytes));
+  }
+
+  // The name may be another file's by now, so it is opened again only if this descriptor cannot
+  // read.
+  private void allocate(long bytes) throws FileException {
+    if (!modes.contains(Mode.WRONLY)) {
+      FileIo.preallocate(storage, bytes);
+      return;
+    }
+    Storage readable = Storage.open(storage.path(), EnumSet.of(Mode.RDWR), false);
+    try {
+      FileIo.preallocate(readable, bytes);
+    } finally {
+      readable.close();
+    }
   }
 
   private void resize(String call, long bytes, FileTask.Work work) throws FileException {
