@@ -2,6 +2,7 @@ package mpi;
 
 import static io.jfabric.mpj.Codes.engineRank;
 import static io.jfabric.mpj.Codes.engineTag;
+import static io.jfabric.mpj.Codes.sendTag;
 import static java.util.Objects.requireNonNull;
 import static mpi.Datatype.areObjects;
 import static mpi.Datatype.typeOf;
@@ -131,7 +132,7 @@ public class Comm implements Cloneable {
     return new Intercomm(
         holding(
             Bridges.intercomm(
-                local, local_leader, this::state, remote_leader, engineTag(local, tag))));
+                local, local_leader, this::state, remote_leader, sendTag(local, tag))));
   }
 
   /**
@@ -456,7 +457,7 @@ public class Comm implements Cloneable {
             sendcount,
             typeOf(sendtype),
             engineRank(c, dest),
-            engineTag(c, sendtag),
+            sendTag(c, sendtag),
             c.slice(recvbuf, recvoffset),
             Datatype.room(recvbuf, recvoffset, recvcount, recvtype),
             typeOf(recvtype),
@@ -587,7 +588,7 @@ public class Comm implements Cloneable {
           count,
           typeOf(datatype),
           engineRank(c, dest),
-          engineTag(c, tag));
+          sendTag(c, tag));
     }
   }
 
@@ -604,9 +605,9 @@ public class Comm implements Cloneable {
     int to = engineRank(c, dest);
     return areObjects(datatype) && dest != MPI.PROC_NULL
         ? ObjectMessages.send(
-            c, call, mode, datatype.objects(c, buf, offset, 0, count), to, engineTag(c, tag))
+            c, call, mode, datatype.objects(c, buf, offset, 0, count), to, sendTag(c, tag))
         : PointToPoint.iSend(
-            c, call, mode, c.slice(buf, offset), count, typeOf(datatype), to, engineTag(c, tag));
+            c, call, mode, c.slice(buf, offset), count, typeOf(datatype), to, sendTag(c, tag));
   }
 
   private PersistentRequest sendInit(
@@ -622,9 +623,9 @@ public class Comm implements Cloneable {
     int to = engineRank(c, dest);
     return areObjects(datatype) && dest != MPI.PROC_NULL
         ? ObjectMessages.sendInit(
-            c, call, mode, datatype.objects(c, buf, offset, 0, count), to, engineTag(c, tag))
+            c, call, mode, datatype.objects(c, buf, offset, 0, count), to, sendTag(c, tag))
         : PointToPoint.sendInit(
-            c, call, mode, c.slice(buf, offset), count, typeOf(datatype), to, engineTag(c, tag));
+            c, call, mode, c.slice(buf, offset), count, typeOf(datatype), to, sendTag(c, tag));
   }
 
   private RequestState startReceive(

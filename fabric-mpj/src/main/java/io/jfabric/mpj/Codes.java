@@ -53,6 +53,18 @@ public final class Codes {
     return tag < 0 ? FOLD + tag : tag;
   }
 
+  /** {@link #engineTag} where there can be no wildcard. */
+  public static int sendTag(Communicator on, int tag) {
+    if (tag == ANY) {
+      throw on.fail(
+          ErrorClass.ERR_TAG,
+          "the tag is "
+              + ANY
+              + ", which is ANY_TAG and only for receives and probes; give another");
+    }
+    return engineTag(on, tag);
+  }
+
   public static int programTag(int tag) {
     if (tag == Constants.ANY_TAG) {
       return ANY;

@@ -108,6 +108,10 @@ class MessageTest {
               "MPI_ERR_TAG",
               "" + limit);
           assertFails(() -> world.Send(kind.array(), 0, 0, kind.type, -1, 0), "no rank -1");
+          assertFails(
+              () -> world.Send(kind.array(), 0, 0, kind.type, 0, MPI.ANY_TAG),
+              "MPI_ERR_TAG",
+              "ANY_TAG");
           assertFails(() -> world.Send(kind.array(1, 2), 1, 2, kind.type, 0, 0), "MPI_ERR_COUNT");
           assertThat(
                   world.Sendrecv(

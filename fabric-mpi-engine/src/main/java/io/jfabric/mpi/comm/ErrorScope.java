@@ -214,7 +214,7 @@ public abstract class ErrorScope {
    */
   public final Object slice(@Nullable Object buffer, int index) {
     if (buffer == null) {
-      return new Refused(ErrorClass.ERR_BUFFER, "the buffer is null; give an array");
+      return Refused.NULL;
     }
     if (index < 0) {
       return new Refused(ErrorClass.ERR_ARG, "the offset is " + index + " but must be 0 or more");
@@ -224,7 +224,10 @@ public abstract class ErrorScope {
   }
 
   /** Stands for a buffer whose use is an error. */
-  private record Refused(int errorClass, String reason) {}
+  private record Refused(int errorClass, String reason) {
+    static final Refused NULL =
+        new Refused(ErrorClass.ERR_BUFFER, "the buffer is null; give an array");
+  }
 
   private RuntimeException unusable(@Nullable Object buffer, @Nullable View view) {
     if (buffer instanceof Refused refused) {
