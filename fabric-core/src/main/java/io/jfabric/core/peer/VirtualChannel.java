@@ -237,6 +237,14 @@ public final class VirtualChannel {
     return send(frame, source, offset, frameBytes, true) == Link.Outcome.REFUSED ? 0 : frameBytes;
   }
 
+  /** Has the pieces pushed so far leave without a further call. */
+  public void flushPieces() {
+    BulkLane lane = link.bulkLane();
+    if (lane != null) {
+      lane.flush();
+    }
+  }
+
   /** Starts a header, which is valid until the next is started anywhere in the domain. */
   public Header startHeader(FrameKind kind, int flags) {
     return header.start(kind, flags);

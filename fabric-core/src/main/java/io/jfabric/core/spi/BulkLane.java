@@ -15,4 +15,10 @@ public interface BulkLane {
    * @return the bytes taken, 0 if there is no room
    */
   long push(long transferId, MemorySegment source, long offset, long bytes);
+
+  /**
+   * Has all that the link has taken leave as an urgent frame does. Needed only by a lane that
+   * gathers pieces, on a link with {@link Link#speculativeBytes}.
+   */
+  default void flush() {}
 }

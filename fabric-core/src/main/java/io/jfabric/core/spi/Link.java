@@ -84,8 +84,7 @@ public interface Link {
    * Optional: how many bytes of unfinished rendezvous messages are worth sending before the
    * receiver has asked for them, which is about what the link carries in a round trip. That saves
    * the round trip if the receive is posted, and the receiver drops the bytes if not. It must leave
-   * room on the link for later frames. A message that is sent so is not pulled. With a {@link
-   * #bulkLane}, what a push takes must leave as an urgent frame does.
+   * room on the link for later frames. A message that is sent so is not pulled.
    */
   default int speculativeBytes() {
     return 0;

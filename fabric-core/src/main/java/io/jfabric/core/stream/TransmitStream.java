@@ -1,6 +1,7 @@
 package io.jfabric.core.stream;
 
 import io.jfabric.core.peer.Transmit;
+import io.jfabric.core.peer.VirtualChannel;
 import io.jfabric.core.wire.Failure;
 import io.jfabric.core.wire.Header;
 import io.jfabric.core.wire.Status;
@@ -21,10 +22,12 @@ public final class TransmitStream extends OutboundStream {
 
   /** Streams the first bytes of a rendezvous, and returns whether the link took all at once. */
   public boolean startEarly(long bytes) {
+    VirtualChannel channel = transmit.channel();
     start(Header.EARLY_STREAM, 0, bytes);
     while (isOpen() && push() > 0) {
       // The channel's pump sends the rest.
     }
+    channel.flushPieces();
     return !isOpen();
   }
 

@@ -78,11 +78,15 @@ final class RecordStream {
     int taken = outbound.push(transferId, source, offset, bytes);
     if (taken > 0) {
       promiseReport();
-      if (poller.flushesAtOnce(this, true)) {
-        write();
-      }
     }
     return taken;
+  }
+
+  /** Within a poll, its end does this. */
+  void writeUrgently() {
+    if (poller.flushesAtOnce(this, true)) {
+      write();
+    }
   }
 
   private void promiseReport() {

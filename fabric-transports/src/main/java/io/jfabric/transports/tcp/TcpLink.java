@@ -120,6 +120,13 @@ final class TcpLink implements Link, BulkLane {
   }
 
   @Override
+  public void flush() {
+    if (stream != null) {
+      stream.writeUrgently();
+    }
+  }
+
+  @Override
   public void close() {
     end(true);
   }
