@@ -189,7 +189,9 @@ final class Accesses {
     private int historyAfter;
     private @Nullable Decision decision;
 
-    /** Itself, and the sleepers that could have gone before it once something else woke them. */
+    /**
+     * Itself, and the sleepers and polls that could have gone before it once something woke them.
+     */
     private final List<Access> rivals = new ArrayList<>(1);
 
     Access(
@@ -274,7 +276,7 @@ final class Accesses {
       rivals.add(this);
       for (int i = 0; i < rivals.size(); i++) {
         for (Access other : resource.pending) {
-          if (choices.deferred().contains(other)
+          if ((choices.deferred().contains(other) || other.isStalled())
               && other.conflictsWith(rivals.get(i))
               && !rivals.contains(other)) {
             rivals.add(other);

@@ -202,6 +202,40 @@ class ExploreMpiTest {
   }
 
   @Test
+  void aLoopOfReadsSeesAdditionsThatCommuteInEveryOrder() throws InterruptedException {
+    Explored explored =
+        Explored.mpi(
+            4,
+            (world, rank) -> {
+              Win window = new Win(MPI.newIntBuffer(1), 1, 1, MPI.INFO_NULL, world);
+              IntBuffer bit = MPI.newIntBuffer(1).put(0, 1 << rank >> 1);
+              IntBuffer sum = MPI.newIntBuffer(1);
+              List<Integer> seen = new ArrayList<>();
+              window.lockAll(0);
+              if (rank > 0) {
+                window.accumulate(bit, 1, MPI.INT, 0, 0, 1, MPI.INT, MPI.SUM);
+              }
+              while (rank == 0 && seen.size() < 2) {
+                window.fetchAndOp(bit, sum, MPI.INT, 0, 0, MPI.NO_OP);
+                window.flush(0);
+                seen.add(sum.get(0));
+              }
+              window.unlockAll();
+              window.free();
+              return rank == 0 ? seen : "";
+            });
+    List<String> expected = new ArrayList<>(List.of("[7, 7]|||"));
+    for (int first = 0; first < 8; first++) {
+      for (int second = first + 1; second < 8; second++) {
+        if ((first & second) == first) {
+          expected.add(List.of(first, second) + "|||");
+        }
+      }
+    }
+    assertThat(explored.covered(expected.size()).outcomes()).hasSameElementsAs(expected);
+  }
+
+  @Test
   void aSpinLockGoesToTheRanksInEveryOrder() throws InterruptedException {
     Explored explored =
         Explored.mpi(
