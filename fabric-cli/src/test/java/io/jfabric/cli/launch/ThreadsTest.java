@@ -62,6 +62,25 @@ class ThreadsTest extends ShellFixture {
   }
 
   @Test
+  void whatAFuturesTimerStartsActsForItsOwnRank() throws Exception {
+    shell.write(
+        "Late.java",
+        """
+        void main() {
+          var late = new CompletableFuture<Integer>();
+          var said = late.whenComplete((_, e) -> IO.println(io.jfabric.Job.current().rank() + " " + e));
+          late.orTimeout(1, TimeUnit.MILLISECONDS);
+          said.exceptionally(_ -> 0).join();
+        }
+        """);
+
+    assertThat(Start.THREADS.run(shell, 2, "--prefix", "Late.java").succeeded().lines())
+        .containsExactlyInAnyOrder(
+            "[0] 0 java.util.concurrent.TimeoutException",
+            "[1] 1 java.util.concurrent.TimeoutException");
+  }
+
+  @Test
   void rankZeroGetsTheInputAndAllGetArgumentsAndOptions() throws Exception {
     var run =
         shell.start(

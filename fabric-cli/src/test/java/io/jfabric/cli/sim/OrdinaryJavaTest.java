@@ -46,6 +46,34 @@ class OrdinaryJavaTest {
     simulate(body, "-n", Integer.toString(ranks)).exitsWith(0);
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "late.orTimeout(20, millis);",
+        "late.completeOnTimeout(0, 20, millis);",
+        "late.completeAsync(() -> 0, java.util.concurrent.CompletableFuture.delayedExecutor(20, millis));",
+        "late.completeAsync(() -> 0, java.util.concurrent.CompletableFuture.delayedExecutor(20, millis, Runnable::run));"
+      })
+  void whatAFuturesTimerStartsActsForItsOwnRankInEveryRun(String timer) throws IOException {
+    String body =
+        """
+        MPI.InitThread(args, MPI.THREAD_MULTIPLE);
+        var millis = java.util.concurrent.TimeUnit.MILLISECONDS;
+        var late = new java.util.concurrent.CompletableFuture<Integer>();
+        var sent = late.handle((_, _) -> {
+          try { MPI.COMM_WORLD.send(new int[] {Job.current().rank()}, 1, MPI.INT, job.rank(), 0); return 0; } catch (Exception e) { throw new Error(e); } });
+        %s
+        int[] got = {-1};
+        MPI.COMM_WORLD.recv(got, 1, MPI.INT, MPI.ANY_SOURCE, 0);
+        System.out.println(job.rank() + " is " + got[0]);
+        sent.join();
+        MPI.Finalize();
+        """
+            .formatted(timer);
+    assertThat(simulate(body, "-n", "2", "--seeds", "2").exitsWith(0).lines())
+        .containsExactlyInAnyOrder("0 is 0", "1 is 1", "0 is 0", "1 is 1");
+  }
+
   @Test
   void withSharedStaticsItSaysWhyItCannot() throws IOException {
     assertThat(simulate(ON_THE_COMMON_POOL, "-n", "3", "--shared-statics").exitsWith(1).err())
@@ -145,6 +173,29 @@ class OrdinaryJavaTest {
     Output real = simulate(body, "-n", "2").exitsWith(0);
     assertThat(real.lines()).contains("0 0");
     assertThat(real.err()).containsOnlyOnce("--virtual-clocks").contains("Sample.java:8");
+  }
+
+  @Test
+  void calendarsAndCoarseClocksAreVirtualToo() throws IOException {
+    String body =
+        """
+        job.charge(java.time.Duration.ofDays(40));
+        var utc = java.time.ZoneOffset.UTC;
+        var zone = java.util.TimeZone.getTimeZone(utc);
+        var root = java.util.Locale.ROOT;
+        java.util.function.Supplier<java.util.Calendar> reference = java.util.GregorianCalendar::new;
+        for (var calendar : java.util.List.of(
+            java.util.Calendar.getInstance(), java.util.Calendar.getInstance(zone), java.util.Calendar.getInstance(root),
+            java.util.GregorianCalendar.getInstance(zone, root), new java.util.GregorianCalendar(), reference.get(),
+            new java.util.GregorianCalendar(zone, root), new java.util.GregorianCalendar(root) {}))
+          System.out.println(calendar.toInstant());
+        for (var clock : java.util.List.of(java.time.Clock.tickMillis(utc), java.time.Clock.tickSeconds(utc), java.time.Clock.tickMinutes(utc)))
+          System.out.println(clock.instant());
+        System.out.println(java.time.Year.now() + " " + java.time.YearMonth.now() + " " + java.time.MonthDay.now(utc)
+            + " " + new java.util.GregorianCalendar(1999, 5, 5).get(java.util.Calendar.YEAR));
+        """;
+    assertThat(simulate(body, "-n", "1", "--virtual-clocks").exitsWith(0).lines())
+        .containsOnly("2020-02-10T00:00:00Z", "2020 2020-02 --02-10 1999");
   }
 
   @Test

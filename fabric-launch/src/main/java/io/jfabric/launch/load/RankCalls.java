@@ -20,20 +20,28 @@ public final class RankCalls {
 
   /** A pool's thread has another context loader, so the caller's class says whose call it is. */
   public static Optional<RankSystem> callersSystem() {
+    return callersLoader().map(loader -> loader.system);
+  }
+
+  private static Optional<RankLoader> callersLoader() {
     return WALKER.walk(
         frames ->
             frames
                 .map(frame -> frame.getDeclaringClass().getClassLoader())
                 .filter(RankLoader.class::isInstance)
-                .map(loader -> ((RankLoader) loader).system)
+                .map(RankLoader.class::cast)
                 .findFirst());
   }
 
   /** As {@link #callersSystem}, and quick on a rank's own threads. */
   static RankSystem system() {
+    return loader().system;
+  }
+
+  static RankLoader loader() {
     return Thread.currentThread().getContextClassLoader() instanceof RankLoader loader
-        ? loader.system
-        : callersSystem().orElseThrow();
+        ? loader
+        : callersLoader().orElseThrow();
   }
 
   /** Undoes what a new thread inherits from a virtual one, which is always a daemon. */

@@ -1,16 +1,24 @@
 package io.jfabric.launch.load;
 
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.MonthDay;
 import java.time.OffsetDateTime;
 import java.time.OffsetTime;
+import java.time.Year;
+import java.time.YearMonth;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
+import java.util.Calendar;
 import java.util.Date;
+import java.util.GregorianCalendar;
+import java.util.Locale;
+import java.util.TimeZone;
 
 /** What simulated classes call in place of the JDK's clocks. */
 public final class RankClocks {
@@ -36,6 +44,18 @@ public final class RankClocks {
     return systemUTC().withZone(zone);
   }
 
+  public static Clock tickMillis(ZoneId zone) {
+    return Clock.tick(system(zone), Duration.ofMillis(1));
+  }
+
+  public static Clock tickSeconds(ZoneId zone) {
+    return Clock.tick(system(zone), Duration.ofSeconds(1));
+  }
+
+  public static Clock tickMinutes(ZoneId zone) {
+    return Clock.tick(system(zone), Duration.ofMinutes(1));
+  }
+
   public static InstantSource system() {
     return systemUTC();
   }
@@ -47,6 +67,71 @@ public final class RankClocks {
   @SuppressWarnings("JavaUtilDate") // It stands in for that constructor.
   public static Date newDate() {
     return new Date(currentTimeMillis());
+  }
+
+  public static GregorianCalendar made(GregorianCalendar calendar) {
+    return setToNow(calendar);
+  }
+
+  private static <C extends Calendar> C setToNow(C calendar) {
+    calendar.setTimeInMillis(currentTimeMillis());
+    return calendar;
+  }
+
+  public static GregorianCalendar newCalendar() {
+    return setToNow(new GregorianCalendar());
+  }
+
+  public static GregorianCalendar newCalendar(TimeZone zone) {
+    return setToNow(new GregorianCalendar(zone));
+  }
+
+  public static GregorianCalendar newCalendar(Locale locale) {
+    return setToNow(new GregorianCalendar(locale));
+  }
+
+  public static GregorianCalendar newCalendar(TimeZone zone, Locale locale) {
+    return setToNow(new GregorianCalendar(zone, locale));
+  }
+
+  public static Calendar getInstance() {
+    return setToNow(Calendar.getInstance());
+  }
+
+  public static Calendar getInstance(TimeZone zone) {
+    return setToNow(Calendar.getInstance(zone));
+  }
+
+  public static Calendar getInstance(Locale locale) {
+    return setToNow(Calendar.getInstance(locale));
+  }
+
+  public static Calendar getInstance(TimeZone zone, Locale locale) {
+    return setToNow(Calendar.getInstance(zone, locale));
+  }
+
+  public static MonthDay nowMonthDay() {
+    return MonthDay.now(systemDefaultZone());
+  }
+
+  public static MonthDay nowMonthDay(ZoneId zone) {
+    return MonthDay.now(system(zone));
+  }
+
+  public static Year nowYear() {
+    return Year.now(systemDefaultZone());
+  }
+
+  public static Year nowYear(ZoneId zone) {
+    return Year.now(system(zone));
+  }
+
+  public static YearMonth nowYearMonth() {
+    return YearMonth.now(systemDefaultZone());
+  }
+
+  public static YearMonth nowYearMonth(ZoneId zone) {
+    return YearMonth.now(system(zone));
   }
 
   public static LocalDate nowLocalDate() {

@@ -4,6 +4,7 @@ import java.io.PrintStream;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ScheduledExecutorService;
 import org.jspecify.annotations.Nullable;
 
 /** Defines the program's own classes afresh, and leaves the rest to its parent. */
@@ -20,6 +21,8 @@ final class RankLoader extends ClassLoader {
   /** Null if it only marks a rank's threads, and shares its parent's classes. */
   final @Nullable ProgramClasses classes;
 
+  private @Nullable ScheduledExecutorService timer;
+
   RankLoader(@Nullable ProgramClasses classes, ClassLoader parent, RankSystem system) {
     super(parent);
     this.classes = classes;
@@ -27,6 +30,13 @@ final class RankLoader extends ClassLoader {
     if (classes != null) {
       RankCalls.class.getModule().addExports(RankCalls.class.getPackageName(), getUnnamedModule());
     }
+  }
+
+  synchronized ScheduledExecutorService timer() {
+    if (timer == null) {
+      timer = RankTimers.newTimer();
+    }
+    return timer;
   }
 
   @Override

@@ -24,6 +24,8 @@ import java.lang.constant.DirectMethodHandleDesc;
 import java.lang.constant.DynamicCallSiteDesc;
 import java.lang.constant.MethodHandleDesc;
 import java.lang.constant.MethodTypeDesc;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -77,7 +79,7 @@ final class Rewriter {
   }
 
   private boolean isChanged(MemberRefEntry member) {
-    return standInFor(member) != null || makesThread(member) || stopsClock(member);
+    return standInFor(member) != null || afterConstructor(member) != null || stopsClock(member);
   }
 
   private boolean refersToReplaced(InvokeDynamicInstruction site) {
@@ -93,8 +95,9 @@ final class Rewriter {
         member.owner().asInternalName(), member.name().stringValue(), member.type().stringValue());
   }
 
-  private boolean makesThread(MemberRefEntry member) {
-    return standIns.makesThread(member.owner().asInternalName(), member.name().stringValue());
+  private @Nullable StandIn afterConstructor(MemberRefEntry member) {
+    return standIns.afterConstructor(
+        member.owner().asInternalName(), member.name().stringValue(), member.type().stringValue());
   }
 
   private boolean stopsClock(MemberRefEntry member) {
@@ -103,17 +106,18 @@ final class Rewriter {
 
   /** Rewrites one method. */
   private final class Body implements CodeTransform {
-    /** The threads of {@code new} whose constructors are still to be called. */
-    private int unconstructed;
+    /** The classes of the objects of {@code new} whose constructors are still to be called. */
+    private final List<String> unconstructed = new ArrayList<>();
 
     @Override
     public void accept(CodeBuilder code, CodeElement element) {
       switch (element) {
         case NewObjectInstruction object -> {
-          unconstructed += object.className().asInternalName().equals(StandIns.THREAD) ? 1 : 0;
+          unconstructed.add(object.className().asInternalName());
           code.with(object);
         }
-        case InvokeInstruction call when makesThread(call.method()) -> construct(code, call);
+        case InvokeInstruction call when call.name().equalsString(ConstantDescs.INIT_NAME) ->
+            construct(code, call);
         case InvokeInstruction call -> invoke(code, call);
         case InvokeDynamicInstruction site when refersToReplaced(site) -> link(code, site);
         default -> code.with(element);
@@ -122,15 +126,20 @@ final class Rewriter {
 
     /** Compilers leave the result of {@code new} on the stack; a subclass's object is local 0. */
     private void construct(CodeBuilder code, InvokeInstruction call) {
+      boolean isNew = unconstructed.remove(call.owner().asInternalName());
+      StandIn after = afterConstructor(call.method());
+      if (after == null) {
+        invoke(code, call);
+        return;
+      }
       code.with(call);
-      if (unconstructed > 0) {
-        unconstructed--;
+      if (isNew) {
         code.dup();
       } else {
         code.aload(0);
       }
-      ClassDesc thread = call.owner().asSymbol();
-      code.invokestatic(StandIns.CALLS, "made", MethodTypeDesc.of(thread, thread)).pop();
+      ClassDesc type = call.owner().asSymbol();
+      code.invokestatic(after.owner(), after.name(), MethodTypeDesc.of(type, type)).pop();
     }
 
     private void invoke(CodeBuilder code, InvokeInstruction call) {

@@ -11,8 +11,10 @@ import org.jspecify.annotations.Nullable;
 final class StandIns {
   static final ClassDesc CALLS = ClassDesc.of(RankCalls.class.getName());
   static final ClassDesc CLOCKS = ClassDesc.of(RankClocks.class.getName());
+  static final ClassDesc TIMERS = ClassDesc.of(RankTimers.class.getName());
   static final String THREAD = "java/lang/Thread";
   static final String DATE = "java/util/Date";
+  static final String CALENDAR = "java/util/GregorianCalendar";
 
   record StandIn(ClassDesc owner, String name) {}
 
@@ -25,12 +27,22 @@ final class StandIns {
     add(CALLS, "java/lang/Runtime", "exit", "halt", "addShutdownHook", "removeShutdownHook");
     add(CALLS, THREAD, "sleep");
     add(CALLS, "java/util/concurrent/TimeUnit", "sleep");
+    add(
+        TIMERS,
+        "java/util/concurrent/CompletableFuture",
+        "orTimeout",
+        "completeOnTimeout",
+        "delayedExecutor");
     if (simulated) {
       add(CALLS, THREAD, "ofPlatform");
       add(THREAD, "<init>", new StandIn(CALLS, "newThread"));
       add(DATE, "<init>", new StandIn(CLOCKS, "newDate"));
+      add(CALENDAR, "<init>", new StandIn(CLOCKS, "newCalendar"));
+      add(CLOCKS, CALENDAR, "getInstance");
+      add(CLOCKS, "java/util/Calendar", "getInstance");
       add(CLOCKS, "java/lang/System", "nanoTime", "currentTimeMillis");
       add(CLOCKS, "java/time/Clock", "system", "systemUTC", "systemDefaultZone");
+      add(CLOCKS, "java/time/Clock", "tickMillis", "tickSeconds", "tickMinutes");
       add(CLOCKS, "java/time/InstantSource", "system");
       for (String type :
           List.of(
@@ -38,6 +50,9 @@ final class StandIns {
               "LocalDate",
               "LocalTime",
               "LocalDateTime",
+              "MonthDay",
+              "Year",
+              "YearMonth",
               "OffsetTime",
               "OffsetDateTime",
               "ZonedDateTime")) {
@@ -71,9 +86,16 @@ final class StandIns {
     return false;
   }
 
-  /** Whether a call is of any constructor of {@link Thread}, in a simulated class. */
-  boolean makesThread(String owner, String name) {
-    return simulated && owner.equals(THREAD) && name.equals("<init>");
+  /** The method that is given the new object, if the call is of a constructor that needs one. */
+  @Nullable StandIn afterConstructor(String owner, String name, String descriptor) {
+    if (!simulated || !name.equals("<init>")) {
+      return null;
+    } else if (owner.equals(THREAD)) {
+      return new StandIn(CALLS, "made");
+    }
+    return owner.equals(CALENDAR) && find(owner, name, descriptor) != null
+        ? new StandIn(CLOCKS, "made")
+        : null;
   }
 
   /** The names and the descriptor are as a class file has them. */
@@ -84,7 +106,9 @@ final class StandIns {
           case "<init>" ->
               owner.equals(THREAD)
                   ? descriptor.matches("\\(Ljava/lang/Runnable;(Ljava/lang/String;)?\\)V")
-                  : descriptor.equals("()V");
+                  : owner.equals(CALENDAR)
+                      ? !descriptor.startsWith("(I")
+                      : descriptor.equals("()V");
           default -> true;
         };
     return overloadHasOne ? byOwnerAndName.getOrDefault(owner, Map.of()).get(name) : null;
