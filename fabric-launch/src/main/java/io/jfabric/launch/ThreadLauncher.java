@@ -1,14 +1,11 @@
 package io.jfabric.launch;
 
-import io.jfabric.launch.host.OutputSink;
 import io.jfabric.launch.load.ProgramClasses;
 import io.jfabric.launch.pmi.Failure;
 import io.jfabric.launch.threads.ThreadJob;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -80,17 +77,7 @@ public final class ThreadLauncher {
 
   /** As {@link #run}, but returns the cause of a failure. */
   public Optional<Failure> launch() throws InterruptedException {
-    // The consumers get a thread that is no rank's, so that they may print.
-    try (ExecutorService handing =
-            Executors.newSingleThreadExecutor(
-                Thread.ofPlatform()
-                    .group(Thread.currentThread().getThreadGroup())
-                    .daemon()
-                    .name("fabric-output")
-                    .inheritInheritableThreadLocals(false)
-                    .factory());
-        ThreadJob job =
-            new ThreadJob("the job", ranks, sink(outLine, handing), sink(errLine, handing))) {
+    try (ThreadJob job = new ThreadJob("the job", ranks, outLine, errLine)) {
       ProgramClasses classes = ProgramClasses.ofRealRanks(source, homeClass);
       return job.run(
           _ -> classes,
@@ -99,12 +86,5 @@ public final class ThreadLauncher {
           input == null ? job.systemInput() : input,
           prefixed);
     }
-  }
-
-  private static @Nullable OutputSink sink(
-      @Nullable Consumer<String> lines, ExecutorService handing) {
-    return lines == null
-        ? null
-        : OutputSink.into(line -> handing.execute(() -> lines.accept(line)));
   }
 }

@@ -114,7 +114,8 @@ public final class Launcher {
   }
 
   /**
-   * Hands the lines of output over, one at a time, instead of writing them to this JVM's streams.
+   * Hands the lines of output over, one at a time, instead of writing them to this JVM's streams. A
+   * consumer that throws fails the job.
    */
   public Launcher output(Consumer<String> standardOutput, Consumer<String> standardError) {
     outLine = requireNonNull(standardOutput, "standardOutput");
@@ -170,6 +171,8 @@ public final class Launcher {
           "a rank of "
               + mainClass.getName()
               + " launches its own job again, which would never end: use Launcher.asRanks in main, or launch from another class");
+    } else if (input != null && (!Files.isReadable(input) || Files.isDirectory(input))) {
+      throw new IOException("cannot read the input file " + input.toAbsolutePath());
     } else if (!threads) {
       return runProcesses(launch);
     }

@@ -4,15 +4,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.jfabric.Setting;
+import io.jfabric.launch.HostList;
+import io.jfabric.launch.LocalLauncher;
+import io.jfabric.launch.Program;
 import io.jfabric.run.JobResult;
 import io.jfabric.run.Launcher;
+import java.io.IOException;
 import java.io.PrintStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -69,6 +75,45 @@ class LauncherTest {
     assertThat(result.exitCode()).isEqualTo(code);
     assertThat(result.cause().orElseThrow()).contains(cause);
     assertThat(err.getLast()).startsWith("fabric: the job failed: rank " + rank);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aConsumerThatThrowsFailsTheJob(boolean threads) throws Exception {
+    JobResult result = launcher(threads, "sum").output(LauncherTest::refuse, err::add).run();
+    assertThat(result.cause().orElse("none")).endsWith("could not be passed on: not this line");
+    assertThat(err.getLast()).startsWith("fabric: the job failed: rank ");
+  }
+
+  @Test
+  @Timeout(60)
+  void soDoesOneThatThrowsForAnotherHost(@TempDir Path folder) throws Exception {
+    Path shell = Files.writeString(folder.resolve("shell"), "#!/bin/sh\nshift\nexec \"$@\"\n");
+    assertThat(shell.toFile().setExecutable(true)).isTrue();
+    int exitCode =
+        LocalLauncher.of(Program.ofLoadedClass(MpiRanks.class), 1)
+            .arguments(List.of("sum"))
+            .coresPerRank(0)
+            .hosts(HostList.parse("far"))
+            .remoteShell(shell.toString())
+            .output(LauncherTest::refuse, err::add)
+            .run();
+    assertThat(exitCode).isOne();
+    assertThat(err.getLast()).endsWith("could not be passed on: not this line");
+  }
+
+  private static void refuse(String line) {
+    throw new AssertionError("not this line");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void anInputThatCannotBeReadIsNamedBeforeAnyRankStarts(boolean threads) {
+    for (Path file : List.of(sharedMemory, sharedMemory.resolve("absent"))) {
+      assertThatThrownBy(() -> launcher(threads, "sum").input(file).run())
+          .isInstanceOf(IOException.class)
+          .hasMessage("cannot read the input file " + file);
+    }
   }
 
   /** A main method that forgets that its ranks run it too. */

@@ -58,7 +58,7 @@ final class RemoteStreams {
         try {
           (frame.kind() == Kind.OUT ? streams.out() : streams.err())
               .write(frame.rank(), frame.payload());
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException | RuntimeException | AssertionError e) {
           events.failed(
               frame.rank(), "wrote output that could not be passed on: " + e.getMessage());
         }

@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,7 @@ public final class ThreadJob implements AutoCloseable {
   private final int size;
   private final ThreadSpace space;
   private final SystemStreams system = SystemStreams.acquire();
+  private final OutputThread output;
   private final OutputSink out;
   private final OutputSink err;
   private final List<ThreadRank> ranks = new CopyOnWriteArrayList<>();
@@ -45,13 +47,15 @@ public final class ThreadJob implements AutoCloseable {
     void run(ClassLoader loader) throws Throwable;
   }
 
-  /** A null sink stands for this JVM's own stream. A sink must not print to {@link System}'s. */
-  public ThreadJob(String name, int size, @Nullable OutputSink out, @Nullable OutputSink err) {
+  /** A null consumer of lines stands for this JVM's own stream. */
+  public ThreadJob(
+      String name, int size, @Nullable Consumer<String> out, @Nullable Consumer<String> err) {
     this.name = name;
     this.size = size;
-    this.out = out != null ? out : OutputSink.into(system.out);
-    this.err = err != null ? err : OutputSink.into(system.err);
     space = new ThreadSpace(size);
+    output = new OutputThread(space::failed);
+    this.out = out != null ? output.sinkInto(out) : OutputSink.into(system.out);
+    this.err = err != null ? output.sinkInto(err) : OutputSink.into(system.err);
     CommonPool.provideWorkers(RANKS_IN_JVM.addAndGet(size));
     Runtime.getRuntime().addShutdownHook(hook);
   }
@@ -82,6 +86,10 @@ public final class ThreadJob implements AutoCloseable {
     Optional<Failure> cause;
     try {
       cause = space.await();
+      if (cause.isEmpty()) {
+        output.flush(); // A consumer may yet refuse a line.
+        cause = space.await();
+      }
     } finally {
       requests.interrupt();
     }
@@ -108,6 +116,7 @@ public final class ThreadJob implements AutoCloseable {
     } catch (IllegalStateException _) {
       // The hook is running.
     }
+    output.close();
   }
 
   private RankStreams streamsOf(int rank, InputStream input, boolean prefixed) {
