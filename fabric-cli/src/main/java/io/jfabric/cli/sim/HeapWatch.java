@@ -7,6 +7,7 @@ import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.SoftReference;
 import java.nio.charset.StandardCharsets;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -17,6 +18,7 @@ final class HeapWatch implements AutoCloseable {
   private static final long PERIOD_NANOS = 100_000_000;
   private static final String NO_SPACE = "Java heap";
   private static final String NO_GAIN = "GC overhead";
+  private static final String NO_DIRECT_MEMORY = "Cannot reserve";
   private static final int MAX_CAUSES = 16;
   private static final double FULL = 0.8;
 
@@ -44,7 +46,18 @@ final class HeapWatch implements AutoCloseable {
     watcher.start();
   }
 
-  static String advice(boolean sharedStatics) {
+  /** What to do about a rank's failure, if that is for want of memory. */
+  static Optional<String> adviceOn(Throwable thrown, boolean sharedStatics) {
+    if (isCauseOf(thrown)) {
+      return Optional.of(advice(sharedStatics));
+    }
+    return hasCause(thrown, NO_DIRECT_MEMORY)
+        ? Optional.of(
+            "the ranks have run out of direct memory, which they share: give more with -J-Xmx or -J-XX:MaxDirectMemorySize, or simulate fewer ranks")
+        : Optional.empty();
+  }
+
+  private static String advice(boolean sharedStatics) {
     long heap = Runtime.getRuntime().maxMemory();
     return "the ranks have run out of heap, of which they share "
         + (heap >> 20)
@@ -59,10 +72,14 @@ final class HeapWatch implements AutoCloseable {
    * again, which try-with-resources turns into an {@link IllegalArgumentException}.
    */
   static boolean isCauseOf(Throwable thrown) {
+    return hasCause(thrown, NO_SPACE) || hasCause(thrown, NO_GAIN);
+  }
+
+  private static boolean hasCause(Throwable thrown, String start) {
     Throwable cause = thrown;
     for (int depth = 0; cause != null && depth < MAX_CAUSES; depth++) {
       String message = cause instanceof OutOfMemoryError ? cause.getMessage() : null;
-      if (message != null && (message.startsWith(NO_SPACE) || message.startsWith(NO_GAIN))) {
+      if (message != null && message.startsWith(start)) {
         return true;
       }
       cause = cause.getCause();

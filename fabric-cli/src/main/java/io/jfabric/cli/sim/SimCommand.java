@@ -20,6 +20,7 @@ import io.jfabric.testkit.check.Trial;
 import io.jfabric.testkit.check.Weather;
 import io.jfabric.testkit.explore.Exploration;
 import io.jfabric.tools.picture.Figures;
+import io.jfabric.tools.picture.OutputFiles;
 import io.jfabric.tools.picture.Page;
 import io.jfabric.tools.picture.Trace;
 import io.jfabric.tools.profile.Recording;
@@ -238,6 +239,13 @@ public final class SimCommand implements Callable<Integer> {
     String program = mainClass + " on " + Words.count(sizes.sizes.getFirst(), "rank");
     Exploration result = exploring.run(trial, seed, program, err());
     explorationFailed = result.isFailure();
+    result
+        .run()
+        .flatMap(Run::failure)
+        .map(Failure::cause)
+        .flatMap(cause -> HeapWatch.adviceOn(cause, sharedStatics))
+        .ifPresent(advice -> err().println("fabric sim: " + advice));
+    err().flush();
     if (result.run().isPresent()) {
       writeFiles(result.run().get(), study, mainClass);
     }
@@ -254,7 +262,9 @@ public final class SimCommand implements Callable<Integer> {
       throw new IllegalArgumentException(
           "--twice cannot go with --cpu-time, under which no two runs are the same: drop one");
     }
-    for (Path file : Stream.of(report, trace, figures).filter(Objects::nonNull).toList()) {
+    List<Path> files = Stream.of(report, trace, figures).filter(Objects::nonNull).toList();
+    OutputFiles.checkDistinct(files);
+    for (Path file : files) {
       Path folder = file.toAbsolutePath().getParent();
       if (folder == null || Files.isDirectory(file) || !Files.isDirectory(folder)) {
         throw new IllegalArgumentException(
@@ -334,9 +344,8 @@ public final class SimCommand implements Callable<Integer> {
       err.println("fabric sim: " + failure.report());
       if (failure.cause() != null) {
         failure.cause().printStackTrace(err);
-        if (HeapWatch.isCauseOf(failure.cause())) {
-          err.println("fabric sim: " + HeapWatch.advice(sharedStatics));
-        }
+        HeapWatch.adviceOn(failure.cause(), sharedStatics)
+            .ifPresent(advice -> err.println("fabric sim: " + advice));
       }
       if (run.replays()) {
         err.println(

@@ -22,11 +22,10 @@ final class StudyOptions {
 
   @Option(
       names = "--budget",
-      split = ",",
-      paramLabel = "TIME",
+      paramLabel = "TIME[,TIME...]",
       description =
           "Fails if the predicted time is longer, as in 20ms. One for all sizes, or one for each.")
-  private List<String> budgets = new ArrayList<>();
+  private List<String> budgetLists = new ArrayList<>();
 
   @Option(
       names = "--json",
@@ -40,6 +39,7 @@ final class StudyOptions {
       throw new IllegalArgumentException(
           "-n cannot be " + sizes + ": name each size once, as in -n 16,256");
     }
+    List<String> budgets = budgets();
     if (budgets.size() > 1 && budgets.size() != sizes.size()) {
       throw new IllegalArgumentException(
           "--budget has "
@@ -53,9 +53,17 @@ final class StudyOptions {
   }
 
   Optional<Duration> budgetOf(int ranks) {
+    List<String> budgets = budgets();
     return budgets.isEmpty()
         ? Optional.empty()
         : Optional.of(
             Quantities.parseDuration(budgets.get(budgets.size() == 1 ? 0 : sizes.indexOf(ranks))));
+  }
+
+  /** Picocli would drop an empty time at the end, which a script's unset variable leaves. */
+  private List<String> budgets() {
+    return budgetLists.isEmpty()
+        ? List.of()
+        : List.of(String.join(",", budgetLists).split(",", -1));
   }
 }

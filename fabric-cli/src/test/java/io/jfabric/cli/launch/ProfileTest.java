@@ -68,6 +68,22 @@ class ProfileTest extends ShellFixture {
     assertThat(folder.resolve("trace.json")).content().contains("MPI_Recv", "collector");
   }
 
+  @Test
+  void twoOutputsCannotShareAFile() throws Exception {
+    var result =
+        shell.fabric(
+            "run",
+            "-n",
+            "1",
+            "--trace",
+            "run.json",
+            "--figures",
+            "run.json",
+            MpiRanks.class.getName(),
+            "sum");
+    assertThat(result.failed().err()).contains("run.json is named twice");
+  }
+
   private void assertBlamesRankOne() throws Exception {
     JsonText receive = figures().with("\"MPI_Recv\"", "Troubles.timeLateSender(Troubles.java:");
     assertThat(receive.number("calls")).isEqualTo(3);

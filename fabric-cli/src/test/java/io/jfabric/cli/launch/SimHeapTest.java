@@ -22,6 +22,26 @@ class SimHeapTest {
     }
   }
 
+  public static final class Direct {
+    private Direct() {}
+
+    public static void main(String[] args) {
+      System.out.println(MPI.newByteBuffer(100_000_000));
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"--checks,Direct,out of direct memory", "--explore,Hungry,out of heap"})
+  void soDoDirectBuffersAndExploring(String mode, String program, String words) throws Exception {
+    try (Shell shell = new Shell(folder)) {
+      String name = SimHeapTest.class.getName() + "$" + program;
+      Shell.Result result =
+          shell.fabric(
+              "sim", "-n", "1", mode, "-J-Xmx64m", "-cp", Shell.CLASS_PATH, name, "100000000");
+      assertThat(result.failed().err()).contains(words, "-J-Xmx");
+    }
+  }
+
   @ParameterizedTest
   @CsvSource({"10000,1", "2,100000000"})
   void runningOutOfHeapNamesTheOption(String ranks, String bytes) throws Exception {

@@ -110,6 +110,14 @@ class StudyTest {
   }
 
   @Test
+  void twoOutputsCannotShareAFile() throws IOException {
+    Path file = folder.resolve("run.json");
+    Output run =
+        simulate("", "-n", "1", "--trace", file.toString(), "--figures", folder + "/./run.json");
+    assertThat(run.exitsWith(2).err()).contains(file + " is named twice");
+  }
+
+  @Test
   void aFailureEndsTheStudy() throws IOException {
     Output run = simulate(AMDAHL + "if (job.size() == 2) System.exit(3);", "-n", "1,2,4");
     assertThat(run.exitsWith(1).err()).contains("Replay it with -n 2 --seed 0");
@@ -129,7 +137,9 @@ class StudyTest {
         "2,2|1s|each size once",
         "2,0|1s|cannot be 0",
         "1,2,3|1s,2s|one for each",
-        "2|soon|is no time"
+        "2|soon|is no time",
+        "2|,|one for each",
+        "1,2|1s,|is no time"
       })
   void badSizesAndBudgetsAreBadUsage(String sizes, String budget, String words) throws IOException {
     assertThat(simulate("", "-n", sizes, "--budget", budget).exitsWith(2).err()).contains(words);

@@ -2,9 +2,11 @@ package io.jfabric.tools.live;
 
 import io.jfabric.Hints;
 import io.jfabric.Setting;
+import io.jfabric.tools.picture.OutputFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The settings of the tools, read once. */
 record Options(
@@ -16,12 +18,20 @@ record Options(
   /** Only the rank that will write the files checks that it can. */
   static Options read(boolean writes) {
     Hints settings = Hints.builder().build();
-    return new Options(
-        settings.get(Setting.CHECKS),
-        settings.get(Setting.DEADLOCK_ABORT),
-        fileOf(settings, Setting.REPORT_FILE, writes),
-        fileOf(settings, Setting.TRACE_FILE, writes),
-        fileOf(settings, Setting.FIGURES_FILE, writes));
+    Options options =
+        new Options(
+            settings.get(Setting.CHECKS),
+            settings.get(Setting.DEADLOCK_ABORT),
+            fileOf(settings, Setting.REPORT_FILE, writes),
+            fileOf(settings, Setting.TRACE_FILE, writes),
+            fileOf(settings, Setting.FIGURES_FILE, writes));
+    if (writes && options.records()) {
+      OutputFiles.checkDistinct(
+          Stream.of(options.page, options.trace, options.figures)
+              .flatMap(Optional::stream)
+              .toList());
+    }
+    return options;
   }
 
   boolean records() {
