@@ -7,6 +7,9 @@ import java.util.concurrent.ForkJoinPool;
  * task that waits for another rank's task must not keep that one from starting.
  */
 public final class CommonPool {
+  /** The name of a rank's own thread for the time-outs that the pool would keep. */
+  public static final String TIMER_NAME = "fabric-timer";
+
   private CommonPool() {}
 
   /** Lets at least so many tasks run at once, from now on. */

@@ -1,12 +1,20 @@
 package io.jfabric.sim;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.jfabric.Counter;
+import io.jfabric.Domain;
+import io.jfabric.Fabric;
+import io.jfabric.internal.CommonPool;
 import io.jfabric.sim.Simulation.RankMain;
 import io.jfabric.sim.observe.Instruments;
 import io.jfabric.sim.tools.Tooling;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
@@ -15,6 +23,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -86,6 +95,49 @@ class PlainThreadsTest {
           done.await();
         });
     assertThat(forfeits).singleElement().asString().contains("blocked outside", "PlainThreadsTest");
+  }
+
+  @Test
+  void aTimeOutThatIsStillToComeIsNoDeadlock() throws InterruptedException {
+    run(
+        job -> {
+          try (Fabric fabric = Fabric.open();
+              Domain domain = fabric.openDomain();
+              Counter counter = domain.openCounter()) {
+            Thread.ofPlatform()
+                .daemon()
+                .name(CommonPool.TIMER_NAME)
+                .start(
+                    () -> {
+                      LockSupport.parkNanos(4 * PATIENCE.toNanos());
+                      counter.add(1);
+                    });
+            assertThat(counter.await(1, ChronoUnit.FOREVER.getDuration()))
+                .isEqualTo(Counter.Result.REACHED);
+          }
+        });
+  }
+
+  @Test
+  void aThreadThatSpinsForAnotherIsNamedInAWarning() throws InterruptedException {
+    PrintStream out = System.out;
+    PrintStream err = System.err;
+    ByteArrayOutputStream log = new ByteArrayOutputStream();
+    System.setErr(new PrintStream(log, true, UTF_8));
+    System.setOut(System.err);
+    try {
+      run(
+          job -> {
+            while (job.rank() == 0 && log.size() == 0) {
+              Thread.onSpinWait();
+            }
+            job.barrier();
+          });
+    } finally {
+      System.setOut(out);
+      System.setErr(err);
+    }
+    assertThat(log.toString(UTF_8)).contains("computes, spins", "PlainThreadsTest.java");
   }
 
   @Test

@@ -1,5 +1,6 @@
 package io.jfabric.sim.engine;
 
+import io.jfabric.internal.CommonPool;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ForkJoinPool;
@@ -75,7 +76,10 @@ public final class PlainThreads {
                 switch (thread.getState()) {
                   case RUNNABLE -> true;
                   case TIMED_WAITING ->
-                      (awaited || !thread.isDaemon() || JvmThreads.isInCommonPool(thread))
+                      (awaited
+                              || !thread.isDaemon()
+                              || JvmThreads.isInCommonPool(thread)
+                              || thread.getName().equals(CommonPool.TIMER_NAME))
                           && !JvmThreads.isIdleWorker(thread);
                   default -> false;
                 })

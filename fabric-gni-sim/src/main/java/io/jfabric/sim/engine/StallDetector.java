@@ -37,6 +37,7 @@ final class StallDetector {
       lastCallNanos = now;
     }
     provideCarriers(now, quiet);
+    warnOfLongTurn(now);
     if (!quiet || !standsStill() || hasHelpAtWork(now)) {
       lastWorkNanos = now;
       return null;
@@ -51,6 +52,24 @@ final class StallDetector {
     return turns.strands.stream().anyMatch(Strand::isOutside)
         ? Stall.BLOCKED_OUTSIDE
         : Stall.DEADLOCK;
+  }
+
+  /** A thread that spins, or waits for a class's initialiser, looks like one that computes. */
+  private void warnOfLongTurn(long now) {
+    Strand running = turns.running;
+    if (!warned
+        && turns.inForce
+        && running != null
+        && turns.strands.size() > 1
+        && (now - lastCallNanos) / 3 > patienceNanos
+        && running.thread().getState() == Thread.State.RUNNABLE) {
+      warned = true;
+      Loggers.of(StallDetector.class)
+          .warn(
+              "no simulated rank has called the library for {} s, and none can while this thread computes, spins or waits for a class: {}",
+              (now - lastCallNanos) / 1_000_000_000,
+              running.stack().stream().limit(4).toList());
+    }
   }
 
   private void provideCarriers(long now, boolean quiet) {

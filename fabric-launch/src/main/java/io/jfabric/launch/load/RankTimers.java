@@ -2,6 +2,7 @@ package io.jfabric.launch.load;
 
 import static java.util.Objects.requireNonNull;
 
+import io.jfabric.internal.CommonPool;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ForkJoinPool;
@@ -48,7 +49,8 @@ public final class RankTimers {
   /** Its thread ends when it is idle, so nobody need shut it down. */
   static ScheduledExecutorService newTimer() {
     var timer =
-        new ScheduledThreadPoolExecutor(1, Thread.ofPlatform().daemon().name("timer").factory());
+        new ScheduledThreadPoolExecutor(
+            1, Thread.ofPlatform().daemon().name(CommonPool.TIMER_NAME).factory());
     timer.setRemoveOnCancelPolicy(true);
     timer.setKeepAliveTime(IDLE_MILLIS, TimeUnit.MILLISECONDS);
     timer.allowCoreThreadTimeOut(true);
