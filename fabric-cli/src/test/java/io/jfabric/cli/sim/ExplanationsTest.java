@@ -80,6 +80,36 @@ class ExplanationsTest {
   }
 
   @Test
+  void aCallOfSeveralCollectivesCountsOnce() throws IOException {
+    JsonText figures =
+        figures(
+            """
+            world.split(0, 0).free();
+            world.createCart(new int[] {2, 2}, new boolean[2], false).sub(new boolean[2]);
+            world.createDistGraph(new int[0], new int[0], new int[0], MPI.INFO_NULL, false);
+            new Win(MPI.newIntBuffer(1), 1, 1, MPI.INFO_NULL, world).free();
+            new File(world, "%s", MPI.MODE_CREATE | MPI.MODE_RDWR).close();
+            world.bcastObject("x".repeat(1000), String.class, 0);
+            """
+                .formatted(folder.resolve("data")));
+
+    for (String call :
+        List.of(
+            "MPI_Comm_split",
+            "MPI_Cart_create",
+            "MPI_Cart_sub",
+            "MPI_Dist_graph_create",
+            "MPI_Win_create",
+            "MPI_Win_free",
+            "MPI_File_open",
+            "MPI_File_close",
+            "bcastObject")) {
+      assertThat(figures.with("call", call).number("calls")).as(call).isEqualTo(4);
+    }
+    assertThat(figures.with("call", "bcastObject").number("bytes")).isGreaterThan(4000);
+  }
+
+  @Test
   void eachCallsChecksNameItsOwnLine() throws IOException {
     String body =
         """

@@ -46,24 +46,27 @@ public final class Bridges {
       int remoteLeader,
       int tag) {
     String call = "MPI_Intercomm_create";
-    if (local.isInter()) {
-      throw local.fail(ErrorClass.ERR_COMM, "the local communicator must be an intracommunicator");
+    try (var _ = local.engine.begin(call)) {
+      if (local.isInter()) {
+        throw local.fail(
+            ErrorClass.ERR_COMM, "the local communicator must be an intracommunicator");
+      }
+      MpiError own =
+          Errors.errorOf(() -> local.checkRank(localLeader, local.size(), ErrorClass.ERR_RANK));
+      MpiError inGroup = AllOrNone.firstError(local, call, own);
+      return join(
+          local,
+          call,
+          localLeader,
+          inGroup,
+          () -> {
+            Communicator peers = bridge.get();
+            peers.checkRank(remoteLeader, peers.remote.size(), ErrorClass.ERR_RANK);
+            peers.checkTag(tag);
+            Route route = new Route(peers.channel, Traffic.SUBGROUP, remoteLeader, tag);
+            return meet(local, call, route, inGroup);
+          });
     }
-    MpiError own =
-        Errors.errorOf(() -> local.checkRank(localLeader, local.size(), ErrorClass.ERR_RANK));
-    MpiError inGroup = AllOrNone.firstError(local, call, own);
-    return join(
-        local,
-        call,
-        localLeader,
-        inGroup,
-        () -> {
-          Communicator peers = bridge.get();
-          peers.checkRank(remoteLeader, peers.remote.size(), ErrorClass.ERR_RANK);
-          peers.checkTag(tag);
-          Route route = new Route(peers.channel, Traffic.SUBGROUP, remoteLeader, tag);
-          return meet(local, call, route, inGroup);
-        });
   }
 
   /**

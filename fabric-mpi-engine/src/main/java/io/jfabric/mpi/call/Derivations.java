@@ -82,7 +82,10 @@ public final class Derivations {
   public static @Nullable Communicator createSubgroup(
       Communicator parent, Supplier<@Nullable RankMap> group) {
     String call = "MPI_Comm_create";
-    return create(parent, call, AllOrNone.call(parent, call, () -> subgroup(parent, group.get())));
+    try (var _ = parent.engine.begin(call)) {
+      return create(
+          parent, call, AllOrNone.call(parent, call, () -> subgroup(parent, group.get())));
+    }
   }
 
   /** Checks that a group is part of a communicator's. */
@@ -92,7 +95,9 @@ public final class Derivations {
 
   /** A split in which every number is a colour, so that no rank is left out. */
   public static Communicator splitByAnyColour(Communicator parent, int colour, int key) {
-    return requireNonNull(split(parent, "MPI_Comm_split", colour, key, true));
+    try (var _ = parent.engine.begin("MPI_Comm_split")) {
+      return requireNonNull(split(parent, "MPI_Comm_split", colour, key, true));
+    }
   }
 
   /** Called by the members alone. */
@@ -113,17 +118,19 @@ public final class Derivations {
 
   public static @Nullable Communicator split(Communicator parent, int colour, int key) {
     String call = "MPI_Comm_split";
-    AllOrNone.check(
-        parent,
-        call,
-        () -> {
-          if (colour < 0 && colour != Constants.UNDEFINED) {
-            throw parent.fail(
-                ErrorClass.ERR_ARG,
-                "the colour is " + colour + " but must be 0 or more, or UNDEFINED");
-          }
-        });
-    return split(parent, call, colour, key, colour != Constants.UNDEFINED);
+    try (var _ = parent.engine.begin(call)) {
+      AllOrNone.check(
+          parent,
+          call,
+          () -> {
+            if (colour < 0 && colour != Constants.UNDEFINED) {
+              throw parent.fail(
+                  ErrorClass.ERR_ARG,
+                  "the colour is " + colour + " but must be 0 or more, or UNDEFINED");
+            }
+          });
+      return split(parent, call, colour, key, colour != Constants.UNDEFINED);
+    }
   }
 
   private static @Nullable Communicator split(
@@ -135,19 +142,21 @@ public final class Derivations {
 
   public static @Nullable Communicator splitType(Communicator parent, int splitType, int key) {
     String call = "MPI_Comm_split_type";
-    AllOrNone.check(
-        parent,
-        call,
-        () -> {
-          if (splitType != Constants.TYPE_SHARED && splitType != Constants.UNDEFINED) {
-            throw parent.fail(
-                ErrorClass.ERR_ARG,
-                "the split type is " + splitType + " but must be TYPE_SHARED or UNDEFINED");
-          }
-        });
-    int host = hostOf(parent, call);
-    boolean joins = splitType != Constants.UNDEFINED;
-    return split(parent, call, joins ? host : Constants.UNDEFINED, key, joins);
+    try (var _ = parent.engine.begin(call)) {
+      AllOrNone.check(
+          parent,
+          call,
+          () -> {
+            if (splitType != Constants.TYPE_SHARED && splitType != Constants.UNDEFINED) {
+              throw parent.fail(
+                  ErrorClass.ERR_ARG,
+                  "the split type is " + splitType + " but must be TYPE_SHARED or UNDEFINED");
+            }
+          });
+      int host = hostOf(parent, call);
+      boolean joins = splitType != Constants.UNDEFINED;
+      return split(parent, call, joins ? host : Constants.UNDEFINED, key, joins);
+    }
   }
 
   /** A number that the ranks on this one's host share. */
@@ -166,26 +175,30 @@ public final class Derivations {
       String call,
       Supplier<Integer> checkedSize,
       IntFunction<Topology> ofRank) {
-    int size = AllOrNone.call(parent, call, checkedSize);
-    RankMap members = parent.channel.local().slice(0, size);
-    Communicator made = create(parent, call, members);
-    if (made != null) {
-      made.setTopology(ofRank.apply(made.rank()));
+    try (var _ = parent.engine.begin(call)) {
+      int size = AllOrNone.call(parent, call, checkedSize);
+      RankMap members = parent.channel.local().slice(0, size);
+      Communicator made = create(parent, call, members);
+      if (made != null) {
+        made.setTopology(ofRank.apply(made.rank()));
+      }
+      return made;
     }
-    return made;
   }
 
   public static Communicator merge(Communicator inter, boolean high) {
     String call = "MPI_Intercomm_merge";
-    RankMap members = inter.everybody.ranks();
-    // The first rank of one group and the last of the other speak for theirs.
-    int me = inter.everybody.me();
-    if (sum(inter, call, high && (me == 0 || me == members.size() - 1) ? 1 : 0)[0] == 1) {
-      RankMap own = inter.channel.local();
-      members =
-          high ? inter.channel.remote().followedBy(own) : own.followedBy(inter.channel.remote());
+    try (var _ = inter.engine.begin(call)) {
+      RankMap members = inter.everybody.ranks();
+      // The first rank of one group and the last of the other speak for theirs.
+      int me = inter.everybody.me();
+      if (sum(inter, call, high && (me == 0 || me == members.size() - 1) ? 1 : 0)[0] == 1) {
+        RankMap own = inter.channel.local();
+        members =
+            high ? inter.channel.remote().followedBy(own) : own.followedBy(inter.channel.remote());
+      }
+      return requireNonNull(create(inter, call, members));
     }
-    return requireNonNull(create(inter, call, members));
   }
 
   /** An allgather over all ranks of a communicator, those of both groups if it has two. */

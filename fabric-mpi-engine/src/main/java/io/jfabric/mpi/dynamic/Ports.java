@@ -85,12 +85,9 @@ public final class Ports {
   }
 
   static Communicator join(Communicator local, String call, int root, Supplier<Meeting> rootsPart) {
-    local.engine.enter(call, 0);
-    try {
+    try (var _ = local.engine.begin(call)) {
       AllOrNone.check(local, call, () -> local.checkRank(root, local.size(), ErrorClass.ERR_ROOT));
       return Bridges.join(local, call, root, null, rootsPart);
-    } finally {
-      local.engine.exit();
     }
   }
 

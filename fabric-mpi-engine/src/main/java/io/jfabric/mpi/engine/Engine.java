@@ -190,6 +190,18 @@ public final class Engine {
     }
   }
 
+  /** A call that has been entered, and that closing exits. */
+  public interface Call extends AutoCloseable {
+    @Override
+    void close();
+  }
+
+  /** As {@link #enter}, for a call of several collectives, which would each count as a call. */
+  public Call begin(String call) {
+    enter(call, 0);
+    return this::exit;
+  }
+
   public void exit() {
     if (profiler != null) {
       profiler.exit();

@@ -75,16 +75,18 @@ public final class ObjectCollectives {
   private ObjectCollectives() {}
 
   public static void broadcast(Communicator c, String call, Supplier<ObjectItems> items, int root) {
-    boolean isRoot = isRoot(c, root);
-    Serialized own =
-        AllOrNone.call(
-            c, call, () -> isRoot ? Serialized.of(c, items.get().load()) : Serialized.NOTHING);
-    int[] length = {own.length};
-    RootedCalls.bcast(c.collective(call), length, 1, INT, root).run();
-    Serialized body = isRoot ? own : Serialized.ofLength(length[0]);
-    RootedCalls.bcast(c.collective(call), body.words, body.length, LONG, root).run();
-    if (!isRoot) {
-      ObjectMessages.deliver(c, call, body, items.get());
+    try (var _ = c.engine.begin(call)) {
+      boolean isRoot = isRoot(c, root);
+      Serialized own =
+          AllOrNone.call(
+              c, call, () -> isRoot ? Serialized.of(c, items.get().load()) : Serialized.NOTHING);
+      int[] length = {own.length};
+      RootedCalls.bcast(c.collective(call), length, 1, INT, root).run();
+      Serialized body = isRoot ? own : Serialized.ofLength(length[0]);
+      RootedCalls.bcast(c.collective(call), body.words, body.length, LONG, root).run();
+      if (!isRoot) {
+        ObjectMessages.deliver(c, call, body, items.get());
+      }
     }
   }
 
@@ -94,12 +96,16 @@ public final class ObjectCollectives {
       Supplier<ObjectItems> own,
       IntFunction<ObjectItems> blocks,
       int root) {
-    gathered(c, call, own, root).deliver(c, call, blocks);
+    try (var _ = c.engine.begin(call)) {
+      gathered(c, call, own, root).deliver(c, call, blocks);
+    }
   }
 
   public static void allGather(
       Communicator c, String call, Supplier<ObjectItems> own, IntFunction<ObjectItems> blocks) {
-    allGathered(c, call, own).deliver(c, call, blocks);
+    try (var _ = c.engine.begin(call)) {
+      allGathered(c, call, own).deliver(c, call, blocks);
+    }
   }
 
   public static void scatter(
@@ -108,23 +114,25 @@ public final class ObjectCollectives {
       IntFunction<ObjectItems> blocks,
       Supplier<ObjectItems> own,
       int root) {
-    int ranks = isRoot(c, root) ? c.size() : 0;
-    Joined all = AllOrNone.call(c, call, () -> Joined.of(c, ranks, blocks));
-    int[] length = {0};
-    RootedCalls.scatter(c.collective(call), all.lengths, 1, INT, length, 1, INT, root).run();
-    Serialized body = Serialized.ofLength(length[0]);
-    RootedCalls.scatterv(
-            c.collective(call),
-            all.words,
-            all.lengths,
-            all.starts,
-            LONG,
-            body.words,
-            body.length,
-            LONG,
-            root)
-        .run();
-    ObjectMessages.deliver(c, call, body, own.get());
+    try (var _ = c.engine.begin(call)) {
+      int ranks = isRoot(c, root) ? c.size() : 0;
+      Joined all = AllOrNone.call(c, call, () -> Joined.of(c, ranks, blocks));
+      int[] length = {0};
+      RootedCalls.scatter(c.collective(call), all.lengths, 1, INT, length, 1, INT, root).run();
+      Serialized body = Serialized.ofLength(length[0]);
+      RootedCalls.scatterv(
+              c.collective(call),
+              all.words,
+              all.lengths,
+              all.starts,
+              LONG,
+              body.words,
+              body.length,
+              LONG,
+              root)
+          .run();
+      ObjectMessages.deliver(c, call, body, own.get());
+    }
   }
 
   public static void allToAll(
@@ -132,13 +140,15 @@ public final class ObjectCollectives {
       String call,
       IntFunction<ObjectItems> sent,
       IntFunction<ObjectItems> received) {
-    Joined out = AllOrNone.call(c, call, () -> Joined.of(c, c.size(), sent));
-    int[] lengths = new int[c.size()];
-    ExchangeCalls.allToAll(c.collective(call), out.lengths, 1, INT, lengths, 1, INT).run();
-    Joined in = new Joined(lengths);
-    ExchangeCalls.allToAll(c.collective(call), out.words, out.spacing(), in.words, in.spacing())
-        .run();
-    in.deliver(c, call, received);
+    try (var _ = c.engine.begin(call)) {
+      Joined out = AllOrNone.call(c, call, () -> Joined.of(c, c.size(), sent));
+      int[] lengths = new int[c.size()];
+      ExchangeCalls.allToAll(c.collective(call), out.lengths, 1, INT, lengths, 1, INT).run();
+      Joined in = new Joined(lengths);
+      ExchangeCalls.allToAll(c.collective(call), out.words, out.spacing(), in.words, in.spacing())
+          .run();
+      in.deliver(c, call, received);
+    }
   }
 
   public static void reduce(
@@ -148,9 +158,12 @@ public final class ObjectCollectives {
       Supplier<ObjectItems> result,
       Reducer reducer,
       int root) {
-    Joined all = gathered(c, call, own, root);
-    if (c.rank() == root) {
-      ObjectMessages.store(c, call, fold(c, call, all, c.size(), own.get(), reducer), result.get());
+    try (var _ = c.engine.begin(call)) {
+      Joined all = gathered(c, call, own, root);
+      if (c.rank() == root) {
+        ObjectMessages.store(
+            c, call, fold(c, call, all, c.size(), own.get(), reducer), result.get());
+      }
     }
   }
 
@@ -160,11 +173,13 @@ public final class ObjectCollectives {
       Supplier<ObjectItems> own,
       Supplier<ObjectItems> result,
       Reducer reducer) {
-    ObjectMessages.store(
-        c,
-        call,
-        fold(c, call, allGathered(c, call, own), c.size(), own.get(), reducer),
-        result.get());
+    try (var _ = c.engine.begin(call)) {
+      ObjectMessages.store(
+          c,
+          call,
+          fold(c, call, allGathered(c, call, own), c.size(), own.get(), reducer),
+          result.get());
+    }
   }
 
   public static void scan(
@@ -173,11 +188,13 @@ public final class ObjectCollectives {
       Supplier<ObjectItems> own,
       Supplier<ObjectItems> result,
       Reducer reducer) {
-    ObjectMessages.store(
-        c,
-        call,
-        fold(c, call, allGathered(c, call, own), c.rank() + 1, own.get(), reducer),
-        result.get());
+    try (var _ = c.engine.begin(call)) {
+      ObjectMessages.store(
+          c,
+          call,
+          fold(c, call, allGathered(c, call, own), c.rank() + 1, own.get(), reducer),
+          result.get());
+    }
   }
 
   /** Reduces, and keeps the result from its item {@code first} on. */
@@ -188,11 +205,13 @@ public final class ObjectCollectives {
       Supplier<ObjectItems> result,
       Reducer reducer,
       int first) {
-    @Nullable Object[] whole =
-        fold(c, call, allGathered(c, call, own), c.size(), own.get(), reducer);
-    ObjectItems part = result.get();
-    int from = first * own.get().objectsPerItem();
-    ObjectMessages.store(c, call, Arrays.copyOfRange(whole, from, from + part.size()), part);
+    try (var _ = c.engine.begin(call)) {
+      @Nullable Object[] whole =
+          fold(c, call, allGathered(c, call, own), c.size(), own.get(), reducer);
+      ObjectItems part = result.get();
+      int from = first * own.get().objectsPerItem();
+      ObjectMessages.store(c, call, Arrays.copyOfRange(whole, from, from + part.size()), part);
+    }
   }
 
   /** Combines the blocks of the first so many ranks, in their order. */

@@ -115,31 +115,34 @@ public final class CartesianTopology implements Topology {
   /** The slice through this rank along the dimensions that remain. */
   public Communicator sub(Communicator on, boolean[] remain) {
     String call = "MPI_Cart_sub";
-    AllOrNone.check(
-        on,
-        call,
-        () -> on.checkLength(on.required(remain, "remainDims").length, dims.length, "remainDims"));
-    int[] kept = IntStream.range(0, dims.length).filter(dim -> remain[dim]).toArray();
-    int[] own = coordinates(rank);
-    boolean[] keptPeriods = new boolean[kept.length];
-    int[] members = {rank};
-    for (int i = 0; i < kept.length; i++) {
-      int dim = kept[i];
-      keptPeriods[i] = periods[dim];
-      members =
-          Arrays.stream(members)
-              .flatMap(
-                  member ->
-                      IntStream.range(0, dims[dim])
-                          .map(at -> member + (at - own[dim]) * stride(dim)))
-              .toArray();
+    try (var _ = on.engine.begin(call)) {
+      AllOrNone.check(
+          on,
+          call,
+          () ->
+              on.checkLength(on.required(remain, "remainDims").length, dims.length, "remainDims"));
+      int[] kept = IntStream.range(0, dims.length).filter(dim -> remain[dim]).toArray();
+      int[] own = coordinates(rank);
+      boolean[] keptPeriods = new boolean[kept.length];
+      int[] members = {rank};
+      for (int i = 0; i < kept.length; i++) {
+        int dim = kept[i];
+        keptPeriods[i] = periods[dim];
+        members =
+            Arrays.stream(members)
+                .flatMap(
+                    member ->
+                        IntStream.range(0, dims[dim])
+                            .map(at -> member + (at - own[dim]) * stride(dim)))
+                .toArray();
+      }
+      RankMap slice = RankMap.of(Arrays.stream(members).map(on.channel.local()::process).toArray());
+      Communicator made = requireNonNull(Derivations.create(on, call, slice));
+      made.setTopology(
+          new CartesianTopology(
+              Arrays.stream(kept).map(dim -> dims[dim]).toArray(), keptPeriods, made.rank()));
+      return made;
     }
-    RankMap slice = RankMap.of(Arrays.stream(members).map(on.channel.local()::process).toArray());
-    Communicator made = requireNonNull(Derivations.create(on, call, slice));
-    made.setTopology(
-        new CartesianTopology(
-            Arrays.stream(kept).map(dim -> dims[dim]).toArray(), keptPeriods, made.rank()));
-    return made;
   }
 
   private int shifted(int dim, long displacement) {

@@ -49,24 +49,26 @@ public final class DistributedTopology implements Topology {
       int[] destinations,
       int @Nullable [] destinationWeights) {
     String call = "MPI_Dist_graph_create_adjacent";
-    DistributedTopology topology =
-        AllOrNone.call(
-            parent,
-            call,
-            () -> {
-              int[] from =
-                  checkedRanks(parent, sources, parent.required(sources, "sources").length);
-              int[] to =
-                  checkedRanks(
-                      parent, destinations, parent.required(destinations, "destinations").length);
-              return new DistributedTopology(
-                  from,
-                  checkedWeights(parent, sourceWeights, from.length),
-                  to,
-                  checkedWeights(parent, destinationWeights, to.length),
-                  sourceWeights != null || destinationWeights != null);
-            });
-    return topology.over(parent, call);
+    try (var _ = parent.engine.begin(call)) {
+      DistributedTopology topology =
+          AllOrNone.call(
+              parent,
+              call,
+              () -> {
+                int[] from =
+                    checkedRanks(parent, sources, parent.required(sources, "sources").length);
+                int[] to =
+                    checkedRanks(
+                        parent, destinations, parent.required(destinations, "destinations").length);
+                return new DistributedTopology(
+                    from,
+                    checkedWeights(parent, sourceWeights, from.length),
+                    to,
+                    checkedWeights(parent, destinationWeights, to.length),
+                    sourceWeights != null || destinationWeights != null);
+              });
+      return topology.over(parent, call);
+    }
   }
 
   /** From edges that any rank may name. */
@@ -77,15 +79,21 @@ public final class DistributedTopology implements Topology {
       int[] destinations,
       int @Nullable [] weights) {
     String call = "MPI_Dist_graph_create";
-    Map<Integer, IntStream.Builder> notices =
-        AllOrNone.call(
-            parent, call, () -> noticesOf(parent, sources, degrees, destinations, weights));
-    Map<Integer, int[]> byRank = new TreeMap<>();
-    notices.forEach((rank, notice) -> byRank.put(rank, notice.build().toArray()));
-    int[] own = SparseExchange.run(parent, call, byRank);
-    return new DistributedTopology(
-            field(own, 0, 1), field(own, 0, 2), field(own, 1, 1), field(own, 1, 2), weights != null)
-        .over(parent, call);
+    try (var _ = parent.engine.begin(call)) {
+      Map<Integer, IntStream.Builder> notices =
+          AllOrNone.call(
+              parent, call, () -> noticesOf(parent, sources, degrees, destinations, weights));
+      Map<Integer, int[]> byRank = new TreeMap<>();
+      notices.forEach((rank, notice) -> byRank.put(rank, notice.build().toArray()));
+      int[] own = SparseExchange.run(parent, call, byRank);
+      return new DistributedTopology(
+              field(own, 0, 1),
+              field(own, 0, 2),
+              field(own, 1, 1),
+              field(own, 1, 2),
+              weights != null)
+          .over(parent, call);
+    }
   }
 
   /** Checks edges, and gives what each of their ends is to be told. */

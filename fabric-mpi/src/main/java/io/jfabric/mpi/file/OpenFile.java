@@ -56,29 +56,31 @@ public final class OpenFile extends ErrorScope {
   public static OpenFile open(
       Communicator parent, @Nullable String name, int modeBits, Map<String, String> hints) {
     String call = "MPI_File_open";
-    if (parent.isInter()) {
-      throw Errors.thrown(
-          Errors.make(
-              ErrorClass.ERR_COMM,
-              "a file needs an intracommunicator; merge the groups first",
-              null));
+    try (var _ = parent.engine.begin(call)) {
+      if (parent.isInter()) {
+        throw Errors.thrown(
+            Errors.make(
+                ErrorClass.ERR_COMM,
+                "a file needs an intracommunicator; merge the groups first",
+                null));
+      }
+      Communicator own = Derivations.dup(parent, call, Map.of());
+      own.setErrhandler(ErrorPolicy.RETURN);
+      own.setName("file " + name);
+      OpenFile opened;
+      try {
+        opened =
+            new OpenFile(
+                own, ParallelFile.open(own.engine, own.channel, call, name, modeBits), modeBits);
+      } catch (FileException e) {
+        own.free();
+        throw Errors.thrown(errorOf(call, e.failure()));
+      }
+      opened.applyHints(hints);
+      own.owner.closers().add(opened.closer);
+      own.owner.opened(own, "the file " + name + ", which was never closed");
+      return opened;
     }
-    Communicator own = Derivations.dup(parent, call, Map.of());
-    own.setErrhandler(ErrorPolicy.RETURN);
-    own.setName("file " + name);
-    OpenFile opened;
-    try {
-      opened =
-          new OpenFile(
-              own, ParallelFile.open(own.engine, own.channel, call, name, modeBits), modeBits);
-    } catch (FileException e) {
-      own.free();
-      throw Errors.thrown(errorOf(call, e.failure()));
-    }
-    opened.applyHints(hints);
-    own.owner.closers().add(opened.closer);
-    own.owner.opened(own, "the file " + name + ", which was never closed");
-    return opened;
   }
 
   public static void delete(@Nullable String name) {
@@ -157,14 +159,16 @@ public final class OpenFile extends ErrorScope {
       DatatypeState filetype,
       @Nullable String representation) {
     String name = "MPI_File_set_view";
-    TypeMap[] types =
-        AllOrNone.call(communicator, name, () -> new TypeMap[] {layout(etype), layout(filetype)});
-    OptionalLong fixed =
-        displacement == Constants.DISPLACEMENT_CURRENT
-            ? OptionalLong.empty()
-            : OptionalLong.of(displacement);
-    return query(
-        name, call -> file.pointers().setView(call, fixed, types[0], types[1], representation));
+    try (var _ = engine.begin(name)) {
+      TypeMap[] types =
+          AllOrNone.call(communicator, name, () -> new TypeMap[] {layout(etype), layout(filetype)});
+      OptionalLong fixed =
+          displacement == Constants.DISPLACEMENT_CURRENT
+              ? OptionalLong.empty()
+              : OptionalLong.of(displacement);
+      return query(
+          name, call -> file.pointers().setView(call, fixed, types[0], types[1], representation));
+    }
   }
 
   /** In the units of {@link DatatypeState#getExtent}. */
@@ -194,8 +198,10 @@ public final class OpenFile extends ErrorScope {
 
   public void seekShared(long etypes, int whence) {
     String name = "MPI_File_seek_shared";
-    FilePointers.Whence origin = AllOrNone.call(communicator, name, () -> whenceOf(whence));
-    run(name, call -> file.pointers().seekShared(call, etypes, origin));
+    try (var _ = engine.begin(name)) {
+      FilePointers.Whence origin = AllOrNone.call(communicator, name, () -> whenceOf(whence));
+      run(name, call -> file.pointers().seekShared(call, etypes, origin));
+    }
   }
 
   private FilePointers.Whence whenceOf(int whence) {
@@ -274,8 +280,10 @@ public final class OpenFile extends ErrorScope {
   }
 
   private void runCollective(String call, Command command) {
-    communicator.noteCollective(call);
-    run(call, command);
+    try (var _ = engine.begin(call)) {
+      communicator.noteCollective(call);
+      run(call, command);
+    }
   }
 
   private void run(String name, Command command) {

@@ -60,40 +60,42 @@ public final class Window extends ErrorScope {
   /** Makes a window on all ranks or on none. The source checks this rank's arguments. */
   public static Window create(
       Communicator parent, String call, Map<String, String> info, Source source) {
-    if (parent.isInter()) {
-      throw parent.fail(
-          ErrorClass.ERR_COMM, "a window needs an intracommunicator; merge the groups first");
+    try (var _ = parent.engine.begin(call)) {
+      if (parent.isInter()) {
+        throw parent.fail(
+            ErrorClass.ERR_COMM, "a window needs an intracommunicator; merge the groups first");
+      }
+      if (parent.size() > Locks.MAX_RANKS) {
+        throw parent.fail(
+            ErrorClass.ERR_COMM,
+            "a window has at most "
+                + Locks.MAX_RANKS
+                + " ranks, not "
+                + parent.size()
+                + "; split the communicator");
+      }
+      Communicator own = Derivations.dup(parent, call, Map.of());
+      AtomicReference<@Nullable Exposure> exposed = new AtomicReference<>();
+      AtomicReference<@Nullable Window> made = new AtomicReference<>();
+      MpiError error =
+          Errors.errorOf(
+              () -> {
+                AllOrNone.check(parent, call, () -> exposed.set(expose(parent, source)));
+                Exposure exposure = requireNonNull(exposed.get());
+                made.set(new Window(own, exposure, Cards.share(own, call, exposure)));
+              });
+      if (error != null) {
+        withdraw(own, call, exposed.get());
+        throw Errors.thrown(error);
+      }
+      Window window = requireNonNull(made.get());
+      window.setErrorHandling(ErrorPolicy.FATAL);
+      window.setName("");
+      window.addInfo(info);
+      own.owner.closers().add(window.closer);
+      own.owner.opened(own, "a window of " + call + " that was never freed");
+      return window;
     }
-    if (parent.size() > Locks.MAX_RANKS) {
-      throw parent.fail(
-          ErrorClass.ERR_COMM,
-          "a window has at most "
-              + Locks.MAX_RANKS
-              + " ranks, not "
-              + parent.size()
-              + "; split the communicator");
-    }
-    Communicator own = Derivations.dup(parent, call, Map.of());
-    AtomicReference<@Nullable Exposure> exposed = new AtomicReference<>();
-    AtomicReference<@Nullable Window> made = new AtomicReference<>();
-    MpiError error =
-        Errors.errorOf(
-            () -> {
-              AllOrNone.check(parent, call, () -> exposed.set(expose(parent, source)));
-              Exposure exposure = requireNonNull(exposed.get());
-              made.set(new Window(own, exposure, Cards.share(own, call, exposure)));
-            });
-    if (error != null) {
-      withdraw(own, call, exposed.get());
-      throw Errors.thrown(error);
-    }
-    Window window = requireNonNull(made.get());
-    window.setErrorHandling(ErrorPolicy.FATAL);
-    window.setName("");
-    window.addInfo(info);
-    own.owner.closers().add(window.closer);
-    own.owner.opened(own, "a window of " + call + " that was never freed");
-    return window;
   }
 
   private static Exposure expose(Communicator parent, Source source) {
@@ -359,9 +361,11 @@ public final class Window extends ErrorScope {
   }
 
   public void free() {
-    epochs.end();
-    owner.closers().remove(closer);
-    withdraw(communicator, "MPI_Win_free", exposure);
+    try (var _ = engine.begin("MPI_Win_free")) {
+      epochs.end();
+      owner.closers().remove(closer);
+      withdraw(communicator, "MPI_Win_free", exposure);
+    }
   }
 
   @Override

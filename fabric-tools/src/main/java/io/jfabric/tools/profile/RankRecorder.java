@@ -90,6 +90,8 @@ public final class RankRecorder implements Profiler {
       if (--counter.untilSample <= 0) {
         beginSample(own, counter, bytes);
       }
+    } else if (own.sample != null && own.sample.sumsInnerBytes) {
+      own.sample.bytes += bytes;
     }
     if (call == BARRIER) {
       own.barrierDepth = own.depth;

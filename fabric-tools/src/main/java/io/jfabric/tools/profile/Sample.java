@@ -22,12 +22,16 @@ final class Sample {
   long endNanos;
   long bytes;
 
+  /** Whether the call named no data, and so takes that of the calls within it. */
+  final boolean sumsInnerBytes;
+
   /** Known once the call is over. */
   int row = Span.NONE;
 
   Sample(boolean detailed, long bytes) {
     this.detailed = detailed;
     this.bytes = bytes;
+    sumsInnerBytes = bytes == 0;
   }
 
   /** Adds untimed calls that were made up to a time, and returns how long they took together. */
