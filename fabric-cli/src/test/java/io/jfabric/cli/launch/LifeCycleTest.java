@@ -19,6 +19,14 @@ class LifeCycleTest extends ShellFixture {
         .containsExactlyInAnyOrder("rank 0 finalized", "rank 1 finalized");
   }
 
+  /** The JDK's thread that waits for a child would hold up the JVM's exit. */
+  @ParameterizedTest
+  @EnumSource(names = {"HYDRA_JAVA", "MPIRUN_EXEC"})
+  void aRankKeepsNoChildProcess(Start start) throws Exception {
+    assertThat(start.run(shell, MPI_RANKS, "children").succeeded().lines())
+        .containsExactlyInAnyOrder("rank 0 has no child", "rank 1 has no child");
+  }
+
   @ParameterizedTest
   @EnumSource
   void aRankThatSkipsFinalizeFailsTheJob(Start start) throws Exception {

@@ -28,6 +28,11 @@ final class MpiRanks {
         }
         MPI.COMM_WORLD.recv(sum, 1, MPI.INT, MPI.ANY_SOURCE, 0);
       }
+      case "children" -> {
+        ProcessHandle.current().children().forEach(child -> child.onExit().join());
+        MPI.Finalize();
+        System.out.println("rank " + rank + " has no child");
+      }
       case "hook" -> finalizeInHook(rank);
       default -> {
         if (rank == MPI.COMM_WORLD.getSize() - 1) {

@@ -7,8 +7,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,8 +33,6 @@ public final class ThreadCensus {
           "jfabric-shm-watchdog",
           "jfabric-tcp");
 
-  private static final Pattern REAPER = Pattern.compile("process reaper \\(pid (\\d+)\\)");
-
   /** Only a thread that is parked can be woken by nothing but another thread. */
   record Entry(Thread thread, List<StackTraceElement> stack, boolean parked, long wakeUps) {}
 
@@ -53,7 +49,7 @@ public final class ThreadCensus {
     Thread.getAllStackTraces()
         .forEach(
             (thread, stack) -> {
-              if (!isBystander(thread.getName())) {
+              if (!BYSTANDERS.contains(thread.getName())) {
                 ThreadInfo info = infos.get(thread.threadId());
                 entries.add(
                     new Entry(
@@ -86,16 +82,5 @@ public final class ThreadCensus {
         || (info.getThreadState() == Thread.State.WAITING
             && (top.equals("jdk.internal.misc.Unsafe.park")
                 || top.equals("java.lang.Object.wait0")));
-  }
-
-  /** The launcher's side of a rank keeps a shell that cleans up after it, which ends no wait. */
-  private static boolean isBystander(String name) {
-    Matcher reaper = REAPER.matcher(name);
-    return reaper.matches()
-        ? ProcessHandle.of(Long.parseLong(reaper.group(1)))
-            .flatMap(child -> child.info().commandLine())
-            .filter(line -> line.endsWith(" fabric-reaper"))
-            .isPresent()
-        : BYSTANDERS.contains(name);
   }
 }
