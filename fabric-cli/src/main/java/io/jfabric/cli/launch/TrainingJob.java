@@ -15,6 +15,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Array;
 import java.util.List;
+import java.util.Locale;
 import mpi.Datatype;
 import mpi.Intracomm;
 import mpi.MPI;
@@ -60,6 +61,9 @@ public final class TrainingJob {
     }
     MPI.Init(args);
     new TrainingJob().communicate();
+    // Most programs print figures, and the JDK takes 20 ms to format the first.
+    System.out.printf("%d rounds in %.3f s, %8.2e %s%n", ROUNDS, MPI.wtime(), 1.0, "each");
+    System.out.println(String.format(Locale.ROOT, "%.2f", MPI.wtime()));
     MPI.Finalize();
     for (String provider : List.of("shm", "tcp", "local")) {
       exchangeOver(provider);

@@ -88,8 +88,8 @@ final class MonitorServer {
       if (count >= 0) {
         return;
       }
-    } catch (IOException e) {
-      LOG.trace("A peer has left its connection", e);
+    } catch (IOException _) {
+      // A peer's ordinary end. Even a trace would start the logging back end, which takes 80 ms.
     }
     connections.remove(socket);
     UnixSockets.closeQuietly(socket);

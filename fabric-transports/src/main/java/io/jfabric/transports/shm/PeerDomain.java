@@ -1,21 +1,18 @@
 package io.jfabric.transports.shm;
 
 import io.jfabric.core.spi.ExposedMemory;
-import io.jfabric.log.Loggers;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
 
 /**
  * What one device knows of another, for as long as a link joins them: its doorbell, its regions,
  * its death.
  */
 final class PeerDomain {
-  private static final Logger LOG = Loggers.of(PeerDomain.class);
 
   final String name;
   final Path folder;
@@ -48,9 +45,8 @@ final class PeerDomain {
   void ringDoorbell() {
     try {
       UnixSockets.connect(doorbell).close();
-    } catch (IOException e) {
-      // The socket may have been deleted, or this process may be out of descriptors.
-      LOG.trace("Cannot ring {}", doorbell, e);
+    } catch (IOException _) {
+      // The peer may have closed, or this process may be out of descriptors.
       monitor.wake();
     }
   }

@@ -89,8 +89,8 @@ final class PeerMonitor {
       if (socket.read(ByteBuffer.allocate(1)) >= 0) {
         return;
       }
-    } catch (IOException reset) {
-      LOG.trace("The connection to {} has ended", folder, reset);
+    } catch (IOException _) {
+      // A reset: the peer ended with a request unread.
     }
     state = State.ENDED;
     close();
@@ -104,8 +104,8 @@ final class PeerMonitor {
       } else if (connection != null) {
         UnixSockets.send(connection, MonitorServer.WAKE);
       }
-    } catch (IOException e) {
-      LOG.trace("Cannot wake {}", folder, e);
+    } catch (IOException _) {
+      // The peer has ended, which the next check finds.
     }
   }
 

@@ -1,6 +1,7 @@
 package io.jfabric.transports.tcp;
 
 import io.jfabric.Address;
+import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.util.Comparator;
 import java.util.HexFormat;
@@ -87,6 +88,9 @@ public record TcpAddress(String host, int port, long incarnation) {
 
   /** Writes an IP address as people do (RFC 5952), with its scope only where it needs one. */
   static String text(InetAddress address) {
+    if (address instanceof Inet4Address) {
+      return address.getHostAddress();
+    }
     String[] numberAndScope = address.getHostAddress().split("%", 2);
     String number = numberAndScope[0];
     String shortest =
