@@ -17,9 +17,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Changes one piece of the core's source, compiles that file, and runs the soak on the simulator
- * with it. Slow, and tied to the core's text, so it runs only with {@code -Dsoak.plant=true}.
+ * with it. That is slow, so it needs {@code -Dsoak.plant=true}.
  */
-@EnabledIfSystemProperty(named = "soak.plant", matches = "true")
 class PlantedBugsTest {
   private static final Path CORE = Path.of("../fabric-core/src/main/java/io/jfabric/core");
   private static final String CLASS_PATH = System.getProperty("java.class.path");
@@ -104,13 +103,13 @@ class PlantedBugsTest {
         new Bug(
             "rendezvous: a truncated message is streamed whole",
             "send/Send",
-            "streamId, heldBytes, wantedBytes)",
-            "streamId, heldBytes, lengthBytes())"),
+            "unsentBytes), wantedBytes)",
+            "unsentBytes), lengthBytes())"),
         new Bug(
             "rendezvous: a send completes when it is cleared, before its bytes have left",
             "send/Send",
-            "stream.start(streamId, heldBytes, wantedBytes);",
-            "stream.start(streamId, heldBytes, wantedBytes); stream = null; end(null);"),
+            "unsentBytes), wantedBytes);",
+            "unsentBytes), wantedBytes); stream = null; end(null);"),
         new Bug(
             "rendezvous: a discarded message's sender gets no answer",
             "match/Peeks",
@@ -130,6 +129,13 @@ class PlantedBugsTest {
 
   @ParameterizedTest
   @MethodSource("bugs")
+  void stillFitsTheCoresText(Bug bug) throws IOException {
+    assertThat(CORE.resolve(bug.type + ".java")).content().containsOnlyOnce(bug.right);
+  }
+
+  @ParameterizedTest
+  @MethodSource("bugs")
+  @EnabledIfSystemProperty(named = "soak.plant", matches = "true")
   @Timeout(900)
   void isCaught(Bug bug) throws Exception {
     plant(bug);
@@ -162,7 +168,6 @@ class PlantedBugsTest {
   private void plant(Bug bug) throws IOException {
     String name = bug.type + ".java";
     String source = Files.readString(CORE.resolve(name));
-    assertThat(source).as("%s, where the bug is planted", name).containsOnlyOnce(bug.right);
     Path file =
         Files.writeString(
             folder.resolve(Path.of(name).getFileName()), source.replace(bug.right, bug.wrong));
