@@ -1,7 +1,6 @@
 package io.jfabric.cli.launch;
 
 import io.jfabric.Setting;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -16,27 +15,12 @@ final class ToolOptions {
   @Option(names = "--checks", description = "Looks for misuse, which fails the job.")
   private boolean checks;
 
-  @Option(
-      names = "--report",
-      paramLabel = "FILE.html",
-      description = "Writes a page about the run.")
-  private @Nullable Path report;
-
-  @Option(names = "--trace", paramLabel = "FILE.json", description = "Writes a trace for Perfetto.")
-  private @Nullable Path trace;
-
-  @Option(
-      names = "--figures",
-      paramLabel = "FILE.json",
-      description = "Writes the page's figures as JSON.")
-  private @Nullable Path figures;
+  @Mixin private OutputOptions outputs = new OutputOptions();
 
   /** Takes what is the tools' from a line that picocli need not read. */
   void take(PlainLine line) {
     checks = line.options().containsKey("--checks");
-    report = pathOf(line, "--report");
-    trace = pathOf(line, "--trace");
-    figures = pathOf(line, "--figures");
+    outputs.take(line);
   }
 
   /**
@@ -49,9 +33,12 @@ final class ToolOptions {
     if (checks) {
       properties.put(Setting.CHECKS.property(), "true");
     }
-    add(properties, Setting.REPORT_FILE, report, writesHere);
-    add(properties, Setting.TRACE_FILE, trace, writesHere);
-    add(properties, Setting.FIGURES_FILE, figures, writesHere);
+    if (writesHere) {
+      outputs.checkWritable();
+    }
+    add(properties, Setting.REPORT_FILE, outputs.report());
+    add(properties, Setting.TRACE_FILE, outputs.trace());
+    add(properties, Setting.FIGURES_FILE, outputs.figures());
     return properties;
   }
 
@@ -65,23 +52,9 @@ final class ToolOptions {
   }
 
   private static void add(
-      Map<String, String> properties,
-      Setting<String> setting,
-      @Nullable Path file,
-      boolean writesHere) {
-    if (file == null) {
-      return;
+      Map<String, String> properties, Setting<String> setting, @Nullable Path file) {
+    if (file != null) {
+      properties.put(setting.property(), file.toAbsolutePath().toString());
     }
-    Path folder = file.toAbsolutePath().getParent();
-    if (writesHere && (folder == null || Files.isDirectory(file) || !Files.isDirectory(folder))) {
-      throw new IllegalArgumentException(
-          "cannot write " + file + ": name a file in a folder that exists");
-    }
-    properties.put(setting.property(), file.toAbsolutePath().toString());
-  }
-
-  private static @Nullable Path pathOf(PlainLine line, String option) {
-    String name = line.options().get(option);
-    return name == null ? null : Path.of(name);
   }
 }

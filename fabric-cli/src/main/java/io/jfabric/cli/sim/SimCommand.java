@@ -3,6 +3,7 @@ package io.jfabric.cli.sim;
 import static java.util.Objects.requireNonNull;
 
 import io.jfabric.cli.launch.AotBuild;
+import io.jfabric.cli.launch.OutputOptions;
 import io.jfabric.cli.launch.PlainLine;
 import io.jfabric.cli.launch.ProgramOptions;
 import io.jfabric.cli.launch.Relaunch;
@@ -20,7 +21,6 @@ import io.jfabric.testkit.check.Trial;
 import io.jfabric.testkit.check.Weather;
 import io.jfabric.testkit.explore.Exploration;
 import io.jfabric.tools.picture.Figures;
-import io.jfabric.tools.picture.OutputFiles;
 import io.jfabric.tools.picture.Page;
 import io.jfabric.tools.picture.Trace;
 import io.jfabric.tools.profile.Recording;
@@ -30,7 +30,6 @@ import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -121,20 +120,7 @@ public final class SimCommand implements Callable<Integer> {
           "Has System.nanoTime and the JDK's other clocks show the program simulated time.")
   private boolean virtualClocks;
 
-  @Option(
-      names = "--report",
-      paramLabel = "FILE.html",
-      description = "Writes a page about the run.")
-  private @Nullable Path report;
-
-  @Option(names = "--trace", paramLabel = "FILE.json", description = "Writes a trace for Perfetto.")
-  private @Nullable Path trace;
-
-  @Option(
-      names = "--figures",
-      paramLabel = "FILE.json",
-      description = "Writes the page's figures as JSON.")
-  private @Nullable Path figures;
+  @Mixin private OutputOptions outputs = new OutputOptions();
 
   @Mixin private ProgramOptions options = new ProgramOptions();
 
@@ -262,15 +248,7 @@ public final class SimCommand implements Callable<Integer> {
       throw new IllegalArgumentException(
           "--twice cannot go with --cpu-time, under which no two runs are the same: drop one");
     }
-    List<Path> files = Stream.of(report, trace, figures).filter(Objects::nonNull).toList();
-    OutputFiles.checkDistinct(files);
-    for (Path file : files) {
-      Path folder = file.toAbsolutePath().getParent();
-      if (folder == null || Files.isDirectory(file) || !Files.isDirectory(folder)) {
-        throw new IllegalArgumentException(
-            "cannot write " + file + ": name a file in a folder that exists");
-      }
-    }
+    outputs.checkWritable();
   }
 
   private FaultScript script() throws IOException {
@@ -312,8 +290,8 @@ public final class SimCommand implements Callable<Integer> {
     trial.virtualClocks = virtualClocks;
     trial.awaitsThreads = true;
     trial.wholeLines = true;
-    if (report != null || trace != null || figures != null) {
-      trial.recordings = () -> new Recording(ranks, trace != null);
+    if (outputs.namesAny()) {
+      trial.recordings = () -> new Recording(ranks, outputs.trace() != null);
     }
     return trial;
   }
@@ -371,6 +349,9 @@ public final class SimCommand implements Callable<Integer> {
   }
 
   private void writeFiles(Run run, Study study, String mainClass) throws IOException {
+    Path report = outputs.report();
+    Path trace = outputs.trace();
+    Path figures = outputs.figures();
     if (report != null) {
       Page.write(report, run.subject(mainClass), study.scaling);
     }
