@@ -26,6 +26,9 @@ public final class Folding {
   /** A number by itself: no part of a name, and no source line. */
   private static final Pattern NUMBER = Pattern.compile("(?<![\\w.:$-])\\d{1,18}(?![\\w.])");
 
+  /** What "rank 3" becomes when every rank names itself. */
+  private static final Pattern OWN_RANK = Pattern.compile("\\brank rank(?![\\w^+-])");
+
   private static final int MAX_UNFOLDED = 4;
   private static final int MAX_LINES = 24;
   private static final int MAX_SAMPLES = 3;
@@ -83,10 +86,9 @@ public final class Folding {
       }
     }
     Iterator<Rule> next = rules.iterator();
+    String line = NUMBER.matcher(alike.getFirst().text).replaceAll(_ -> next.next().words);
     lines
-        .computeIfAbsent(
-            NUMBER.matcher(alike.getFirst().text).replaceAll(_ -> next.next().words),
-            _ -> new ArrayList<>())
+        .computeIfAbsent(OWN_RANK.matcher(line).replaceAll("each rank"), _ -> new ArrayList<>())
         .addAll(alike.stream().map(Said::rank).toList());
   }
 
