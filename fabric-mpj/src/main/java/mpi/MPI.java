@@ -11,6 +11,7 @@ import io.jfabric.mpi.data.Element;
 import io.jfabric.mpi.data.Operator;
 import io.jfabric.mpi.engine.RankMap;
 import io.jfabric.mpj.Codes;
+import io.jfabric.mpj.ImpliedFinalize;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Set;
@@ -155,15 +156,20 @@ public class MPI {
         Math.clamp(required, THREAD_SINGLE, THREAD_MULTIPLE) - THREAD_SINGLE,
         Arrays.asList(own.clone()));
     Errorhandler_set(ERRORS_RETURN);
+    Job.current().afterLastThread(ImpliedFinalize.current());
     return own;
   }
 
   /**
-   * Waits for all ranks, and ends MPI ({@code MPI_Finalize}). A rank that ends without this call
-   * ends the whole job.
+   * Waits for all ranks, and ends MPI ({@code MPI_Finalize}). A rank whose threads end without this
+   * call makes it then; {@link System#exit} without it ends the whole job.
    */
   public static void Finalize() {
-    LocalRank.current().finish();
+    Job.current().afterLastThread(null);
+    // The call of a shutdown hook comes after the implied one.
+    if (!ImpliedFinalize.current().isDone()) {
+      LocalRank.current().finish();
+    }
   }
 
   /**

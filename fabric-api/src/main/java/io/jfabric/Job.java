@@ -86,6 +86,16 @@ public interface Job {
   default void abortOnExit(@Nullable String reason) {}
 
   /**
+   * Sets what this rank does once its {@code main} has returned and its other threads have ended,
+   * daemons aside, and before its shutdown hooks. It does not run after {@link System#exit} or a
+   * failure. A library can finish there what the program has left open. Without other ranks it may
+   * do nothing.
+   *
+   * @param action replaces the one before; null for none
+   */
+  default void afterLastThread(@Nullable Runnable action) {}
+
+  /**
    * Names the calling thread's time until the result is closed, for a report or a trace. Regions
    * may nest. When none is written, this does nothing and allocates nothing.
    *

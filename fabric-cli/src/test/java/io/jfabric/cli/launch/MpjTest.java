@@ -26,19 +26,101 @@ class MpjTest extends ShellFixture {
       }
       """;
 
-  @ParameterizedTest
-  @ValueSource(strings = {"run -n 2", "run --threads -n 2", "sim -n 2", "exec"})
-  void everyCommandStartsAProgramWithTheLaunchersArguments(String command) throws Exception {
-    shell.write("App.java", APP);
+  /** Rank 1 sends to rank 0, and ends as the argument says. No rank calls Finalize in time. */
+  private static final String NO_FINALIZE =
+      """
+      import mpi.*;
+      public class App {
+        public static void main(String[] args) {
+          String end = MPI.Init(args)[0];
+          int[] data = new int[100_000];
+          Runnable send = () -> {
+            data[data.length - 1] = 7;
+            MPI.COMM_WORLD.Send(data, 0, data.length, MPI.INT, 0, 0);
+          };
+          if (MPI.COMM_WORLD.Rank() == 0) {
+            MPI.COMM_WORLD.Recv(data, 0, data.length, MPI.INT, 1, 0);
+            System.out.println("got " + data[data.length - 1]);
+            return;
+          }
+          if (MPI.COMM_WORLD.Rank() > 1) {
+            return;
+          }
+          Thread main = Thread.currentThread();
+          switch (end) {
+            case "return" -> send.run();
+            case "worker" -> new Thread(() -> {
+                  try {
+                    main.join(300);
+                  } catch (InterruptedException e) {
+                    throw new IllegalStateException(e);
+                  }
+                  send.run();
+                }).start();
+            case "hook" -> {
+              Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+                    MPI.Finalize();
+                    System.out.println("hook");
+                  }));
+              send.run();
+            }
+            case "exit" -> System.exit(0);
+            default -> {}
+          }
+        }
+      }
+      """;
+
+  private Shell.Result run(String command, String argument) throws Exception {
     String[] line =
-        Shell.concat(List.of(Shell.FABRIC), (command + " --api MPJ App.java in").split(" "));
+        Shell.concat(
+            List.of(Shell.FABRIC), (command + " --api MPJ App.java " + argument).split(" "));
     if (command.equals("exec")) {
       Shell.needs("mpiexec.hydra");
       line = Shell.concat(List.of("mpiexec.hydra", "-n", "2"), line);
     }
+    return shell.run(line);
+  }
 
-    assertThat(shell.run(line).succeeded().lines())
+  @ParameterizedTest
+  @ValueSource(strings = {"run -n 2", "run --threads -n 2", "sim -n 2", "exec"})
+  void everyCommandStartsAProgramWithTheLaunchersArguments(String command) throws Exception {
+    shell.write("App.java", APP);
+
+    assertThat(run(command, "in").succeeded().lines())
         .containsExactlyInAnyOrder("0 0 2 smpdev in in", "1 1 2 smpdev in in");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"run -n 2", "run --threads -n 2", "sim -n 2", "exec"})
+  void aRankIsFinalizedWhenItsThreadsHaveEndedButNotWhenItExits(String command) throws Exception {
+    shell.write("App.java", NO_FINALIZE);
+
+    assertThat(run(command, "return").succeeded().lines()).containsExactly("got 7");
+    assertThat(run(command, "worker").succeeded().lines()).containsExactly("got 7");
+    assertThat(run(command, "hook").succeeded().lines()).containsExactlyInAnyOrder("got 7", "hook");
+    assertThat(run(command, "exit").failed().err()).contains("without calling MPI.Finalize()");
+  }
+
+  @Test
+  void onlyTheChecksWarnOfAMissingFinalize() throws Exception {
+    shell.write("App.java", NO_FINALIZE);
+
+    assertThat(run("run -n 2 --checks", "return").err())
+        .contains("rank 0 ends without MPI.Finalize()");
+    assertThat(run("sim -n 64", "return").succeeded().err())
+        .contains("ranks 0-63: each rank ends without MPI.Finalize()");
+    assertThat(run("run -n 2", "return").succeeded().err()).doesNotContain("Finalize");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"run -n 2", "run --threads -n 2", "sim -n 2"})
+  void waitingForARankThatHasReturnedIsADeadlock(String command) throws Exception {
+    shell.write("App.java", NO_FINALIZE);
+    shell.environment.put("FABRIC_STALL_WARNING", "300ms");
+
+    assertThat(run(command, "silent").failed().err())
+        .contains("eadlock", "MPI_Recv(source 1", "rank 1: MPI_Finalize");
   }
 
   @Test

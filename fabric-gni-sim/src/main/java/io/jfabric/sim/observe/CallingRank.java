@@ -20,8 +20,11 @@ public interface CallingRank {
   /** A thread of the common pool is this rank's while it runs classes of this loader. */
   void claim(ClassLoader classes);
 
-  /** Has the last of the rank's scheduled threads run an action, once its own code has returned. */
-  void atExit(Runnable action);
+  /**
+   * Has the last of the rank's scheduled threads run these, once its own code has returned. The
+   * action of {@code Job.afterLastThread} comes between them.
+   */
+  void atExit(Runnable awaitThreads, Runnable runHooks);
 
   /** Whether the caller is the rank's main thread, or one of {@code Job.startThread}. */
   boolean isScheduled();

@@ -54,8 +54,8 @@ public final class RankControls implements CallingRank {
   }
 
   @Override
-  public void atExit(Runnable action) {
-    job.setAtExit(action);
+  public void atExit(Runnable awaitThreads, Runnable runHooks) {
+    job.setAtExit(awaitThreads, runHooks);
   }
 
   @Override

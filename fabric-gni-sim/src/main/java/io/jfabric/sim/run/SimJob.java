@@ -47,6 +47,7 @@ final class SimJob implements Job, Universe, CallCosts {
   private final Map<Thread, List<Bell>> joinersByThread = HashMap.newHashMap(1);
 
   private volatile @Nullable String abortReasonOnExit;
+  private volatile @Nullable Runnable afterLastThread;
   private boolean finished;
 
   /** The loader of the program's classes, if a tool has named it. */
@@ -56,7 +57,7 @@ final class SimJob implements Job, Universe, CallCosts {
   volatile boolean madeThreads;
 
   /** What the last of the threads that keep the rank alive does before it ends. */
-  private @Nullable Runnable atExit;
+  private @Nullable Runnable atExit = this::lastThreadEnded;
 
   private int threadsAtWork;
   private long lastReadNanos = -1;
@@ -132,6 +133,11 @@ final class SimJob implements Job, Universe, CallCosts {
   @Override
   public void abortOnExit(@Nullable String reason) {
     abortReasonOnExit = reason;
+  }
+
+  @Override
+  public void afterLastThread(@Nullable Runnable action) {
+    afterLastThread = action;
   }
 
   @Override
@@ -236,8 +242,21 @@ final class SimJob implements Job, Universe, CallCosts {
     }
   }
 
-  void setAtExit(Runnable action) {
-    world.change(() -> atExit = action);
+  void setAtExit(Runnable awaitThreads, Runnable runHooks) {
+    Runnable all =
+        () -> {
+          awaitThreads.run();
+          lastThreadEnded();
+          runHooks.run();
+        };
+    world.change(() -> atExit = all);
+  }
+
+  private void lastThreadEnded() {
+    Runnable action = afterLastThread;
+    if (action != null) {
+      action.run();
+    }
   }
 
   /** Whether it is one of those that stand for a process's main thread and for its workers. */

@@ -145,6 +145,11 @@ public final class LaunchedJob implements Job {
   }
 
   @Override
+  public void afterLastThread(@Nullable Runnable action) {
+    exit.afterLastThread(action);
+  }
+
+  @Override
   public @Nullable Profiler profiler() {
     return locals.find(Profiler.class);
   }

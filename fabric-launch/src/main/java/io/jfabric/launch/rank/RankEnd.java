@@ -10,6 +10,9 @@ public interface RankEnd {
   /** See {@link io.jfabric.Job#abortOnExit}. */
   void abortOnExit(@Nullable String reason);
 
+  /** See {@link io.jfabric.Job#afterLastThread}. */
+  void afterLastThread(@Nullable Runnable action);
+
   /** Throws if the rank has left the job. */
   default void enterBarrier() {}
 

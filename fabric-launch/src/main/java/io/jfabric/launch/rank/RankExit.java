@@ -36,6 +36,7 @@ final class RankExit implements RankEnd {
   private final @Nullable ExitSupervisor supervisor;
   private final AtomicBoolean failing = new AtomicBoolean();
   private @Nullable String abortReason;
+  private @Nullable LastThread lastThread;
   private boolean inBarrier;
   private boolean exitingWell;
   private boolean left;
@@ -74,6 +75,14 @@ final class RankExit implements RankEnd {
       supervisor.abortOnExit(reason);
     }
     leaveIfDone();
+  }
+
+  @Override
+  public synchronized void afterLastThread(@Nullable Runnable action) {
+    if (lastThread != null) {
+      lastThread.cancel();
+    }
+    lastThread = action == null ? null : LastThread.start(action);
   }
 
   @Override

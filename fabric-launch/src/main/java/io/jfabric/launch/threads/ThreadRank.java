@@ -40,6 +40,7 @@ public final class ThreadRank implements RankSystem, RankEnd {
   private final AtomicBoolean ended = new AtomicBoolean();
   private volatile @Nullable LaunchedJob job;
   private volatile @Nullable String abortReason;
+  private volatile @Nullable Runnable afterLastThread;
   private volatile boolean forgotten;
 
   /** Unwinds a thread whose rank has exited or aborted. */
@@ -153,6 +154,11 @@ public final class ThreadRank implements RankSystem, RankEnd {
     abortReason = reason;
   }
 
+  @Override
+  public void afterLastThread(@Nullable Runnable action) {
+    afterLastThread = action;
+  }
+
   /** Java cannot kill a thread, so the rank's are muted and interrupted. */
   void stop() {
     ended.set(true);
@@ -200,6 +206,10 @@ public final class ThreadRank implements RankSystem, RankEnd {
           !left.isEmpty() && !ended.get();
           left = userThreads()) {
         join(left.getFirst());
+      }
+      Runnable last = afterLastThread;
+      if (last != null && !ended.get()) {
+        last.run();
       }
       shutDown(0);
     } catch (Throwable e) {

@@ -182,6 +182,18 @@ public final class LocalRank {
     }
   }
 
+  /** Warns that the API calls {@link #finish} for the program, if a checking tool watches. */
+  public void warnOfImpliedFinalize() {
+    if (checks != null) {
+      engine
+          .tools()
+          .warn(
+              "rank "
+                  + engine.worldRank()
+                  + " ends without MPI.Finalize(), which is not portable; call it on every rank");
+    }
+  }
+
   private void leaveJob() {
     if (beforeFinalize != null) {
       beforeFinalize.run();

@@ -55,8 +55,8 @@ final class SimulatedSystem implements RankSystem {
           if (trial.awaitsThreads) {
             awaitThreads(rank, context);
           }
-          runHooks();
-        });
+        },
+        SimulatedSystem::runHooks);
   }
 
   @Override
