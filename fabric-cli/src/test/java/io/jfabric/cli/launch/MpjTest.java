@@ -120,7 +120,7 @@ class MpjTest extends ShellFixture {
     shell.environment.put("FABRIC_STALL_WARNING", "300ms");
 
     assertThat(run(command, "silent").failed().err())
-        .contains("eadlock", "MPI_Recv(source 1", "rank 1: MPI_Finalize");
+        .contains("eadlock", "MPI_Recv(source 1", "rank 1: MPI_Finalize at the program's end");
   }
 
   @Test

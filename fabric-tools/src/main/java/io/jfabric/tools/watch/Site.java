@@ -17,6 +17,9 @@ public final class Site {
       Pattern.compile(
           "(mpi|io\\.jfabric)\\.[^.]+|io\\.jfabric\\.(core|internal|launch|log|mpi\\.[a-z]+|mpj|run|tools|transports)\\..*");
 
+  /** Makes the one call that stands in no line of the program. */
+  private static final String IMPLIED_FINALIZE = "io.jfabric.mpj.ImpliedFinalize";
+
   private final Supplier<List<StackTraceElement>> stack;
   private final Predicate<StackTraceElement> isUsers;
 
@@ -67,11 +70,16 @@ public final class Site {
   /** In the form of a stack trace, which an IDE turns into a link. */
   @Override
   public String toString() {
-    return stack.get().stream()
+    List<StackTraceElement> frames = stack.get();
+    return frames.stream()
         .filter(isUsers)
         .findFirst()
         .map(Site::textOf)
-        .orElse("an unknown place");
+        .orElseGet(
+            () ->
+                frames.stream().anyMatch(frame -> frame.getClassName().equals(IMPLIED_FINALIZE))
+                    ? "the program's end, which it reached without that call"
+                    : "an unknown place");
   }
 
   /** The source lines that a text names, sorted. */
