@@ -135,7 +135,7 @@ checkout_command() {
       [ $# = 1 ] || fail "build takes no arguments." 2
       build_if_stale fabric-cli
       jvm_options=(-XX:+PerfDisableSharedMem)
-      add_aot_options
+      add_aot_options -launcher
       "$jdk/bin/java" "${jvm_options[@]}" -cp "$class_path" io.jfabric.cli.launch.AotBuild > /dev/null ;;
     [Ii][Nn][Ss][Tt][Aa][Ll][Ll])
       shift

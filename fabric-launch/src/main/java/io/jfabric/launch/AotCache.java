@@ -42,7 +42,26 @@ public final class AotCache {
 
   private final Path file;
   private final List<Path> library;
-  private final boolean simulates;
+  private final Use use;
+  private final AotKey key;
+
+  /**
+   * Which JVMs start from a cache. Each kind has its own, since a JVM loads every class of its
+   * cache before it starts, and is optimised by the profiles of all that training did.
+   */
+  public enum Use {
+    RANKS(""),
+    /** The command, where it only starts ranks. */
+    LAUNCHER("-launcher"),
+    THREADS("-threads"),
+    SIMULATIONS("-sim");
+
+    private final String suffix;
+
+    Use(String suffix) {
+      this.suffix = suffix;
+    }
+  }
 
   /** Records a run of the library with the given JVM options. */
   public interface Training {
@@ -51,28 +70,30 @@ public final class AotCache {
   }
 
   AotCache(Path file, List<Path> library) {
-    this(file, library, false);
+    this(file, library, Use.RANKS);
   }
 
-  private AotCache(Path file, List<Path> library, boolean simulates) {
-    this.simulates = simulates;
+  private AotCache(Path file, List<Path> library, Use use) {
+    this.use = use;
     this.file = file;
     this.library = library;
+    key = new AotKey(file, library);
   }
 
-  /** The cache of this JVM's library, if the script has named one. */
-  public static Optional<AotCache> ofThisJvm() throws IOException {
+  /** A cache of this JVM's library, if the script has named one. */
+  public static Optional<AotCache> ofThisJvm(Use use) throws IOException {
     String name = System.getProperty(PROPERTY);
     return name == null
         ? Optional.empty()
-        : Optional.of(new AotCache(Path.of(name), ClassPaths.library(List.of())));
+        : Optional.of(new AotCache(Path.of(name + use.suffix), ClassPaths.library(List.of()), use));
   }
 
-  /**
-   * The cache of {@code fabric sim}, whose profiles and object headers would not suit real ranks.
-   */
-  public AotCache forSimulations() {
-    return new AotCache(sibling("-sim"), library, true);
+  /** The ranks' cache for an API. One holds the classes of one class path, so each has its own. */
+  public static Optional<AotCache> ofThisJvm(MpiApi api) throws IOException {
+    Optional<AotCache> plain = ofThisJvm(Use.RANKS);
+    return plain.isEmpty() || api == MpiApi.MPI
+        ? plain
+        : Optional.of(new AotCache(plain.get().sibling("-mpj"), api.library(List.of())));
   }
 
   /** Whether a JVM with these options of the user's must go without a cache. */
@@ -87,9 +108,12 @@ public final class AotCache {
       throws IOException, InterruptedException {
     List<String> command =
         new ArrayList<>(List.of(RankCommand.java(), "-XX:+PerfDisableSharedMem"));
-    if (simulates) {
+    if (use == Use.SIMULATIONS) {
       command.add("-XX:+UseCompactObjectHeaders");
     }
+    // The command then looks for its caches as in any run, and finds this one being built.
+    Optional.ofNullable(System.getProperty(PROPERTY))
+        .ifPresent(name -> command.add("-D" + PROPERTY + "=" + name));
     command.addAll(jvmOptions);
     command.addAll(List.of("-cp", RankCommand.joined(library)));
     command.addAll(classAndArguments);
@@ -118,14 +142,6 @@ public final class AotCache {
         : Optional.empty();
   }
 
-  /** The cache for an API. One holds the classes of one class path, so each has its own. */
-  public static Optional<AotCache> ofThisJvm(MpiApi api) throws IOException {
-    Optional<AotCache> plain = ofThisJvm();
-    return plain.isEmpty() || api == MpiApi.MPI
-        ? plain
-        : Optional.of(new AotCache(plain.get().sibling("-mpj"), api.library(List.of())));
-  }
-
   /** The class path that a JVM's must start with. */
   List<Path> library() {
     return library;
@@ -133,18 +149,16 @@ public final class AotCache {
 
   /** Whether a rank can use the cache, and so have the library before the program's entries. */
   boolean suits(List<Path> programEntries, String jvmOptions) throws IOException {
-    return Files.exists(file)
-        && isCurrent()
-        && !conflictsWith(jvmOptions)
+    return !conflictsWith(jvmOptions)
         && !ClassPaths.hasAny(programEntries, SHADOWED)
-        && !ClassPaths.bringsLogger(programEntries);
+        && !ClassPaths.bringsLogger(programEntries)
+        && key.isIntact();
   }
 
-  /** The JVM checks the cache against its own build and a checksum, and says nothing. */
+  /** For a cache that {@link #suits}. The JVM checks it against its own build, and says nothing. */
   List<String> jvmOptions() {
     List<String> options =
-        new ArrayList<>(
-            List.of("-XX:AOTCache=" + file, "-XX:+VerifySharedSpaces", "-Xlog:aot*=off,cds*=off"));
+        new ArrayList<>(List.of("-XX:AOTCache=" + file, "-Xlog:aot*=off,cds*=off"));
     options.addAll(CompilerOptions.ofRank());
     return options;
   }
@@ -156,7 +170,7 @@ public final class AotCache {
    */
   public void buildIfStale(Training training, Runnable onStart) throws InterruptedException {
     // The JDK caches no classes from folders.
-    if (!library.stream().allMatch(Files::isRegularFile) || isCurrent()) {
+    if (!library.stream().allMatch(Files::isRegularFile) || key.isCurrent()) {
       return;
     }
     Path folder = file.resolveSibling("");
@@ -167,7 +181,7 @@ public final class AotCache {
       }
       try (FileChannel lock =
           FileChannel.open(sibling(".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
-        if (lock.tryLock() != null && !isCurrent()) {
+        if (lock.tryLock() != null && !key.isCurrent()) {
           onStart.run();
           build(training);
         }
@@ -178,13 +192,13 @@ public final class AotCache {
   }
 
   private void build(Training training) throws IOException, InterruptedException {
-    String key = key();
+    String inputs = key.inputs();
     Path work = sibling(".new");
     PrivateFiles.createFolder(work);
     try {
       Files.deleteIfExists(file);
       Path made = work.resolve("cache");
-      List<String> options = CompilerOptions.ofTraining(simulates);
+      List<String> options = CompilerOptions.ofTraining(use);
       // Each JVM of the run writes a record of its own, and any one will do.
       options.addAll(
           List.of("-XX:AOTMode=record", "-XX:AOTConfiguration=" + work.resolve("record-%p")));
@@ -193,7 +207,7 @@ public final class AotCache {
         Files.move(made, file, StandardCopyOption.ATOMIC_MOVE);
       }
       // Even after a failure, or every job would pay for another try.
-      Files.writeString(sibling(".key"), key);
+      key.store(inputs);
     } finally {
       for (Path left : entriesOf(work, "*")) {
         Files.deleteIfExists(left);
@@ -213,25 +227,6 @@ public final class AotCache {
                 "-XX:AOTCache=" + made),
             List.of())
         && Files.exists(made);
-  }
-
-  private boolean isCurrent() {
-    try {
-      return PrivateFiles.isPrivate(file.resolveSibling(""))
-          && Files.readString(sibling(".key")).equals(key());
-    } catch (IOException | UnsupportedOperationException _) {
-      return false;
-    }
-  }
-
-  private String key() throws IOException {
-    StringBuilder key = new StringBuilder(System.getProperty("java.vm.version"));
-    for (Path jar : library) {
-      // The time of any change, which no copying can set back, and which the script goes by too.
-      key.append('\n').append(jar).append(' ').append(Files.getAttribute(jar, "unix:ctime"));
-    }
-
-    return key.toString();
   }
 
   private Path sibling(String suffix) {

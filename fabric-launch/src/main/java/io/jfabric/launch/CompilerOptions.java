@@ -10,8 +10,7 @@ import java.util.List;
 public final class CompilerOptions {
   /**
    * The ways into the library and into its layers. The optimising compiler would else build the
-   * whole of it into each method that calls it, at up to half a second each. A small method of the
-   * library's own can come to that compiler at any time, if training has only seen it inlined.
+   * whole of it into each method that calls it, at up to half a second each.
    */
   private static final List<String> NOT_INLINED =
       List.of(
@@ -51,16 +50,19 @@ public final class CompilerOptions {
 
   /**
    * A job compiles at once what training has compiled, and as far. So training leaves out class
-   * loading, which is hot only there, and stops at the tier that takes the profiles.
+   * loading, which is hot only there, and stops at the tier that takes the profiles. It inlines
+   * nothing, since a job gives a method that training has only seen inlined straight to the
+   * optimising compiler.
    */
-  static List<String> ofTraining(boolean simulates) {
-    List<String> options = new ArrayList<>(List.of("-XX:TieredStopAtLevel=3"));
-    if (simulates) {
-      return options;
-    }
-    options.addAll(ofRank());
-    for (String classes : DATA_PATH) {
-      options.add("-XX:CompileCommand=compileonly," + classes + "*.*");
+  static List<String> ofTraining(AotCache.Use use) {
+    List<String> options =
+        new ArrayList<>(
+            List.of(use == AotCache.Use.LAUNCHER ? "-Xint" : "-XX:TieredStopAtLevel=3"));
+    if (use == AotCache.Use.RANKS || use == AotCache.Use.THREADS) {
+      options.addAll(List.of("-XX:-Inline", "-XX:CompileCommand=quiet"));
+      for (String classes : DATA_PATH) {
+        options.add("-XX:CompileCommand=compileonly," + classes + "*.*");
+      }
     }
     return options;
   }

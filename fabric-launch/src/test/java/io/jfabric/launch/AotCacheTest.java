@@ -10,7 +10,6 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
@@ -56,13 +55,17 @@ class AotCacheTest {
     return printed;
   }
 
+  private void build() throws InterruptedException {
+    cache.buildIfStale(options -> runLibrary(options) != null, () -> trainings++);
+  }
+
   private void buildWithAFailingTraining() throws InterruptedException {
     cache.buildIfStale(_ -> false, () -> trainings++);
   }
 
   @Test
-  void aBuiltCacheServesOnlyProgramsThatItSuitsAndDamageCostsNothingElse() throws Exception {
-    cache.buildIfStale(options -> runLibrary(options) != null, () -> {});
+  void aBuiltCacheServesOnlyProgramsThatItSuits() throws Exception {
+    build();
     List<String> logged = new ArrayList<>(cache.jvmOptions());
     logged.add("-Xlog:class+load");
     assertThat(runLibrary(logged))
@@ -74,14 +77,27 @@ class AotCacheTest {
     Files.createFile(program.resolve("picocli/CommandLine.class"));
     assertThat(cache.suits(List.of(program), "")).isFalse();
 
-    byte[] bytes = Files.readAllBytes(file);
-    Arrays.fill(bytes, bytes.length / 4, bytes.length / 2, (byte) 1);
-    Files.delete(file);
-    Files.write(file, bytes);
-    assertThat(runLibrary(cache.jvmOptions())).isEmpty();
-
     Files.setPosixFilePermissions(file.getParent(), PosixFilePermissions.fromString("rwxrwxrwx"));
     assertThat(cache.suits(List.of(), "")).isFalse();
+  }
+
+  @Test
+  void aCacheThatIsDamagedOrDeletedIsPassedOverAndBuiltAgain() throws Exception {
+    build();
+    byte[] bytes = Files.readAllBytes(file);
+    bytes[bytes.length - 1] ^= 1;
+    Files.delete(file);
+    Files.write(file, bytes);
+    assertThat(cache.suits(List.of(), "")).isFalse();
+    build();
+    assertThat(cache.suits(List.of(), "")).isTrue();
+    build();
+    assertThat(trainings).isEqualTo(2);
+
+    Files.delete(file);
+    assertThat(cache.suits(List.of(), "")).isFalse();
+    buildWithAFailingTraining();
+    assertThat(trainings).isEqualTo(3);
   }
 
   @Test

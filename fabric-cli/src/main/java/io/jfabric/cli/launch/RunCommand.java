@@ -3,7 +3,6 @@ package io.jfabric.cli.launch;
 import static java.util.Objects.requireNonNull;
 
 import io.jfabric.launch.LocalLauncher;
-import io.jfabric.launch.MpiApi;
 import io.jfabric.launch.Program;
 import io.jfabric.launch.ThreadLauncher;
 import java.io.BufferedInputStream;
@@ -97,7 +96,6 @@ public final class RunCommand implements Callable<Integer> {
     if (input != null && (!input.canRead() || input.isDirectory())) {
       throw new IllegalArgumentException("cannot read the input file " + input.getAbsolutePath());
     }
-    AotBuild.runIfStale(threads ? MpiApi.MPI : options.api());
     return threads ? runThreads() : runProcesses();
   }
 
@@ -107,6 +105,7 @@ public final class RunCommand implements Callable<Integer> {
           "--threads runs one unpinned JVM, so it cannot go with --hosts, --hostfile or --cores-per-rank: drop one");
     }
     List<String> jvmOptions = options.jvmOptions(null);
+    AotBuild.runIfStaleForThreads();
     if (!Relaunch.hasHappened() && !(jvmOptions.isEmpty() && hosts.environment().isEmpty())) {
       return Relaunch.with(requireNonNull(spec), jvmOptions, hosts.environment());
     }
@@ -127,6 +126,7 @@ public final class RunCommand implements Callable<Integer> {
 
   private int runProcesses() throws IOException, InterruptedException {
     List<String> jvmOptions = tools.addedTo(options.jvmOptions(provider), !hosts.namesHosts());
+    AotBuild.runIfStale(options.api());
     try (Program program = options.resolve()) {
       LocalLauncher launcher = LocalLauncher.of(program, ranks);
       hosts.applyTo(launcher);

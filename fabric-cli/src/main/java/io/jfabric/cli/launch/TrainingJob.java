@@ -1,7 +1,5 @@
 package io.jfabric.cli.launch;
 
-import static java.util.Objects.requireNonNull;
-
 import io.jfabric.AddressVector;
 import io.jfabric.Completion;
 import io.jfabric.CompletionQueue;
@@ -10,6 +8,7 @@ import io.jfabric.Endpoint;
 import io.jfabric.Fabric;
 import io.jfabric.Hints;
 import io.jfabric.Peer;
+import io.jfabric.launch.cores.Pinning;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -29,6 +28,12 @@ import mpi.Win;
  * same, and use as much of the library as programs commonly do.
  */
 public final class TrainingJob {
+  /** The argument for a job that only starts and ends. */
+  static final String BRIEF = "brief";
+
+  /** The argument for a job that opens no provider but its own. */
+  static final String ONLY_MPI = "mpi";
+
   private static final int ROUNDS = 40;
 
   /** Short messages outnumber the rest, as in the jobs where the library's own speed shows. */
@@ -37,6 +42,9 @@ public final class TrainingJob {
   private static final int FABRIC_MESSAGES = 3000;
   private static final int ITEMS = 8192;
   private static final int[] COUNTS = {1, 2, 3, 100, ITEMS};
+
+  /** Enough that the message fills a ring, and its sender must wait for room. */
+  private static final int LONG_BYTES = 1 << 20;
 
   private final Intracomm world = MPI.COMM_WORLD;
   private final int rank;
@@ -55,23 +63,31 @@ public final class TrainingJob {
     other = 1 - rank;
   }
 
-  public static void main(String[] args) throws MPIException, IOException, InterruptedException {
-    if (args.length > 0) {
+  public static void main(String[] args) throws MPIException, InterruptedException {
+    MPI.Init(args);
+    if (List.of(args).contains(BRIEF)) {
+      MPI.Finalize();
       return;
     }
-    MPI.Init(args);
     new TrainingJob().communicate();
     // Most programs print figures, and the JDK takes 20 ms to format the first.
     System.out.printf("%d rounds in %.3f s, %8.2e %s%n", ROUNDS, MPI.wtime(), 1.0, "each");
     System.out.println(String.format(Locale.ROOT, "%.2f", MPI.wtime()));
     MPI.Finalize();
-    for (String provider : List.of("shm", "tcp", "local")) {
-      exchangeOver(provider);
+    if (!List.of(args).contains(ONLY_MPI)) {
+      exchangeOver("shm");
+      exchangeOver("tcp");
+      setAffinity();
     }
-    // The command's own JVM starts from the same cache.
-    requireNonNull(
-            RunCommand.ofPlainLine(List.of("-n", "1", TrainingJob.class.getName(), "nothing")))
-        .call();
+  }
+
+  /** Most ranks pin themselves. Training reserves no cores, so it asks for those that it has. */
+  private static void setAffinity() throws InterruptedException {
+    try {
+      Pinning.unpinCurrentThread();
+    } catch (IOException _) {
+      // Then no rank on this host can.
+    }
   }
 
   private void communicate() throws MPIException {
@@ -84,7 +100,9 @@ public final class TrainingJob {
             Kind.ofArrays(MPI.BYTE, byte.class),
             new Kind(MPI.BYTE, MPI.newByteBuffer(2 * ITEMS), MPI.newByteBuffer(2 * ITEMS)),
             new Kind(MPI.DOUBLE, MPI.newDoubleBuffer(2 * ITEMS), MPI.newDoubleBuffer(2 * ITEMS)));
+    Kind longKind = new Kind(MPI.BYTE, new byte[LONG_BYTES], MPI.newByteBuffer(LONG_BYTES));
     for (int round = 0; round < ROUNDS; round++) {
+      sendAndReceive(longKind, LONG_BYTES);
       for (Kind kind : kinds) {
         for (int count : COUNTS) {
           sendAndReceive(kind, count);

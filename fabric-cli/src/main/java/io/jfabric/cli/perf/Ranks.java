@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.jfabric.cli.launch.AotBuild;
 import io.jfabric.cli.machine.MachineOptions;
 import io.jfabric.launch.LocalLauncher;
+import io.jfabric.launch.MpiApi;
 import io.jfabric.launch.Program;
 import io.jfabric.launch.ThreadLauncher;
 import io.jfabric.sim.Simulation;
@@ -40,8 +41,10 @@ final class Ranks {
               + MAX_PROCESSES
               + " processes on one host: use gni-sim for more");
     }
-    if (plan.cold()) {
-      AotBuild.runIfStale();
+    if (plan.cold() && plan.sharesJvm()) {
+      AotBuild.runIfStaleForThreads();
+    } else if (plan.cold()) {
+      AotBuild.runIfStale(MpiApi.MPI);
     }
     int exitCode =
         plan.sharesJvm()

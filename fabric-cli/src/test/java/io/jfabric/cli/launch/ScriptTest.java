@@ -62,11 +62,12 @@ class ScriptTest extends ShellFixture {
     shell.environment.put("XDG_CACHE_HOME", folder.resolve("caches").toString());
     shell.environment.remove("FABRIC_AOT");
     String named = shell.run(packed, "run").succeeded().out();
-    Path cache = Path.of(named.replaceAll(".*-Dfabric.aot.cache=([^|]*).*", "$1"));
+    Path cache = Path.of(named.replaceAll(".*-Dfabric.aot.cache=([^|]*).*", "$1-launcher"));
     Files.setPosixFilePermissions(
         Files.createDirectories(cache.getParent()), PosixFilePermissions.fromString("rwx------"));
     Files.createFile(cache);
-    assertThat(shell.run(packed, "run").succeeded().out()).contains("-XX:AOTCache=" + cache);
+    assertThat(shell.run(packed, "run").succeeded().out())
+        .contains("-XX:AOTCache=" + cache + "|-XX:+VerifySharedSpaces|");
 
     Files.setLastModifiedTime(Files.writeString(jar, "new"), FileTime.fromMillis(0));
 

@@ -1,7 +1,6 @@
 package io.jfabric.launch.host;
 
 import java.io.File;
-import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -133,9 +132,9 @@ public record RankCommand(
   }
 
   private static String percent(String kind, double value) {
-    return "-XX:"
-        + kind
-        + "RAMPercentage="
-        + BigDecimal.valueOf(Math.round(value * 1e6), 6).toPlainString();
+    // By hand, since BigDecimal and Formatter each take the launcher 10 ms or more to start.
+    long millionths = Math.round(value * 1e6);
+    String fraction = Long.toString(1_000_000 + millionths % 1_000_000).substring(1);
+    return "-XX:" + kind + "RAMPercentage=" + millionths / 1_000_000 + "." + fraction;
   }
 }
