@@ -26,10 +26,7 @@ public final class CompilerOptions {
   /** What a message passes through. */
   private static final List<String> DATA_PATH =
       List.of(
-          "io/jfabric/core/",
-          "io/jfabric/internal/",
-          "io/jfabric/mpi/",
-          "io/jfabric/transports/",
+          "io/jfabric/",
           "mpi/",
           "java/lang/foreign/",
           "java/lang/invoke/VarHandle",

@@ -28,8 +28,13 @@ public final class Regions {
   private static final long PAGE_BYTES = 4096;
   private static final long MAX_BYTES = 1L << 48;
 
+  /** An odd number above the flag bits, so that keys do not repeat and no slip of a key is one. */
+  private static final long MESSAGE_KEY_STEP = 0x9E3779B97F4A7C15L << 2;
+
   /** True until the provider has declined to expose memory, so that it is asked only once. */
   private boolean deviceExposesMessages = true;
+
+  private long lastMessageKey;
 
   private final DomainObjects home;
   private final Config config;
@@ -62,7 +67,7 @@ public final class Regions {
     if (!deviceExposesMessages) {
       return 0;
     }
-    long key = newKey();
+    long key = nextMessageKey();
     deviceExposesMessages =
         device.exposeMessage(key, new ExposedMemory(segment.asSlice(offset, bytes), Rights.READ));
     return deviceExposesMessages ? key : 0;
@@ -124,6 +129,14 @@ public final class Regions {
         return key;
       }
     }
+  }
+
+  /** Not random, which on a real host takes a cipher and a lock that the whole JVM shares. */
+  private long nextMessageKey() {
+    do {
+      lastMessageKey += MESSAGE_KEY_STEP;
+    } while (find(lastMessageKey) != null);
+    return lastMessageKey;
   }
 
   private CoreRegion add(long key, ExposedMemory memory, Runnable free) {
