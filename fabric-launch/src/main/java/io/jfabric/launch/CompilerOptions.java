@@ -9,8 +9,9 @@ import java.util.List;
  */
 public final class CompilerOptions {
   /**
-   * The ways into the library and into its layers. The optimising compiler would else build the
-   * whole of it into each method that calls it, at up to half a second each.
+   * The ways into the library and into its layers, and what a poll does when it finds work. The
+   * optimising compiler would else build all that lies below into each caller, at up to half a
+   * second each. Polls come to it first, since a wait makes millions.
    */
   private static final List<String> NOT_INLINED =
       List.of(
@@ -21,7 +22,25 @@ public final class CompilerOptions {
           "mpi/collective/Schedule.advance",
           "core/CoreEndpoint.try*",
           "core/CoreQueueingEndpoint.*",
-          "core/progress/CoreProgressSet.run");
+          "core/progress/CoreProgressSet.run",
+          "core/progress/Waits.block",
+          "core/peer/Port.pumpChannels",
+          "core/FrameDispatcher.dispatch",
+          "core/match/MessageSource.onEager",
+          "internal/FastCopy.copy",
+          "transports/ring/RingReader.deliver",
+          "transports/ring/RingWriter.claimSome",
+          "transports/local/LocalLink.send",
+          "transports/local/LocalNic.poll",
+          "transports/shm/ShmLink.send",
+          "transports/shm/ShmLink.drain",
+          "transports/shm/ShmNic.poll",
+          "transports/shm/ShmNic.onSignal",
+          "transports/shm/ShmNic.sweep",
+          "transports/tcp/TcpLink.send",
+          "transports/tcp/TcpLink.push",
+          "transports/tcp/RecordStream.receive",
+          "transports/tcp/RecordStream.flush");
 
   /** What a message passes through. */
   private static final List<String> DATA_PATH =
