@@ -88,8 +88,9 @@ public interface Job {
   /**
    * Sets what this rank does once its {@code main} has returned and its other threads have ended,
    * daemons aside, and before its shutdown hooks. It does not run after {@link System#exit} or a
-   * failure. A library can finish there what the program has left open. Without other ranks it may
-   * do nothing.
+   * failure, unless that is an exception which only the program's own handler sees, under plain
+   * {@code java}. A library can finish there what the program has left open. Without other ranks it
+   * may do nothing.
    *
    * @param action replaces the one before; null for none
    */

@@ -66,7 +66,13 @@ final class RankMain {
       System.exit(1);
       return;
     }
-    program.run(List.of(args).subList(1, args.length));
+    try {
+      program.run(List.of(args).subList(1, args.length));
+    } catch (Throwable e) {
+      // The program may have replaced the handler that would abort the job.
+      Job.current().afterLastThread(null);
+      throw e;
+    }
   }
 
   private static void prepare() throws IOException, InterruptedException {

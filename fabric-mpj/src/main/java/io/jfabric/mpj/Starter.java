@@ -32,6 +32,8 @@ public final class Starter {
     try {
       main.invoke(null, (Object) arguments);
     } catch (InvocationTargetException e) {
+      // The program may have replaced the handler that would abort the job.
+      job.afterLastThread(null);
       throw requireNonNull(e.getCause());
     }
   }
