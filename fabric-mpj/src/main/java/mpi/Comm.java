@@ -193,8 +193,7 @@ public class Comm implements Cloneable {
   }
 
   /**
-   * Starts a standard send ({@code MPI_Isend}). The buffer must not change until the request has
-   * completed.
+   * Starts a standard send ({@code MPI_Isend}) of a copy of the items.
    *
    * @param offset the index in the array at which the items start
    * @param dest the receiver's rank, or {@link MPI#PROC_NULL} to send nothing
@@ -233,7 +232,7 @@ public class Comm implements Cloneable {
 
   /**
    * Starts a synchronous send ({@code MPI_Issend}). The request completes once a receive has
-   * matched the message, and the buffer must not change until then.
+   * matched the message, which is a copy of the items.
    *
    * @param offset the index in the array at which the items start
    * @param dest the receiver's rank, or {@link MPI#PROC_NULL} to send nothing
@@ -373,8 +372,8 @@ public class Comm implements Cloneable {
   }
 
   /**
-   * Starts a receive ({@code MPI_Irecv}). The buffer must not be used until the request has
-   * completed.
+   * Starts a receive ({@code MPI_Irecv}). The array is filled by the call that completes the
+   * request.
    *
    * @param offset the index in the array at which the items start
    * @param count the most items to receive

@@ -5,7 +5,7 @@ import io.jfabric.mpi.comm.MpiError;
 import mpi.MPIException;
 import org.jspecify.annotations.Nullable;
 
-/** Gives the engine the exceptions of MPJ Express. */
+/** Has the engine throw and send as MPJ Express does. */
 public final class MpjBinding implements Binding {
   public MpjBinding() {}
 
@@ -19,5 +19,10 @@ public final class MpjBinding implements Binding {
     return exception instanceof MPIException && exception.getCause() instanceof MpiError error
         ? error
         : null;
+  }
+
+  @Override
+  public boolean stagesNonblockingCalls() {
+    return true;
   }
 }

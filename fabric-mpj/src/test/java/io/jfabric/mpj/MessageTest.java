@@ -12,6 +12,7 @@ import mpi.*;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MessageTest {
   /** The same calls take primitives and objects. */
@@ -29,6 +30,69 @@ class MessageTest {
     Object array(int... values) {
       return this == INTS ? values : Arrays.stream(values).boxed().toArray(Integer[]::new);
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 1000, 20_000})
+  void aSendThatHasStartedIsNotChangedByItsArray(int count) throws Exception {
+    int sends = 300;
+    run(
+        2,
+        (world, rank) -> {
+          int[] data = new int[1 + count];
+          if (rank == 1) {
+            world.Barrier();
+            for (int i = 0; i < sends; i++) {
+              world.Recv(data, 0, count, MPI.INT, 0, 0);
+              assertThat(ints(data[0], data[count - 1])).containsOnly(i);
+            }
+            return;
+          }
+          Request[] requests = new Request[sends];
+          for (int i = 0; i < sends; i++) {
+            Arrays.fill(data, 1, data.length, i);
+            requests[i] =
+                switch (i % 5) {
+                  case 0 -> world.Isend(data, 1, count, MPI.INT, 1, 0);
+                  case 1 -> world.Issend(data, 1, count, MPI.INT, 1, 0);
+                  case 2 -> world.Irsend(data, 1, count, MPI.INT, 1, 0);
+                  case 3 -> world.Send_init(data, 1, count, MPI.INT, 1, 0);
+                  default -> world.Ssend_init(data, 1, count, MPI.INT, 1, 0);
+                };
+            if (requests[i] instanceof Prequest persistent) {
+              persistent.Start();
+            }
+          }
+          Arrays.fill(data, -1);
+          world.Barrier();
+          Request.Waitall(requests);
+        });
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 1000, 20_000})
+  void aReceiveLeavesItsArrayAloneUntilItIsCompleted(int count) throws Exception {
+    run(
+        2,
+        (world, rank) -> {
+          int[] data = new int[count + 2];
+          Prequest persistent = world.Recv_init(data, 1, count + 1, MPI.INT, 1 - rank, 0);
+          for (int round = 0; round < 4; round++) {
+            Arrays.fill(data, rank);
+            Request receive = persistent;
+            if (round % 2 == 0) {
+              receive = world.Irecv(data, 1, count + 1, MPI.INT, 1 - rank, 0);
+            } else {
+              persistent.Start();
+            }
+            world.Ssend(data, 0, count, MPI.INT, 1 - rank, 0);
+            world.Barrier();
+            assertThat(data).containsOnly(rank);
+            assertThat(receive.Wait().count).isEqualTo(count);
+            assertThat(ints(data[0], data[1], data[count], data[count + 1]))
+                .containsExactly(rank, 1 - rank, 1 - rank, rank);
+          }
+        });
   }
 
   @ParameterizedTest

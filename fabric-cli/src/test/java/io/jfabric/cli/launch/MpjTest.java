@@ -65,6 +65,10 @@ class MpjTest extends ShellFixture {
               send.run();
             }
             case "exit" -> System.exit(0);
+            case "throw" -> {
+              main.setUncaughtExceptionHandler((_, e) -> System.err.println("handled " + e));
+              throw new IllegalStateException("broken");
+            }
             default -> {}
           }
         }
@@ -100,6 +104,37 @@ class MpjTest extends ShellFixture {
     assertThat(run(command, "worker").succeeded().lines()).containsExactly("got 7");
     assertThat(run(command, "hook").succeeded().lines()).containsExactlyInAnyOrder("got 7", "hook");
     assertThat(run(command, "exit").failed().err()).contains("without calling MPI.Finalize()");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"run -n 2", "run --threads -n 2", "sim -n 2", "exec"})
+  void aRankThatThrowsIsNotFinalizedWhoeverHandlesThat(String command) throws Exception {
+    shell.write("App.java", NO_FINALIZE);
+
+    assertThat(run(command, "throw").failed().err()).contains("broken").doesNotContain("eadlock");
+  }
+
+  @Test
+  void theChecksSeeReceivesOverlapThoughEachIsStaged() throws Exception {
+    shell.write(
+        "App.java",
+        """
+        import mpi.*;
+        public class App {
+          public static void main(String[] args) {
+            MPI.Init(args);
+            int[] data = new int[3];
+            Request first = MPI.COMM_WORLD.Irecv(data, 0, 2, MPI.INT, 0, 0);
+            Request second = MPI.COMM_WORLD.Irecv(data, 1, 2, MPI.INT, 0, 0);
+            MPI.COMM_WORLD.Send(new int[2], 0, 2, MPI.INT, 0, 0);
+            MPI.COMM_WORLD.Send(new int[2], 0, 2, MPI.INT, 0, 0);
+            Request.Waitall(new Request[] {first, second});
+            MPI.Finalize();
+          }
+        }
+        """);
+
+    assertThat(run("sim -n 1", "").failed().err()).contains("App.java:7) overlaps, by 4 bytes");
   }
 
   @Test

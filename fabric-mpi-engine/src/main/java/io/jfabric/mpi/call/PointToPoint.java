@@ -39,7 +39,7 @@ public final class PointToPoint {
     TypeMap layout = c.layout(type);
     c.engine.enter(call, bytesOf(dest, count, layout));
     try {
-      Transfer send = startSend(c, call, mode, buffer, count, layout, dest, tag);
+      Transfer send = startSend(c, call, mode, buffer, count, layout, dest, tag, false);
       if (send != null) {
         c.complete(send, null);
       }
@@ -60,8 +60,9 @@ public final class PointToPoint {
     TypeMap layout = c.layout(type);
     c.engine.enter(call, bytesOf(dest, count, layout));
     try {
+      boolean staged = c.owner.stagesNonblockingCalls;
       RequestState request =
-          new RequestState(c, startSend(c, call, mode, buffer, count, layout, dest, tag));
+          new RequestState(c, startSend(c, call, mode, buffer, count, layout, dest, tag, staged));
       if (c.engine.isObserved()) {
         Label label = new Label(call, Label.Role.DEST, dest, tag, c.channel);
         request.track(label);
@@ -90,7 +91,8 @@ public final class PointToPoint {
             c,
             label,
             request -> {
-              Transfer send = startSend(c, call, mode, buffer, count, layout, dest, tag);
+              boolean staged = c.owner.stagesNonblockingCalls;
+              Transfer send = startSend(c, call, mode, buffer, count, layout, dest, tag, staged);
               watch(c, request, label, buffer, count, layout);
               return send;
             })
@@ -120,7 +122,8 @@ public final class PointToPoint {
       int count,
       TypeMap type,
       int dest,
-      int tag) {
+      int tag,
+      boolean staged) {
     checkDestination(c, dest, tag);
     if (dest == Constants.PROC_NULL) {
       c.checkCount(count);
@@ -133,8 +136,13 @@ public final class PointToPoint {
     }
     Transfer.Mode kind =
         mode == SendMode.SYNCHRONOUS ? Transfer.Mode.SYNCHRONOUS_SEND : Transfer.Mode.SEND;
-    Transfer send =
-        c.transfer(type, false).start(call, kind, c.channel, dest, tag, view, count, type);
+    Transfer send = c.transfer(type, false);
+    if (staged) {
+      send.payload().bind(view, 0, count, type).load().detach();
+      send.start(call, kind, c.channel, dest, tag);
+    } else {
+      send.start(call, kind, c.channel, dest, tag, view, count, type);
+    }
     if (send.hasSucceeded()) {
       send.recycle();
       return null;
@@ -187,19 +195,22 @@ public final class PointToPoint {
       int source,
       int tag) {
     Checks checks = c.owner.checks;
-    if (checks == null || itemsFor(source, count) <= 0 || type.size() == 0) {
+    boolean staged = c.owner.stagesNonblockingCalls;
+    if ((checks == null && !staged) || itemsFor(source, count) <= 0 || type.size() == 0) {
       return startReceive(c, call, buffer, count, type, source, tag);
     }
     View view = receiveView(c, buffer, count, type, source, tag);
-    boolean withholds = c.engine.tools().withholdsReceives();
+    boolean withholds = checks != null && c.engine.tools().withholdsReceives();
     Transfer receive = c.transfer(type, true);
-    if (withholds) {
+    if (withholds || staged) {
       receive.payload().bindStaged(view, count, type);
     } else {
       receive.payload().bind(view, 0, count, type);
     }
     receive.start(call, Transfer.Mode.RECEIVE, c.channel, source, tag);
-    checks.receives.begin(receive, view, count, type, withholds);
+    if (checks != null) {
+      checks.receives.begin(receive, view, count, type, withholds);
+    }
     return receive;
   }
 

@@ -11,6 +11,14 @@ public interface Binding {
   @Nullable MpiError errorOf(Exception exception);
 
   /**
+   * Whether programs of this API count on a nonblocking send to read its buffer only as it starts,
+   * and on a nonblocking receive to write its buffer only as its request is completed.
+   */
+  default boolean stagesNonblockingCalls() {
+    return false;
+  }
+
+  /**
    * The binding on the class path or the module path.
    *
    * @throws IllegalStateException unless there is exactly one

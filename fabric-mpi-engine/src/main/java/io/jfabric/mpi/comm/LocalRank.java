@@ -33,6 +33,7 @@ public final class LocalRank {
   public final Thread mainThread = Thread.currentThread();
   public final List<String> arguments;
   public final Origin origin;
+  public final boolean stagesNonblockingCalls = Binding.installed().stagesNonblockingCalls();
   final DirectScratch operands = new DirectScratch();
   final ViewCache views = new ViewCache();
   public final Keyvals keyvals = new Keyvals();

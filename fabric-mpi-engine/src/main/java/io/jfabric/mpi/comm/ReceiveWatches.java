@@ -72,7 +72,7 @@ public final class ReceiveWatches {
   private final Engine engine;
   private final IdentityHashMap<Task, Watch> watches = new IdentityHashMap<>(0);
   private final Set<Watch> arriving = new LinkedHashSet<>(0);
-  private final Set<Watch> withheld = new LinkedHashSet<>(0);
+  private final Set<Watch> staged = new LinkedHashSet<>(0);
 
   ReceiveWatches(Engine engine) {
     this.engine = engine;
@@ -83,11 +83,11 @@ public final class ReceiveWatches {
       Transfer receive, View view, int count, TypeMap type, boolean withholds) {
     Watch watch = new Watch(receive, view, Math.clamp(MAX_BYTES / type.size(), 1, count), type);
     watches.put(receive, watch);
-    if (withholds) {
-      checkOverlap(watch);
-      spoil(watch);
-    }
     if (receive.payload().isStaged()) {
+      checkOverlap(watch);
+      if (withholds) {
+        spoil(watch);
+      }
       watch.remember();
     } else {
       arriving.add(watch);
@@ -115,7 +115,7 @@ public final class ReceiveWatches {
       return;
     }
     arriving.remove(watch);
-    withheld.remove(watch);
+    staged.remove(watch);
     if (completes && watch.contents != null && watch.contents.hasChanged()) {
       engine
           .tools()
@@ -134,7 +134,7 @@ public final class ReceiveWatches {
   /** The tool sees only the memory in which these receives are staged. */
   private void checkOverlap(Watch watch) {
     MemorySegment own = watch.solidBytes();
-    for (Watch other : withheld.stream().limit(MAX_SCANNED).toList()) {
+    for (Watch other : staged.stream().limit(MAX_SCANNED).toList()) {
       MemorySegment theirs = other.solidBytes();
       long bytes =
           own == null || theirs == null
@@ -152,7 +152,7 @@ public final class ReceiveWatches {
                     + other);
       }
     }
-    withheld.add(watch);
+    staged.add(watch);
   }
 
   private void spoil(Watch watch) {
