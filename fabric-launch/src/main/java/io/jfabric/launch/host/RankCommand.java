@@ -35,10 +35,10 @@ public record RankCommand(
   /**
    * Where the optimising compiler would take a rank's only CPU, and so stop its peers too. A
    * cache's methods start as second-tier code, which is quick since it takes no profile. They then
-   * stay so for half a million calls, which lose about the time that optimising them takes.
+   * stay so for a million calls, by when optimising them will pay.
    */
   private static final List<String> OPTIMISE_LATE =
-      List.of("-XX:Tier2InvokeNotifyFreqLog=19", "-XX:Tier2BackedgeNotifyFreqLog=21");
+      List.of("-XX:Tier2InvokeNotifyFreqLog=20", "-XX:Tier2BackedgeNotifyFreqLog=22");
 
   /** This JVM's own {@code java}. */
   public static String java() {
