@@ -54,6 +54,7 @@ public final class AotCache {
     /** The command, where it only starts ranks. */
     LAUNCHER("-launcher"),
     THREADS("-threads"),
+    /** With compact object headers, which a JVM and its cache must agree on. */
     SIMULATIONS("-sim");
 
     private final String suffix;

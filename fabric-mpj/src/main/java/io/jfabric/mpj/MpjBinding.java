@@ -5,7 +5,7 @@ import io.jfabric.mpi.comm.MpiError;
 import mpi.MPIException;
 import org.jspecify.annotations.Nullable;
 
-/** Has the engine throw and send as MPJ Express does. */
+/** Has the engine throw, send and receive as MPJ Express does. */
 public final class MpjBinding implements Binding {
   public MpjBinding() {}
 
