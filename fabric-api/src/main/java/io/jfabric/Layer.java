@@ -28,4 +28,12 @@ public interface Layer {
    * this promise, a wait that another process could end is never taken for a deadlock.
    */
   boolean isConfinedToJob();
+
+  /**
+   * The calling thread's stack, in which a checking tool finds the program's line. Taking one costs
+   * more than a post, so a library may give the same one for all the posts of one call.
+   */
+  default Throwable callStack() {
+    return new Throwable();
+  }
 }

@@ -1,6 +1,7 @@
 package io.jfabric.mpi.comm;
 
 import io.jfabric.mpi.data.Element;
+import io.jfabric.mpi.engine.CallStack;
 import java.lang.ref.WeakReference;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -54,7 +55,7 @@ final class CollectiveLedger {
     final Call call;
     final int rank;
     final String communicator;
-    final Throwable stack = new Throwable();
+    final Throwable stack = CallStack.current();
     int missing;
     boolean reported;
 

@@ -2,7 +2,7 @@ package io.jfabric.mpi.engine;
 
 import io.jfabric.Layer;
 
-/** What the tools are told of MPI's tags. */
+/** What the tools are told of MPI's tags and calls. */
 final class MpiLayer implements Layer {
   private final TagFormat tags;
   private volatile boolean confined = true;
@@ -35,5 +35,10 @@ final class MpiLayer implements Layer {
   @Override
   public boolean isConfinedToJob() {
     return confined;
+  }
+
+  @Override
+  public Throwable callStack() {
+    return CallStack.current();
   }
 }

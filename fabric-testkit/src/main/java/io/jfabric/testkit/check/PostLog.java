@@ -31,13 +31,14 @@ final class PostLog implements Listener {
     }
   }
 
+  private final Contents contents = new Contents();
   private final List<Entry> entries = new ArrayList<>();
 
   @Override
   public void posted(Post post, OperationView view) {
     boolean carriesData = post.verb != Verb.RECEIVE && post.verb != Verb.READ;
     entries.add(
-        new Entry(post, carriesData ? Contents.hash(view.payload()) : OptionalLong.empty()));
+        new Entry(post, carriesData ? contents.hash(view.payload()) : OptionalLong.empty()));
   }
 
   /** Describes the first post in which a second run differs. */

@@ -124,7 +124,7 @@ public final class Run {
       listeners.add(controller);
       controller.begin(() -> simulation().now().toNanos(), here);
     }
-    ledger = new Ledger(() -> simulation().now().toNanos(), here, Tooling::rankOf, listeners);
+    ledger = new Ledger(() -> simulation().now().toNanos(), isUsers, Tooling::rankOf, listeners);
     notices = new Notices(isUsers);
     system = new SimulatedSystem(trial, notices, transfers::get);
     Tooling.of(trial.machine)

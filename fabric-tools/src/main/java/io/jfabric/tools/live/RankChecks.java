@@ -45,7 +45,7 @@ final class RankChecks implements Listener {
     ledger =
         new Ledger(
             System::nanoTime,
-            here,
+            Site::isUsersOnRealRank,
             _ -> Post.ANY,
             List.of(new BufferMisuse(findings, here), leftovers, this));
   }

@@ -32,6 +32,7 @@ public final class BufferMisuse implements Listener {
 
   private final Findings findings;
   private final Supplier<Site> here;
+  private final Contents contents = new Contents();
   private final Map<Post, Long> hashes = new HashMap<>();
   private final Map<Post, List<Range>> rangesByPost = new HashMap<>();
 
@@ -50,10 +51,10 @@ public final class BufferMisuse implements Listener {
       return;
     }
     if (post.verb == Verb.SEND || post.verb == Verb.WRITE) {
-      Contents.hash(buffers).ifPresent(hash -> hashes.put(post, hash));
+      contents.hash(buffers).ifPresent(hash -> hashes.put(post, hash));
     } else if (post.verb == Verb.RECEIVE || post.verb == Verb.READ) {
       if (post.verb == Verb.RECEIVE && !post.envelope.internal()) {
-        Contents.hash(buffers, MAX_RECEIVE_BYTES).ifPresent(hash -> hashes.put(post, hash));
+        contents.hash(buffers, MAX_RECEIVE_BYTES).ifPresent(hash -> hashes.put(post, hash));
       }
       for (int part = 0; part < buffers.parts(); part++) {
         MemorySegment segment = buffers.segment(part);
@@ -70,7 +71,7 @@ public final class BufferMisuse implements Listener {
   public void filling(Post receive, OperationView view) {
     Long before = hashes.remove(receive);
     if (before != null
-        && Contents.hash(view.buffers(), MAX_RECEIVE_BYTES).orElse(before) != before) {
+        && contents.hash(view.buffers(), MAX_RECEIVE_BYTES).orElse(before) != before) {
       findings.error(
           receive.rank,
           () -> "the buffer of " + receive + " was written while the receive was pending");
@@ -81,7 +82,7 @@ public final class BufferMisuse implements Listener {
   public void completed(Post post, OperationView view, boolean succeeded, long nanos) {
     Long before = post.verb == Verb.RECEIVE ? null : hashes.get(post);
     OptionalLong after =
-        before != null && succeeded ? Contents.hash(view.buffers()) : OptionalLong.empty();
+        before != null && succeeded ? contents.hash(view.buffers()) : OptionalLong.empty();
     if (after.isPresent() && !Objects.equals(before, after.getAsLong())) {
       findings.error(
           post.rank,

@@ -22,7 +22,7 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
-import java.util.function.Supplier;
+import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +35,7 @@ public final class Ledger {
   private record MessageKey(@Nullable Address from, int toRank, long sequence, long tag) {}
 
   private final LongSupplier clock;
-  private final Supplier<Site> here;
+  private final Predicate<StackTraceElement> isUsers;
   private final ToIntFunction<Address> ranks;
   private final List<Listener> listeners;
   private final Map<Address, Integer> ranksByAddress = new HashMap<>();
@@ -53,20 +53,19 @@ public final class Ledger {
     @Nullable Post latest;
   }
 
-  /** The supplier gives the calling thread's place in the user's code. */
   public Ledger(
       LongSupplier clock,
-      Supplier<Site> here,
+      Predicate<StackTraceElement> isUsers,
       ToIntFunction<Address> ranks,
       List<Listener> listeners) {
     this.ranks = ranks;
     this.clock = clock;
-    this.here = here;
+    this.isUsers = isUsers;
     this.listeners = List.copyOf(listeners);
   }
 
-  public Observer observer(int rank) {
-    return new RankObserver(rank);
+  public synchronized Observer observer(int rank) {
+    return new RankObserver(rank, account(rank));
   }
 
   /** Keeps the present state, which unwinding the ranks would wipe out. */
@@ -150,10 +149,12 @@ public final class Ledger {
 
   private final class RankObserver implements Observer {
     private final int rank;
+    private final Account account;
     private @Nullable Layer layer;
 
-    RankObserver(int rank) {
+    RankObserver(int rank, Account account) {
       this.rank = rank;
+      this.account = account;
     }
 
     @Override
@@ -181,13 +182,12 @@ public final class Ledger {
     @Override
     public void posted(OperationView view) {
       long nanos = clock.getAsLong();
-      Site site = here.get();
+      Site site = Site.of(layer == null ? new Throwable() : layer.callStack(), isUsers);
       record(
           () -> {
             Post post =
                 new Post(
                     rank, view, Envelope.of(view, layer), rankOf(view.peerAddress()), nanos, site);
-            Account account = account(rank);
             account.pending.put(view, post);
             account.latest = post;
             if (post.verb == Verb.SEND && post.peer != Post.ANY) {
@@ -214,7 +214,7 @@ public final class Ledger {
       record(
           () -> {
             Post send = sendOf(message, rank, true);
-            Post receive = account(rank).pending.get(view);
+            Post receive = account.pending.get(view);
             if (receive != null) {
               tell(listener -> listener.took(receive, message));
             }
@@ -239,11 +239,11 @@ public final class Ledger {
     private void end(OperationView view, boolean succeeded, BiConsumer<Post, Listener> notice) {
       record(
           () -> {
-            Post post = account(rank).pending.remove(view);
+            Post post = account.pending.remove(view);
             if (post == null) {
               return;
             }
-            if (account(rank).unnumbered.remove(post)) {
+            if (account.unnumbered.remove(post)) {
               number(post);
             }
             if (!succeeded) {
