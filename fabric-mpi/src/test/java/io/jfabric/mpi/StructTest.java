@@ -124,6 +124,36 @@ class StructTest {
   }
 
   @Test
+  void locationOperatorsTakeManyPairsOfAnOddSize() throws Exception {
+    int count = 1500;
+    run(
+        2,
+        (world, rank) -> {
+          ByteBuffer shorts = MPI.newByteBuffer(count * MPI.shortInt.getExtent());
+          ByteBuffer doubles = MPI.newByteBuffer(count * MPI.doubleInt.getExtent());
+          for (int item = 0; item < count; item++) {
+            int value = rank == 0 ? 1 : item % 3;
+            ShortInt.Data narrow = MPI.shortInt.getData(shorts, item);
+            narrow.putValue((short) value);
+            narrow.putIndex(2 * item + rank);
+            DoubleInt.Data wide = MPI.doubleInt.getData(doubles, item);
+            wide.putValue(value);
+            wide.putIndex(2 * item + rank);
+          }
+          world.allReduce(shorts, count, MPI.SHORT_INT, MPI.MAXLOC);
+          world.allReduce(doubles, count, MPI.DOUBLE_INT, MPI.MINLOC);
+          for (int item = 0; item < count; item++) {
+            ShortInt.Data most = MPI.shortInt.getData(shorts, item);
+            DoubleInt.Data least = MPI.doubleInt.getData(doubles, item);
+            assertThat(ints(most.getValue(), most.getIndex()))
+                .isEqualTo(item % 3 == 2 ? ints(2, 2 * item + 1) : ints(1, 2 * item));
+            assertThat(ints((int) least.getValue(), least.getIndex()))
+                .isEqualTo(item % 3 == 0 ? ints(0, 2 * item + 1) : ints(1, 2 * item));
+          }
+        });
+  }
+
+  @Test
   void locationOperatorsPickTheLowestIndexAmongEqualValues() throws Exception {
     run(
         5,

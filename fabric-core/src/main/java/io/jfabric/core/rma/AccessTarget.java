@@ -16,6 +16,7 @@ import io.jfabric.core.wire.Header;
 import io.jfabric.core.wire.MalformedFrameException;
 import io.jfabric.core.wire.Status;
 import io.jfabric.internal.Buffers;
+import io.jfabric.internal.FastCopy;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -78,7 +79,7 @@ public final class AccessTarget {
       return;
     }
     try {
-      MemorySegment.copy(payload, offset, region.segment(), frame[OFFSET], bytes);
+      FastCopy.copy(payload, offset, region.segment(), frame[OFFSET], bytes);
     } catch (IllegalStateException arenaClosed) {
       channel.sendDone(frame[ID], Status.REGION_CLOSED, 0);
       return;

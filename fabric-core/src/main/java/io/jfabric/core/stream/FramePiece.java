@@ -1,6 +1,7 @@
 package io.jfabric.core.stream;
 
 import io.jfabric.core.spi.BulkPiece;
+import io.jfabric.internal.FastCopy;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -26,7 +27,7 @@ final class FramePiece implements BulkPiece {
   @Override
   public long readInto(MemorySegment target, long offset, long maxBytes) {
     long bytes = Math.min(maxBytes, remainingBytes());
-    MemorySegment.copy(payload, position, target, offset, bytes);
+    FastCopy.copy(payload, position, target, offset, bytes);
     return skip(bytes);
   }
 

@@ -53,6 +53,25 @@ public enum Element {
     return compareTo(LONG) <= 0;
   }
 
+  /** The primitive of an array of one. */
+  @SuppressWarnings("IfChainToSwitch") // A switch over types would spin classes at its first use.
+  static Element ofArray(Object array) {
+    if (array instanceof double[]) {
+      return DOUBLE;
+    } else if (array instanceof int[]) {
+      return INT;
+    } else if (array instanceof byte[]) {
+      return BYTE;
+    } else if (array instanceof long[]) {
+      return LONG;
+    } else if (array instanceof float[]) {
+      return FLOAT;
+    } else if (array instanceof char[]) {
+      return CHAR;
+    }
+    return array instanceof short[] ? SHORT : BOOLEAN;
+  }
+
   /** An array of this primitive. */
   public Object newArray(int length) {
     return switch (this) {

@@ -2,15 +2,18 @@ package io.jfabric.mpi.data;
 
 import java.lang.foreign.MemorySegment;
 
-/** Two arrays of one primitive, which hold a block of each operand. */
+/** Two arrays, which hold a block of each operand. */
 interface Lanes {
-  static Lanes of(Element primitive) {
-    return switch (primitive) {
+  static Lanes of(Element element) {
+    if (element.isPair()) {
+      return new PairLanes(element);
+    }
+    return switch (element.primitive()) {
       case DOUBLE -> new DoubleLanes();
       case FLOAT -> new FloatLanes();
       case LONG -> new LongLanes();
       case INT -> new IntLanes();
-      default -> new NarrowLanes(primitive);
+      default -> new NarrowLanes(element);
     };
   }
 

@@ -2,13 +2,24 @@ package io.jfabric.mpi.data;
 
 import java.lang.foreign.MemorySegment;
 
-/** Copies between items in a buffer and their packed bytes. Not thread-safe. */
+/**
+ * Copies between items in a buffer and their packed bytes. Short runs pass through a {@link
+ * RunBlock}, which meets the packed bytes in one copy. Not thread-safe.
+ */
 public final class Packer implements TypeMap.RunVisitor {
+  private static final int BLOCK_BYTES = 4096;
+  private static final int MAX_SHORT_RUN_BYTES = 512;
+
+  private final RunBlock block = new RunBlock();
   private View view = View.EMPTY;
   private MemorySegment packed = MemorySegment.NULL;
   private long position;
   private long end;
   private boolean packing;
+
+  // The packed bytes for which the block stands.
+  private long blockStart;
+  private long blockEnd;
 
   public void pack(View from, long base, long count, TypeMap type, MemorySegment into, long at) {
     packing = true;
@@ -19,29 +30,88 @@ public final class Packer implements TypeMap.RunVisitor {
   public void unpack(
       MemorySegment from, long at, long length, View into, long base, long count, TypeMap type) {
     packing = false;
-    copy(into, base, count, type, from, at, length);
+    copy(into, base, count, type, from, at, Math.min(length, count * type.size()));
   }
 
   private void copy(
       View items, long base, long count, TypeMap type, MemorySegment bytes, long at, long length) {
+    if (length == 0) {
+      return;
+    }
     view = items;
     packed = bytes;
-    position = at;
+    position = blockStart = blockEnd = at;
     end = at + length;
-    type.walk(base, count, this);
+    if (type.isSolid(count)) {
+      copyRun(base + type.trueLowerBound(), length);
+    } else {
+      block.bind(items);
+      type.walk(base, count, this);
+      closeBlock();
+      block.bind(View.EMPTY);
+    }
     view = View.EMPTY;
     packed = MemorySegment.NULL;
   }
 
   @Override
   public boolean visit(long offset, long length) {
-    long taken = Math.min(length, end - position);
-    if (packing) {
-      view.read(offset, packed, position, taken);
-    } else {
-      view.write(offset, packed, position, taken);
+    return visit(offset, length, 1, 0);
+  }
+
+  @Override
+  public boolean visit(long offset, long length, long runs, long stride) {
+    boolean isShort = length <= MAX_SHORT_RUN_BYTES && block.takes(offset, length, stride);
+    long done = 0;
+    while (done < runs && position < end) {
+      if (isShort && length <= end - position) {
+        done += copyShortRuns(offset + done * stride, (int) length, runs - done, stride);
+      } else {
+        closeBlock();
+        copyRun(offset + done++ * stride, Math.min(length, end - position));
+      }
     }
-    position += taken;
     return position < end;
+  }
+
+  private void copyRun(long offset, long length) {
+    if (packing) {
+      view.read(offset, packed, position, length);
+    } else {
+      view.write(offset, packed, position, length);
+    }
+    position += length;
+    blockStart = blockEnd = position;
+  }
+
+  /** Copies as many as the block has room for, and gives their number. */
+  private int copyShortRuns(long offset, int length, long runs, long stride) {
+    if (length > blockEnd - position) {
+      openBlock();
+    }
+    int taken = runs == 1 ? 1 : (int) Math.min(runs, (int) (blockEnd - position) / length);
+    int at = (int) (position - blockStart);
+    if (packing) {
+      block.gather(offset, length, taken, stride, at);
+    } else {
+      block.scatter(offset, length, taken, stride, at);
+    }
+    position += (long) taken * length;
+    return taken;
+  }
+
+  private void openBlock() {
+    closeBlock();
+    blockEnd = position + block.reserve((int) Math.min(BLOCK_BYTES, end - position));
+    if (!packing) {
+      block.contents().write(0, packed, position, blockEnd - position);
+    }
+  }
+
+  private void closeBlock() {
+    if (packing && position > blockStart) {
+      block.contents().read(0, packed, blockStart, position - blockStart);
+    }
+    blockStart = blockEnd = position;
   }
 }

@@ -16,10 +16,28 @@ public final class TypeMap {
   public interface RunVisitor {
     /** Returns whether to go on. */
     boolean visit(long offset, long length);
+
+    /** Takes so many runs of one length, each a stride after the last. */
+    default boolean visit(long offset, long length, long runs, long stride) {
+      for (long run = 0; run < runs; run++) {
+        if (!visit(offset + run * stride, length)) {
+          return false;
+        }
+      }
+      return true;
+    }
   }
 
   /** Consecutive items of one layout. */
-  public record Block(long displacement, long count, TypeMap type) {}
+  public record Block(long displacement, long count, TypeMap type) {
+    private boolean isRun() {
+      return type.size > 0 && type.isSolid(count);
+    }
+
+    private long runOffset() {
+      return displacement + type.trueLowerBound;
+    }
+  }
 
   private record Bounds(long lower, long upper) {
     static final Bounds EMPTY = new Bounds(0, 0);
@@ -218,9 +236,11 @@ public final class TypeMap {
     if (isSolid(count)) {
       return visitor.visit(base + trueLowerBound, count * size);
     }
+    if (solid) {
+      return visitor.visit(base + trueLowerBound, size, count, extent);
+    }
     for (long item = 0; item < count; item++) {
-      long start = base + item * extent;
-      if (!(solid ? visitor.visit(start + trueLowerBound, size) : walkBlocks(start, visitor))) {
+      if (!walkBlocks(base + item * extent, visitor)) {
         return false;
       }
     }
@@ -228,9 +248,16 @@ public final class TypeMap {
   }
 
   private boolean walkBlocks(long start, RunVisitor visitor) {
+    if (blocks.length == 1 && blocks[0].isRun()) {
+      return visitor.visit(start + blocks[0].runOffset(), size / repeat, repeat, stride);
+    }
     for (long turn = 0; turn < repeat; turn++) {
+      long at = start + turn * stride;
       for (Block block : blocks) {
-        if (!block.type.walk(start + turn * stride + block.displacement, block.count, visitor)) {
+        TypeMap type = block.type;
+        if (!(block.isRun()
+            ? visitor.visit(at + block.runOffset(), block.count * type.size)
+            : type.walk(at + block.displacement, block.count, visitor))) {
           return false;
         }
       }

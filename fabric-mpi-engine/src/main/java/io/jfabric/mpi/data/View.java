@@ -144,6 +144,15 @@ public final class View {
     return source;
   }
 
+  /** The array behind the buffer; null if there is none, or it is read-only. */
+  @Nullable Object heapBase() {
+    return heapBase;
+  }
+
+  long origin() {
+    return origin;
+  }
+
   /** The bytes; none for a {@code boolean[]}, which no segment can cover. */
   public MemorySegment segment() {
     return segment;
@@ -214,22 +223,20 @@ public final class View {
   /** Copies bytes out of the buffer. */
   public void read(long offset, MemorySegment into, long intoOffset, long length) {
     if (source instanceof boolean[] flags) {
-      for (int i = 0; i < length; i++) {
-        into.set(JAVA_BYTE, intoOffset + i, (byte) (flags[(int) (origin + offset) + i] ? 1 : 0));
-      }
+      Booleans.read(flags, (int) (origin + offset), into, intoOffset, (int) length);
     } else {
-      MemorySegment.copy(segment, origin + offset, into, intoOffset, length);
+      // As elements: a plain copy of a few bytes becomes very slow once a JVM has used several
+      // kinds of segment.
+      MemorySegment.copy(segment, JAVA_BYTE, origin + offset, into, JAVA_BYTE, intoOffset, length);
     }
   }
 
   /** Copies bytes into the buffer. */
   public void write(long offset, MemorySegment from, long fromOffset, long length) {
     if (source instanceof boolean[] flags) {
-      for (int i = 0; i < length; i++) {
-        flags[(int) (origin + offset) + i] = from.get(JAVA_BYTE, fromOffset + i) != 0;
-      }
+      Booleans.write(flags, (int) (origin + offset), from, fromOffset, (int) length);
     } else {
-      MemorySegment.copy(from, fromOffset, segment, origin + offset, length);
+      MemorySegment.copy(from, JAVA_BYTE, fromOffset, segment, JAVA_BYTE, origin + offset, length);
     }
   }
 }

@@ -1,5 +1,7 @@
 package io.jfabric.mpi.file;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
 import java.lang.foreign.MemorySegment;
 import java.util.BitSet;
 
@@ -62,7 +64,9 @@ record Piece(Runs runs, MemorySegment memory, long memoryOffset) {
       long length,
       long count) {
     for (long run = 0; run < count; run++) {
-      MemorySegment.copy(from, fromAt + run * fromStride, to, toAt + run * toStride, length);
+      // As elements, which is as quick for every kind of segment.
+      MemorySegment.copy(
+          from, JAVA_BYTE, fromAt + run * fromStride, to, JAVA_BYTE, toAt + run * toStride, length);
     }
   }
 }

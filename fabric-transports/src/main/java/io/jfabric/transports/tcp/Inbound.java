@@ -3,6 +3,7 @@ package io.jfabric.transports.tcp;
 import io.jfabric.core.spi.BulkPiece;
 import io.jfabric.core.spi.Link;
 import io.jfabric.core.spi.LinkHandler;
+import io.jfabric.internal.FastCopy;
 import io.jfabric.transports.tcp.BufferPool.Buffer;
 import java.io.EOFException;
 import java.io.IOException;
@@ -131,7 +132,7 @@ final class Inbound implements BulkPiece {
     }
     int bytes = buffered(wanted);
     if (bytes > 0) {
-      MemorySegment.copy(buffer.segment(), start, target, offset, bytes);
+      FastCopy.copy(buffer.segment(), start, target, offset, bytes);
     }
     return consume(bytes);
   }
@@ -158,7 +159,7 @@ final class Inbound implements BulkPiece {
     if (buffer == Buffer.NONE) {
       buffer = pool.take(BufferPool.SMALL_BYTES);
     } else if (start > 0) {
-      MemorySegment.copy(buffer.segment(), start, buffer.segment(), 0, end - start);
+      FastCopy.copy(buffer.segment(), start, buffer.segment(), 0, end - start);
       end -= start;
       start = 0;
     }

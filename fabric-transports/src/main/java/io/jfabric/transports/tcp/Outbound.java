@@ -1,5 +1,6 @@
 package io.jfabric.transports.tcp;
 
+import io.jfabric.internal.FastCopy;
 import io.jfabric.transports.tcp.BufferPool.Buffer;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -62,7 +63,7 @@ final class Outbound {
       out.set(Records.WORD, at, header[word]);
     }
     if (bytes > 0) {
-      MemorySegment.copy(payload, offset, out, at, bytes);
+      FastCopy.copy(payload, offset, out, at, bytes);
     }
     // Only now, since the copy throws if the payload's arena has been closed.
     end = at + bytes;
@@ -80,7 +81,7 @@ final class Outbound {
     if (!makeRoom(Records.PIECE_HEADER_BYTES + pieceBytes)) {
       return 0;
     }
-    MemorySegment.copy(
+    FastCopy.copy(
         source, offset, buffer.segment(), (long) end + Records.PIECE_HEADER_BYTES, pieceBytes);
     appendPieceHeader(transferId, pieceBytes);
     end += pieceBytes;
