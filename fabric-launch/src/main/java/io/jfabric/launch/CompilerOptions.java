@@ -18,10 +18,21 @@ public final class CompilerOptions {
           "mpi/call/*.*",
           "mpi/comm/Collective.run",
           "mpi/comm/RequestState.wait*",
+          "mpi/comm/RequestState.test*",
+          "mpi/comm/Requests.*",
+          "mpi/data/RunBlock.gather",
+          "mpi/data/RunBlock.scatter",
+          "mpi/data/View.read",
+          "mpi/data/View.write",
+          "mpi/window/Window.*",
+          "mpi/window/Locks.*",
+          "mpi/window/RemoteAccess.post",
           "mpi/collective/Schedule.run",
           "mpi/collective/Schedule.advance",
           "core/CoreEndpoint.try*",
           "core/CoreQueueingEndpoint.*",
+          "core/completion/HandlerQueue.drain",
+          "core/progress/CoreProgressSet.await",
           "core/progress/CoreProgressSet.run",
           "core/progress/Waits.block",
           "core/peer/Port.pumpChannels",
@@ -68,14 +79,14 @@ public final class CompilerOptions {
    * A job compiles at once what training has compiled, and as far. So training leaves out class
    * loading, which is hot only there, and stops at the tier that takes the profiles. It inlines
    * nothing, since a job gives a method that training has only seen inlined straight to the
-   * optimising compiler.
+   * optimising compiler. And it waits for each compilation, since a long queue drops some.
    */
   static List<String> ofTraining(AotCache.Use use) {
     List<String> options =
         new ArrayList<>(
             List.of(use == AotCache.Use.LAUNCHER ? "-Xint" : "-XX:TieredStopAtLevel=3"));
     if (use == AotCache.Use.RANKS || use == AotCache.Use.THREADS) {
-      options.addAll(List.of("-XX:-Inline", "-XX:CompileCommand=quiet"));
+      options.addAll(List.of("-XX:-Inline", "-Xbatch", "-XX:CompileCommand=quiet"));
       for (String classes : DATA_PATH) {
         options.add("-XX:CompileCommand=compileonly," + classes + "*.*");
       }

@@ -21,7 +21,6 @@ import mpi.MPI;
 import mpi.MPIException;
 import mpi.Op;
 import mpi.Request;
-import mpi.Win;
 
 /**
  * The two ranks whose classes and method profiles go into the ahead-of-time cache. Both do the
@@ -38,6 +37,12 @@ public final class TrainingJob {
 
   /** Short messages outnumber the rest, as in the jobs where the library's own speed shows. */
   private static final int SHORT_ROUNDS = 60;
+
+  /**
+   * Enough for a method to be compiled. One that training has not compiled goes to the optimising
+   * compiler within a job's first second, and keeps it busy for longer than that gains.
+   */
+  private static final int RARE_ROUNDS = 600;
 
   private static final int FABRIC_MESSAGES = 3000;
   private static final int ITEMS = 8192;
@@ -115,7 +120,8 @@ public final class TrainingJob {
         }
       }
     }
-    useDerivedObjects();
+    TrainingOtherCalls.run(world, RARE_ROUNDS);
+    TrainingWindows.run(world, RARE_ROUNDS);
   }
 
   private void sendAndReceive(Kind kind, int count) throws MPIException {
@@ -143,32 +149,6 @@ public final class TrainingJob {
     world.scatter(kind.out, count, kind.type, kind.in, count, kind.type, count % 2);
     world.allGather(kind.out, count, kind.type, kind.in, count, kind.type);
     world.allToAll(kind.out, count, kind.type, kind.in, count, kind.type);
-  }
-
-  private void useDerivedObjects() throws MPIException {
-    world.dup().free();
-    world.split(0, rank).free();
-    world.createCart(new int[] {2}, new boolean[] {true}, false).free();
-    double[] values = new double[16];
-    Datatype column = Datatype.createVector(4, 1, 4, MPI.DOUBLE);
-    column.commit();
-    Request send = world.isSend(values.clone(), 1, column, other, 3);
-    world.probe(other, 3);
-    world.recv(values, 1, column, other, 3);
-    Request[] pending = {send, world.iBarrier()};
-    Request.waitAny(pending);
-    Request.waitAll(pending);
-    column.free();
-
-    Win window = new Win(values.length, 1, MPI.INFO_NULL, world, null, Win.FLAVOR_PRIVATE);
-    window.fence(0);
-    window.put(values, 1, MPI.DOUBLE, other, 0, 1, MPI.DOUBLE);
-    window.fence(0);
-    window.lock(MPI.LOCK_EXCLUSIVE, other, 0);
-    window.accumulate(values, 1, MPI.DOUBLE, other, 0, 1, MPI.DOUBLE, MPI.SUM);
-    window.get(new double[1], 1, MPI.DOUBLE, other, 8, 1, MPI.DOUBLE);
-    window.unlock(other);
-    window.free();
   }
 
   private static void exchangeOver(String provider) throws InterruptedException {
