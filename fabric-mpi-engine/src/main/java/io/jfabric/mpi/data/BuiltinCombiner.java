@@ -8,18 +8,19 @@ import java.lang.foreign.MemorySegment;
  * arrays that stay in the first-level cache. Reusable; not thread-safe.
  */
 public final class BuiltinCombiner implements Combiner {
-  /** Whole cache lines, and whole items of every element. */
-  private static final int BLOCK_BYTES = 4032;
+  private static final int MAX_BLOCK_BYTES = 4096;
 
   private Operator operator = Operator.SUM;
   private Element element = Element.INT;
   private Lanes lanes = Lanes.of(Element.INT);
+  private int blockBytes = MAX_BLOCK_BYTES;
 
   /** Chooses an operator that {@linkplain Operator#appliesTo applies to} the element. */
   public BuiltinCombiner set(Operator newOperator, Element newElement) {
     if (newElement != element) {
       element = newElement;
       lanes = Lanes.of(newElement);
+      blockBytes = MAX_BLOCK_BYTES - MAX_BLOCK_BYTES % newElement.packedBytes();
     }
     if (newOperator != operator) {
       operator = newOperator;
@@ -41,8 +42,8 @@ public final class BuiltinCombiner implements Combiner {
       MemorySegment out,
       long outOffset,
       long bytes) {
-    for (long at = 0; at < bytes; at += BLOCK_BYTES) {
-      int length = (int) Math.min(BLOCK_BYTES, bytes - at);
+    for (long at = 0; at < bytes; at += blockBytes) {
+      int length = (int) Math.min(blockBytes, bytes - at);
       lanes.load(left, leftOffset + at, right, rightOffset + at, length);
       if (operator == Operator.PROD && element.isComplex()) {
         lanes.multiplyComplex();
