@@ -170,6 +170,10 @@ public final class AotCache {
    * @param onStart runs if there is work to do, which takes some seconds
    */
   public void buildIfStale(Training training, Runnable onStart) throws InterruptedException {
+    // A JVM that has refused its cache shares no classes. Only then is a checksum worth its time.
+    if (!System.getProperty("java.vm.info", "").contains("sharing")) {
+      var _ = key.isIntact();
+    }
     // The JDK caches no classes from folders.
     if (!library.stream().allMatch(Files::isRegularFile) || key.isCurrent()) {
       return;

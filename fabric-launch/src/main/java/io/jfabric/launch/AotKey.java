@@ -56,7 +56,7 @@ final class AotKey {
 
   /**
    * Whether there is a current cache with no damage, which would crash a JVM. Each rank's JVM could
-   * check that itself, but takes several times as long.
+   * check that itself, but takes several times as long. A damaged cache is no longer current.
    */
   boolean isIntact() {
     try {

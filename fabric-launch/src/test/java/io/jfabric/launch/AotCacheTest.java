@@ -84,10 +84,7 @@ class AotCacheTest {
   @Test
   void aCacheThatIsDamagedOrDeletedIsPassedOverAndBuiltAgain() throws Exception {
     build();
-    byte[] bytes = Files.readAllBytes(file);
-    bytes[bytes.length - 1] ^= 1;
-    Files.delete(file);
-    Files.write(file, bytes);
+    damage();
     assertThat(cache.suits(List.of(), "")).isFalse();
     build();
     assertThat(cache.suits(List.of(), "")).isTrue();
@@ -98,6 +95,29 @@ class AotCacheTest {
     assertThat(cache.suits(List.of(), "")).isFalse();
     buildWithAFailingTraining();
     assertThat(trainings).isEqualTo(3);
+  }
+
+  @Test
+  void aJvmThatHasRefusedItsDamagedCacheBuildsItAgain() throws Exception {
+    String info = System.getProperty("java.vm.info");
+    build();
+    try {
+      System.setProperty("java.vm.info", "mixed mode");
+      build();
+      assertThat(trainings).isOne();
+      damage();
+      buildWithAFailingTraining();
+      assertThat(trainings).isEqualTo(2);
+    } finally {
+      System.setProperty("java.vm.info", info);
+    }
+  }
+
+  private void damage() throws IOException {
+    byte[] bytes = Files.readAllBytes(file);
+    bytes[bytes.length - 1] ^= 1;
+    Files.delete(file);
+    Files.write(file, bytes);
   }
 
   @Test
