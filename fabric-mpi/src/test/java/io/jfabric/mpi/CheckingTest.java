@@ -234,6 +234,34 @@ class CheckingTest {
   }
 
   @Test
+  void aSendFromTheBufferOfAPendingReceiveIsAWarningWhetherOrNotItsMessageHasCome()
+      throws Exception {
+    watch(
+        1,
+        (world, rank) -> {
+          int[] data = new int[4];
+          Request receive = world.iRecv(MPI.slice(data, 2), 1, MPI.INT, 0, 0);
+          world.sendRecv(data, 2, MPI.INT, 0, 1, new int[2], 2, MPI.INT, 0, 1);
+          world.allReduce(MPI.slice(data, 3), ints(0), 1, MPI.INT, MPI.SUM);
+          assertThat(findings).isEmpty();
+
+          world.sendRecv(data, 3, MPI.INT, 0, 1, new int[3], 3, MPI.INT, 0, 1);
+          world.send(ints(7), 1, MPI.INT, 0, 0);
+          world.allReduce(MPI.slice(data, 2), ints(0), 1, MPI.INT, MPI.SUM);
+          receive.waitFor();
+          world.allReduce(data, new int[4], 4, MPI.INT, MPI.SUM);
+        });
+    assertThat(findings)
+        .hasSize(2)
+        .allSatisfy(
+            finding ->
+                assertThat(finding)
+                    .startsWith("warning: ")
+                    .containsPattern(
+                        "CheckingTest.java.* reads the buffer of the pending MPI_Irecv.*CheckingTest"));
+  }
+
+  @Test
   void anAccessOutsideAnEpochIsReported() throws Exception {
     assertThatThrownBy(
             () ->

@@ -40,9 +40,13 @@ class PackerTest {
         layout =
             switch (random.nextInt(3)) {
               case 0 ->
-                  layout.repeated(random.nextInt(most) + 1, extent + unit * random.nextInt(3));
+                  layout.repeated(
+                      random.nextInt(most) + 1,
+                      (extent + unit * random.nextInt(3)) * (random.nextInt(4) == 0 ? -1 : 1));
               case 1 -> layout.scattered(random, Math.min(most, 40), unit);
-              default -> new Layout(layout.type.resized(0, extent + unit), layout.offsets);
+              default ->
+                  new Layout(
+                      layout.type.resized(layout.type.lowerBound(), extent + unit), layout.offsets);
             };
       }
       return layout;
@@ -108,7 +112,7 @@ class PackerTest {
     for (int round = 0; round < ROUNDS; round++) {
       Layout layout = Layout.random(random);
       int count = random.nextInt(1, 4);
-      int base = Long.BYTES * random.nextInt(3);
+      int base = Long.BYTES * random.nextInt(3) - (int) layout.type.lowerBound();
       int[] offsets = layout.offsetsOf(base, count, (int) layout.type.extent()).toArray();
       int bytes = IntStream.of(offsets).max().orElseThrow() + 1;
       View items = buffers.apply(bytes);

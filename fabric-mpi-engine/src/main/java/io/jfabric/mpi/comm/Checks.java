@@ -2,6 +2,7 @@ package io.jfabric.mpi.comm;
 
 import io.jfabric.mpi.data.Element;
 import io.jfabric.mpi.data.TypeMap;
+import io.jfabric.mpi.data.View;
 import io.jfabric.mpi.engine.CallStack;
 import io.jfabric.mpi.engine.Engine;
 import io.jfabric.mpi.engine.Transfer;
@@ -100,19 +101,22 @@ public final class Checks {
     open.remove(thing);
   }
 
+  /** Before a call reads so many items of a buffer. */
+  void reading(View view, long base, long count, TypeMap type) {
+    Object receive = receives.fillerOf(view, base, count, type);
+    if (receive != null) {
+      warnOfCall(
+          "reads the buffer of the pending "
+              + receive
+              + ", whose message may come first; wait for that request, or use two buffers");
+    }
+  }
+
   /** Warns once for each place in the program. */
-  void warnUnportable(String what) {
-    String place = Errors.callerIn(new Throwable());
+  void warnOfCall(String what) {
+    String place = Errors.callerIn(CallStack.current());
     if (warnedPlaces.add(place)) {
-      engine
-          .tools()
-          .warn(
-              "on rank "
-                  + engine.worldRank()
-                  + ", the call at "
-                  + place
-                  + " is not portable: "
-                  + what);
+      engine.tools().warn("on rank " + engine.worldRank() + ", the call at " + place + " " + what);
     }
   }
 

@@ -170,6 +170,10 @@ public abstract class ErrorScope {
     if (held != null && !type.suits(held)) {
       warnUnportable(mismatch(held, type) + ", so the bytes are taken as they are");
     }
+    // MPJ Express fills a buffer only when its request completes, so its programs may read it.
+    if (owner.checks != null && !written && !owner.stagesNonblockingCalls) {
+      owner.checks.reading(view, base, count, type);
+    }
     return view;
   }
 
@@ -188,7 +192,7 @@ public abstract class ErrorScope {
   /** Tells a checking tool, if one watches, of something that works here but not in every MPI. */
   public final void warnUnportable(String what) {
     if (owner.checks != null) {
-      owner.checks.warnUnportable(what);
+      owner.checks.warnOfCall("is not portable: " + what);
     }
   }
 

@@ -9,16 +9,17 @@ import io.jfabric.mpi.engine.Label;
 import io.jfabric.mpi.engine.Task;
 import io.jfabric.mpi.engine.Transfer;
 import java.lang.foreign.MemorySegment;
-import java.util.IdentityHashMap;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the buffers of non-blocking receives that the program writes before their requests are
- * complete. The checking tool watches such a buffer until its message comes, and this from then on.
- * Where the tool withholds receives, the buffer holds garbage until the request is complete.
+ * Finds the buffers of non-blocking receives that the program writes or sends before their requests
+ * are complete. The checking tool watches such a buffer until its message comes, and this from then
+ * on. Where the tool withholds receives, the buffer holds garbage until the request is complete.
  * Thread-safe.
  */
 public final class ReceiveWatches {
@@ -70,7 +71,7 @@ public final class ReceiveWatches {
   }
 
   private final Engine engine;
-  private final IdentityHashMap<Task, Watch> watches = new IdentityHashMap<>(0);
+  private final Map<Task, Watch> watches = new LinkedHashMap<>(0);
   private final Set<Watch> arriving = new LinkedHashSet<>(0);
   private final Set<Watch> staged = new LinkedHashSet<>(0);
 
@@ -92,6 +93,25 @@ public final class ReceiveWatches {
     } else {
       arriving.add(watch);
     }
+  }
+
+  /** Describes a pending receive that may write some of these items, where neither has gaps. */
+  synchronized @Nullable Object fillerOf(View view, long base, long count, TypeMap type) {
+    Iterator<Watch> each = watches.values().iterator();
+    for (int scanned = 0; scanned < MAX_SCANNED && each.hasNext(); scanned++) {
+      Watch watch = each.next();
+      if (type.isSolid(count)
+          && watch.type.isSolid(watch.count)
+          && view.overlaps(
+              base + type.trueLowerBound(),
+              count * type.size(),
+              watch.view,
+              watch.type.trueLowerBound(),
+              watch.count * watch.type.size())) {
+        return watch;
+      }
+    }
+    return null;
   }
 
   /** Before a call returns: notes what the buffers of the receives that are over now hold. */

@@ -201,7 +201,9 @@ public final class View {
     return overlaps(offset, length, other, -other.origin, other.origin + other.byteSize);
   }
 
-  boolean overlaps(long offset, long length, View other, long otherOffset, long otherLength) {
+  /** Whether some bytes of this are among some of the other's. */
+  public boolean overlaps(
+      long offset, long length, View other, long otherOffset, long otherLength) {
     if (!sharesMemoryWith(other)) {
       return false;
     }
