@@ -80,6 +80,17 @@ final class Cases {
       MPI.COMM_WORLD.recv(data, 1, MPI.INT, 1 - rank, 1);
     }
 
+    @RankTest(hostile = true)
+    void sendsFirstAfterALongRun() throws MPIException, InterruptedException {
+      for (int round = 0; round < 20; round++) {
+        MPI.COMM_WORLD.barrier();
+      }
+      for (int event = 0; rank == 0 && event < 1_000_000; event++) {
+        Thread.sleep(0, 100);
+      }
+      sendsFirstOnceInContact();
+    }
+
     @RankTest
     void overlaps() throws MPIException {
       Request one = MPI.COMM_WORLD.iRecv(data, 2, MPI.INT, 1 - rank, 0);

@@ -72,6 +72,13 @@ class ReportsTest {
   }
 
   @Test
+  void aRunTooLongToSearchStillLosesTheDelaysThatItDoesNotNeed() {
+    assertThat(report("sendsFirstAfterALongRun"))
+        .contains("to 1, which the run needs to fail", "sends are not buffered")
+        .doesNotContain(" late");
+  }
+
+  @Test
   void hostileModeBuffersNoSend() {
     assertThat(report("sendsFirstOnceInContact"))
         .contains("MPI_Send(dest 1, tag 1", "sends are not buffered");

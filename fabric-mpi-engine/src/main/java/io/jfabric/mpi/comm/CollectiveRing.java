@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.jfabric.mpi.comm.CollectiveLedger.Call;
 import io.jfabric.mpi.data.Element;
+import io.jfabric.mpi.engine.CallStack;
 import io.jfabric.mpi.engine.Channel;
 import io.jfabric.mpi.engine.ContextIds;
 import io.jfabric.mpi.engine.Engine;
@@ -78,7 +79,7 @@ final class CollectiveRing {
             engine.ownProcess(),
             call,
             brief(on.toString()),
-            brief(Errors.callerIn(new Throwable())));
+            brief(Errors.callerIn(CallStack.current())));
     if (isChecked.test(next)) {
       start(Transfer.Mode.SEND, next, encode(own)).whenDone(_ -> {});
     }

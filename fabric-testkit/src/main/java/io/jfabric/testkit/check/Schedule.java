@@ -46,7 +46,12 @@ final class Schedule implements Interference, Listener {
   private record Series(Kind kind, int detail, int from, int to) {}
 
   /** Names a disturbance across runs. */
-  record Choice(Series series, long number) {}
+  record Choice(Series series, long number) {
+    /** Whether it is of a kind that strikes at any transfer, match or post. */
+    boolean isRecurring() {
+      return series.kind == Kind.DELAY || series.kind == Kind.MATCH || series.kind == Kind.REFUSAL;
+    }
+  }
 
   private record Route(int from, int to, boolean isAccess) {}
 

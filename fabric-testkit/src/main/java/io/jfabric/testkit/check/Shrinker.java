@@ -4,6 +4,7 @@ import io.jfabric.tools.watch.Site;
 import io.jfabric.tools.watch.Words;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
@@ -50,23 +51,42 @@ final class Shrinker {
               ? "."
               : ", at " + String.join(" and ", Site.linesIn(latest.signature())) + ".");
     }
+    dropRecurring();
     boolean minimal = shrink();
     StringJoiner text = new StringJoiner("\n  ");
-    text.add(
-        before == 1
-            ? "The run needs this to fail:"
-            : "Shrunk from %s to %s%s:"
-                .formatted(
-                    Words.count(before, "disturbance"),
-                    needed.size(),
-                    minimal
-                        ? ", which the run needs to fail"
-                        : ", before the search ran out of runs"));
+    text.add(headline(before, minimal));
     needed.values().stream().limit(MAX_LISTED).map(Supplier::get).forEach(text::add);
     if (needed.size() > MAX_LISTED) {
       text.add("and " + (needed.size() - MAX_LISTED) + " more");
     }
     return text.toString();
+  }
+
+  private String headline(int before, boolean minimal) {
+    String all = Words.count(before, "disturbance");
+    if (before == 1) {
+      return "The run needs this to fail:";
+    }
+    if (!minimal && needed.size() == before) {
+      return "The run is too long to search for which of its " + all + " it needs:";
+    }
+    return String.format(
+        Locale.ROOT,
+        "Shrunk from %s to %,d, %s:",
+        all,
+        needed.size(),
+        minimal ? "which the run needs to fail" : "before the search ran out of runs");
+  }
+
+  /**
+   * The one try that even the longest run gets. It has delays by the thousand, and often needs only
+   * a scripted fault or its sends unbuffered.
+   */
+  private void dropRecurring() throws InterruptedException {
+    long recurring = needed.keySet().stream().filter(Schedule.Choice::isRecurring).count();
+    if (recurring > 0 && recurring < needed.size()) {
+      var _ = failsWith(choice -> !choice.isRecurring());
+    }
   }
 
   /** Drops ever smaller stretches. Returns whether no single one can go any more. */
