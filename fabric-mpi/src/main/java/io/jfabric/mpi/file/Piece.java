@@ -1,7 +1,5 @@
 package io.jfabric.mpi.file;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-
 import java.lang.foreign.MemorySegment;
 import java.util.BitSet;
 
@@ -64,9 +62,7 @@ record Piece(Runs runs, MemorySegment memory, long memoryOffset) {
       long length,
       long count) {
     for (long run = 0; run < count; run++) {
-      // As elements, which is as quick for every kind of segment.
-      MemorySegment.copy(
-          from, JAVA_BYTE, fromAt + run * fromStride, to, JAVA_BYTE, toAt + run * toStride, length);
+      MemorySegment.copy(from, fromAt + run * fromStride, to, toAt + run * toStride, length);
     }
   }
 }
