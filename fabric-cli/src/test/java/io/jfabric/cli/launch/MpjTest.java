@@ -115,6 +115,56 @@ class MpjTest extends ShellFixture {
   }
 
   @Test
+  void norIsOneUnderPlainJavaAndTheStarter() throws Exception {
+    Shell.needs("mpiexec.hydra");
+    String source = shell.write("App.java", NO_FINALIZE).toString();
+    assertThat(
+            ToolProvider.findFirst("javac")
+                .orElseThrow()
+                .run(System.out, System.err, "-cp", Shell.MPJ_CLASSES, source))
+        .isZero();
+    String path = ".:" + Shell.CLASS_PATH.replace(Shell.MPI_CLASSES, Shell.MPJ_CLASSES);
+    List<String> starter =
+        List.of(
+            "mpiexec.hydra",
+            "-pmi-port",
+            "-n",
+            "2",
+            Shell.JAVA,
+            "-cp",
+            path,
+            "io.jfabric.mpj.Starter",
+            "App");
+
+    assertThat(shell.run(Shell.concat(starter, "return")).succeeded().lines())
+        .containsExactly("got 7");
+    assertThat(shell.run(Shell.concat(starter, "throw")).failed().err())
+        .contains("broken")
+        .doesNotContain("eadlock");
+  }
+
+  @Test
+  void theChecksAllowASendFromTheArrayOfAPendingReceive() throws Exception {
+    shell.write(
+        "App.java",
+        """
+        import mpi.*;
+        public class App {
+          public static void main(String[] args) {
+            MPI.Init(args);
+            int[] data = {7};
+            Request receive = MPI.COMM_WORLD.Irecv(data, 0, 1, MPI.INT, 0, 0);
+            MPI.COMM_WORLD.Send(data, 0, 1, MPI.INT, 0, 0);
+            receive.Wait();
+            MPI.Finalize();
+          }
+        }
+        """);
+
+    assertThat(run("sim -n 1 --strict", "").succeeded().err()).doesNotContain("pending");
+  }
+
+  @Test
   void theChecksSeeReceivesOverlapThoughEachIsStaged() throws Exception {
     shell.write(
         "App.java",
