@@ -241,6 +241,7 @@
             <includes>
               <include>src/*/java/**/*.java</include>
               <include>examples/**/*.java</include>
+              <include>fabric-bench/programs/*.java</include>
             </includes>
             <googleJavaFormat>
               <version>1.36.1</version>

@@ -74,12 +74,13 @@
         <artifactId>maven-compiler-plugin</artifactId>
         <executions>
           <execution>
-            <!-- The examples are compiled with the tests, so that they pass the same checks. -->
+            <!-- Examples and benchmark programs compile with the tests, to pass the same checks. -->
             <id>default-testCompile</id>
             <configuration>
               <compileSourceRoots>
                 <root>${project.basedir}/src/test/java</root>
                 <root>${project.basedir}/../examples</root>
+                <root>${project.basedir}/../fabric-bench/programs</root>
               </compileSourceRoots>
               <testIncludes>
                 <include>io/**/*.java</include>
