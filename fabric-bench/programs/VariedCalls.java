@@ -1,4 +1,5 @@
 import java.nio.DoubleBuffer;
+import java.nio.IntBuffer;
 import mpi.Datatype;
 import mpi.Intracomm;
 import mpi.MPI;
@@ -117,14 +118,14 @@ public final class VariedCalls {
       counts[i] = ITEMS / 256 / counts.length + 1;
       starts[i] = counts[i] * i;
     }
-    int[] ints = new int[4096];
+    IntBuffer pairs = MPI.newIntBuffer(4096);
     float[] floats = new float[ITEMS];
     boolean[] flags = new boolean[8192];
     time("bcast", LONG_CALLS, () -> world.bcast(floats, ITEMS, MPI.FLOAT, 0));
     time("reduce", SHORT_CALLS, () -> world.reduce(out, in, 32, MPI.DOUBLE, MPI.MAX, 0));
     time("allReduce", LONG_CALLS, () -> world.allReduce(floats, ITEMS, MPI.FLOAT, MPI.SUM));
     time("booleans", LONG_CALLS, () -> world.allReduce(flags, flags.length, MPI.BOOLEAN, MPI.LAND));
-    time("maxLoc", LONG_CALLS, () -> world.allReduce(ints, ints.length / 2, MPI.INT2, MPI.MAXLOC));
+    time("maxLoc", LONG_CALLS, () -> world.allReduce(pairs, 2048, MPI.INT2, MPI.MAXLOC));
     time("scan", SHORT_CALLS, () -> world.scan(out, in, 16, MPI.DOUBLE, MPI.SUM));
     time(
         "allToAllv",
