@@ -3,19 +3,21 @@ package io.jfabric.mpi.comm;
 import io.jfabric.mpi.data.Element;
 import io.jfabric.mpi.engine.CallStack;
 import java.lang.ref.WeakReference;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The collectives that some but not all ranks have entered, for the ranks of a job in one JVM. */
 final class CollectiveLedger {
+  /** An entry lasts as long as its ledger, which holds the key. */
   private static final Map<String, WeakReference<CollectiveLedger>> BY_NAME =
-      new ConcurrentHashMap<>();
+      Collections.synchronizedMap(new WeakHashMap<>());
 
   /** What all ranks must agree on. A negative number or a null is not compared. */
   record Call(
@@ -78,7 +80,6 @@ final class CollectiveLedger {
 
   static CollectiveLedger create() {
     CollectiveLedger ledger = new CollectiveLedger();
-    BY_NAME.values().removeIf(reference -> reference.refersTo(null));
     BY_NAME.put(ledger.name, new WeakReference<>(ledger));
     return ledger;
   }
