@@ -3,7 +3,6 @@ package io.jfabric.mpj;
 import io.jfabric.mpi.comm.DatatypeState;
 import io.jfabric.mpi.comm.OpState;
 import io.jfabric.mpi.data.Element;
-import java.nio.ByteBuffer;
 
 /**
  * The maxima and minima that only MPJ Express has: of signed bytes, and of pairs of one primitive.
@@ -41,25 +40,14 @@ public final class Extremes {
                     count,
                     (start, length) -> {
                       for (int at = (int) start; at < start + length; at += 2 * width) {
-                        int order = sign * compare(primitive, in, inOut, at);
+                        int order = sign * primitive.compare(in, inOut, at);
                         if (order > 0
-                            || (order == 0 && compare(primitive, in, inOut, at + width) < 0)) {
+                            || (order == 0 && primitive.compare(in, inOut, at + width) < 0)) {
                           inOut.put(at, in, at, 2 * width);
                         }
                       }
                       return true;
                     }),
         true);
-  }
-
-  // Adding zero makes the two zeros one value.
-  private static int compare(Element primitive, ByteBuffer left, ByteBuffer right, int at) {
-    return switch (primitive) {
-      case SHORT -> Short.compare(left.getShort(at), right.getShort(at));
-      case INT -> Integer.compare(left.getInt(at), right.getInt(at));
-      case LONG -> Long.compare(left.getLong(at), right.getLong(at));
-      case FLOAT -> Float.compare(left.getFloat(at) + 0f, right.getFloat(at) + 0f);
-      default -> Double.compare(left.getDouble(at) + 0d, right.getDouble(at) + 0d);
-    };
   }
 }

@@ -97,11 +97,13 @@ public final class ReceiveWatches {
 
   /** Describes a pending receive that may write some of these items, where neither has gaps. */
   synchronized @Nullable Object fillerOf(View view, long base, long count, TypeMap type) {
+    if (!type.isSolid(count)) {
+      return null;
+    }
     Iterator<Watch> each = watches.values().iterator();
     for (int scanned = 0; scanned < MAX_SCANNED && each.hasNext(); scanned++) {
       Watch watch = each.next();
-      if (type.isSolid(count)
-          && watch.type.isSolid(watch.count)
+      if (watch.type.isSolid(watch.count)
           && view.overlaps(
               base + type.trueLowerBound(),
               count * type.size(),

@@ -1,5 +1,7 @@
 package io.jfabric.mpi.data;
 
+import java.nio.ByteBuffer;
+
 /** What the predefined datatypes are made of. A pair is a value and then an {@code int} index. */
 public enum Element {
   BYTE(1),
@@ -51,6 +53,18 @@ public enum Element {
 
   public boolean isInteger() {
     return compareTo(LONG) <= 0;
+  }
+
+  /** Orders two values of this primitive, which is one that pairs have, at one byte offset. */
+  public int compare(ByteBuffer left, ByteBuffer right, int at) {
+    return switch (this) {
+      case SHORT -> Short.compare(left.getShort(at), right.getShort(at));
+      case INT -> Integer.compare(left.getInt(at), right.getInt(at));
+      case LONG -> Long.compare(left.getLong(at), right.getLong(at));
+      // Adding zero makes the two zeros one value.
+      case FLOAT -> Float.compare(left.getFloat(at) + 0f, right.getFloat(at) + 0f);
+      default -> Double.compare(left.getDouble(at) + 0d, right.getDouble(at) + 0d);
+    };
   }
 
   /** The primitive of an array of one. */

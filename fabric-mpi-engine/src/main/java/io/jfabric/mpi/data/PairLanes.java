@@ -37,22 +37,11 @@ final class PairLanes implements Lanes {
     int sign = operator == Operator.MAXLOC ? 1 : -1;
     int indexAt = value.packedBytes();
     for (int at = 0; at < length; at += pairBytes) {
-      int order = sign * compareValues(at);
+      int order = sign * value.compare(left, right, at);
       if (order < 0 || (order == 0 && right.getInt(at + indexAt) < left.getInt(at + indexAt))) {
         System.arraycopy(right.array(), at, left.array(), at, pairBytes);
       }
     }
-  }
-
-  // Adding zero makes the two zeros one value.
-  private int compareValues(int at) {
-    return switch (value) {
-      case SHORT -> Short.compare(left.getShort(at), right.getShort(at));
-      case INT -> Integer.compare(left.getInt(at), right.getInt(at));
-      case LONG -> Long.compare(left.getLong(at), right.getLong(at));
-      case FLOAT -> Float.compare(left.getFloat(at) + 0f, right.getFloat(at) + 0f);
-      default -> Double.compare(left.getDouble(at) + 0d, right.getDouble(at) + 0d);
-    };
   }
 
   @Override
