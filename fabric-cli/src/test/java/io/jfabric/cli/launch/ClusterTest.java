@@ -202,18 +202,7 @@ class ClusterTest extends ShellFixture {
   }
 
   private Shell.Result hydra(String start, String task) throws Exception {
-    Shell.needs("mpiexec.hydra");
-    return start.equals("script")
-        ? shell.run("mpiexec.hydra", "-n", "2", FABRIC, "exec", RANKS, task)
-        : shell.run(
-            "mpiexec.hydra",
-            "-pmi-port",
-            "-n",
-            "2",
-            Shell.JAVA,
-            "-cp",
-            Shell.CLASS_PATH,
-            RANKS,
-            task);
+    return (start.equals("script") ? Start.HYDRA_EXEC : Start.HYDRA_JAVA)
+        .run(shell, 2, RANKS, task);
   }
 }

@@ -86,6 +86,21 @@ class MpjTest extends ShellFixture {
     return shell.run(line);
   }
 
+  private void compile(String program) throws Exception {
+    String source = shell.write("App.java", program).toString();
+    assertThat(
+            ToolProvider.findFirst("javac")
+                .orElseThrow()
+                .run(System.out, System.err, "-cp", Shell.MPJ_CLASSES, source))
+        .isZero();
+  }
+
+  /** Of two class paths, {@code java} takes the last. */
+  private Shell.Result runStarter(String argument) throws Exception {
+    String path = ".:" + Shell.CLASS_PATH.replace(Shell.MPI_CLASSES, Shell.MPJ_CLASSES);
+    return Start.HYDRA_JAVA.run(shell, 2, "-cp", path, "io.jfabric.mpj.Starter", "App", argument);
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"run -n 2", "run --threads -n 2", "sim -n 2", "exec"})
   void everyCommandStartsAProgramWithTheLaunchersArguments(String command) throws Exception {
@@ -116,31 +131,10 @@ class MpjTest extends ShellFixture {
 
   @Test
   void norIsOneUnderPlainJavaAndTheStarter() throws Exception {
-    Shell.needs("mpiexec.hydra");
-    String source = shell.write("App.java", NO_FINALIZE).toString();
-    assertThat(
-            ToolProvider.findFirst("javac")
-                .orElseThrow()
-                .run(System.out, System.err, "-cp", Shell.MPJ_CLASSES, source))
-        .isZero();
-    String path = ".:" + Shell.CLASS_PATH.replace(Shell.MPI_CLASSES, Shell.MPJ_CLASSES);
-    List<String> starter =
-        List.of(
-            "mpiexec.hydra",
-            "-pmi-port",
-            "-n",
-            "2",
-            Shell.JAVA,
-            "-cp",
-            path,
-            "io.jfabric.mpj.Starter",
-            "App");
+    compile(NO_FINALIZE);
 
-    assertThat(shell.run(Shell.concat(starter, "return")).succeeded().lines())
-        .containsExactly("got 7");
-    assertThat(shell.run(Shell.concat(starter, "throw")).failed().err())
-        .contains("broken")
-        .doesNotContain("eadlock");
+    assertThat(runStarter("return").succeeded().lines()).containsExactly("got 7");
+    assertThat(runStarter("throw").failed().err()).contains("broken").doesNotContain("eadlock");
   }
 
   @Test
@@ -224,12 +218,7 @@ class MpjTest extends ShellFixture {
 
   @Test
   void aClassThatDoesNotLinkIsToldSo() throws Exception {
-    String source = shell.write("App.java", APP).toString();
-    assertThat(
-            ToolProvider.findFirst("javac")
-                .orElseThrow()
-                .run(System.out, System.err, "-cp", Shell.MPJ_CLASSES, source))
-        .isZero();
+    compile(APP);
 
     assertThat(shell.fabric("run", "-n", "1", "App", "in").failed().err())
         .contains("add --api mpj");
