@@ -33,7 +33,7 @@ class MainTest {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
     int exitCode =
-        Main.commandLine()
+        FabricCommand.commandLine()
             .setOut(new PrintWriter(out))
             .setErr(new PrintWriter(err))
             .execute(arguments.split(" "));
@@ -48,7 +48,7 @@ class MainTest {
         () -> {
           throw new RuntimeException(new FileNotFoundException("a.jar (Too many open files)"));
         };
-    CommandLine fabric = Main.commandLine();
+    CommandLine fabric = FabricCommand.commandLine();
     fabric.addSubcommand("starve", CommandSpec.wrapWithoutInspection(starved));
     StringWriter err = new StringWriter();
 

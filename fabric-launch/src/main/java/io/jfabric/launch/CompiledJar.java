@@ -17,7 +17,9 @@ final class CompiledJar {
 
   private CompiledJar() {}
 
-  static void keep(String jar) throws IOException {
+  static void keep(String jar, String mainClass) throws IOException {
+    // The class loader opens a jar only when a search reaches it.
+    var _ = ClassLoader.getSystemResource(mainClass.replace('.', '/') + ".class");
     kept = new FileInputStream(jar);
   }
 

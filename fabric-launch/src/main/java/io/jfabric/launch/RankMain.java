@@ -57,8 +57,7 @@ final class RankMain {
   public static void main(String[] args) throws Throwable {
     MainMethod program;
     try {
-      // Opens a compiled jar that is not first on the class path, before it is deleted.
-      var _ = ClassLoader.getSystemResource(args[0].replace('.', '/') + ".class");
+      keepCompiledJar(args[0]);
       prepare();
       program = MainMethod.load(args[0], ClassLoader.getSystemClassLoader());
     } catch (FabricException | IllegalArgumentException | IOException e) {
@@ -75,18 +74,21 @@ final class RankMain {
     }
   }
 
-  private static void prepare() throws IOException, InterruptedException {
+  private static void keepCompiledJar(String mainClass) throws IOException {
     String ownJar = System.getProperty(OWN_JAR);
     if (ownJar != null) {
-      CompiledJar.keep(ownJar);
+      CompiledJar.keep(ownJar, mainClass);
       Files.deleteIfExists(Path.of(ownJar));
     }
     for (String file :
         System.getProperty(RankCommand.LAUNCHER_FILES, "").split(File.pathSeparator, -1)) {
       if (file.endsWith(".jar")) {
-        CompiledJar.keep(file);
+        CompiledJar.keep(file, mainClass);
       }
     }
+  }
+
+  private static void prepare() throws IOException, InterruptedException {
     Long launcher = Long.getLong(RankCommand.LAUNCHER);
     if (launcher != null) {
       Runtime.getRuntime()

@@ -2,7 +2,7 @@ package io.jfabric.cli.launch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.jfabric.cli.Main;
+import io.jfabric.cli.FabricCommand;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -18,7 +18,11 @@ class PlainLineTest {
       })
   void aPlainLineMeansWhatItDoesToPicocli(String line) {
     Object parsed =
-        Main.commandLine().parseArgs(line.split(" ")).subcommand().commandSpec().userObject();
+        FabricCommand.commandLine()
+            .parseArgs(line.split(" "))
+            .subcommand()
+            .commandSpec()
+            .userObject();
     assertThat(plainly(line)).usingRecursiveComparison().ignoringFields("spec").isEqualTo(parsed);
   }
 

@@ -2,7 +2,7 @@ package io.jfabric.cli.provider;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.jfabric.cli.Main;
+import io.jfabric.cli.FabricCommand;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;
@@ -13,7 +13,7 @@ public record Invocation(int exitCode, List<String> out, String err) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
     int exitCode =
-        Main.commandLine()
+        FabricCommand.commandLine()
             .setOut(new PrintWriter(out))
             .setErr(new PrintWriter(err))
             .execute(arguments);
