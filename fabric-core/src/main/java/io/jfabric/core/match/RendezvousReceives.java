@@ -6,6 +6,7 @@ import io.jfabric.core.collect.Pool;
 import io.jfabric.core.memory.Copies;
 import io.jfabric.core.memory.Rights;
 import io.jfabric.core.peer.VirtualChannel;
+import io.jfabric.core.spi.Copier;
 import io.jfabric.core.spi.ExposedMemory;
 import io.jfabric.core.spi.RemoteAccess;
 import io.jfabric.core.stream.InboundStream;
@@ -105,10 +106,8 @@ public final class RendezvousReceives {
      */
     private long copyFromRegion() {
       long bytes = keptBytes - 1;
-      return copyFrom(channel().link().map(message.pullKey), message.regionOffset, bytes)
-              == Status.OK
-          ? bytes
-          : 0;
+      ExposedMemory region = channel().link().map(message.pullKey);
+      return copyFrom(region, message.regionOffset, bytes, Copies.PLAIN) == Status.OK ? bytes : 0;
     }
 
     private boolean tryPull() {
@@ -122,13 +121,15 @@ public final class RendezvousReceives {
       return pull != null;
     }
 
-    private Status copyFrom(@Nullable ExposedMemory source, long offset, long bytes) {
+    private Status copyFrom(
+        @Nullable ExposedMemory source, long offset, long bytes, Copier copier) {
       Status checked = Rights.check(source, Rights.READ, offset, bytes);
       if (checked != Status.OK) {
         return checked;
       }
       try {
-        Copies.scatter(requireNonNull(source).segment(), offset, buffers, startPosition, bytes);
+        Copies.scatter(
+            requireNonNull(source).segment(), offset, buffers, startPosition, bytes, copier);
         return Status.OK;
       } catch (IllegalStateException arenaClosed) {
         return buffers.isAlive() ? Status.REGION_CLOSED : Status.BUFFER_CLOSED;
@@ -141,8 +142,8 @@ public final class RendezvousReceives {
     }
 
     @Override
-    public Status execute(@Nullable ExposedMemory target) {
-      return copyFrom(target, 0, keptBytes);
+    public Status execute(@Nullable ExposedMemory target, Copier copier) {
+      return copyFrom(target, 0, keptBytes, copier);
     }
 
     @Override

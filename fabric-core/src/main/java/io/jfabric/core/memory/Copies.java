@@ -1,11 +1,15 @@
 package io.jfabric.core.memory;
 
+import io.jfabric.core.spi.Copier;
 import io.jfabric.internal.Buffers;
 import io.jfabric.internal.FastCopy;
 import java.lang.foreign.MemorySegment;
 
 /** Copies between one segment and a run of buffers. Each throws if an arena has been closed. */
 public final class Copies {
+  /** Copies on the calling thread. */
+  public static final Copier PLAIN = FastCopy::copy;
+
   private Copies() {}
 
   /** Copies from the run, starting at a position in it, to the segment. */
@@ -35,16 +39,17 @@ public final class Copies {
     if (target.parts() == 1) {
       FastCopy.copy(source, offset, target.segment(0), target.offset(0) + position, bytes);
     } else {
-      scatterOverParts(source, offset, target, position, bytes);
+      scatter(source, offset, target, position, bytes, PLAIN);
     }
   }
 
-  private static void scatterOverParts(
-      MemorySegment source, long offset, Buffers target, long position, long bytes) {
+  /** The same, by a copier. */
+  public static void scatter(
+      MemorySegment source, long offset, Buffers target, long position, long bytes, Copier copier) {
     for (int part = 0; bytes > 0; part++) {
       long taken = Math.min(bytes, target.length(part) - position);
       if (taken > 0) {
-        FastCopy.copy(source, offset, target.segment(part), target.offset(part) + position, taken);
+        copier.copy(source, offset, target.segment(part), target.offset(part) + position, taken);
         offset += taken;
         bytes -= taken;
       }

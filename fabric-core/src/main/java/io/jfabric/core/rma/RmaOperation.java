@@ -12,6 +12,7 @@ import io.jfabric.core.peer.CorePeer;
 import io.jfabric.core.peer.Transmit;
 import io.jfabric.core.peer.VirtualChannel;
 import io.jfabric.core.region.Regions;
+import io.jfabric.core.spi.Copier;
 import io.jfabric.core.spi.Device;
 import io.jfabric.core.spi.ExposedMemory;
 import io.jfabric.core.stream.Offload;
@@ -118,7 +119,7 @@ abstract class RmaOperation extends Transmit implements Offload.Client, AccessVi
       return false;
     }
     started(Stage.OFFLOADED, channel.messagesSent(), true);
-    Status status = execute(mapped);
+    Status status = access(mapped);
     if (level() == CompletionLevel.DELIVERY) {
       VarHandle.fullFence();
     }
@@ -165,7 +166,11 @@ abstract class RmaOperation extends Transmit implements Offload.Client, AccessVi
   }
 
   @Override
-  public final Status execute(@Nullable ExposedMemory target) {
+  public final Status execute(@Nullable ExposedMemory target, Copier copier) {
+    return access(target); // A copier may write in any order, and programs poll a region's bytes.
+  }
+
+  private Status access(@Nullable ExposedMemory target) {
     Status status = Rights.check(target, effects(), remoteOffset, lengthBytes());
     if (status != Status.OK) {
       return status;

@@ -63,6 +63,11 @@ public interface RemoteAccess {
    */
   void execute(@Nullable ExposedMemory target);
 
+  /** As {@link #execute(ExposedMemory)}. The core may have the copier move a message's bytes. */
+  default void execute(@Nullable ExposedMemory target, Copier copier) {
+    execute(target);
+  }
+
   /** The target's answer is back, after {@link #execute}. Call within the initiator's poll. */
   void finish();
 

@@ -6,7 +6,9 @@ import io.jfabric.AtomicForm;
 import io.jfabric.AtomicOperator;
 import io.jfabric.AtomicType;
 import io.jfabric.ErrorCode;
+import io.jfabric.core.memory.Copies;
 import io.jfabric.core.memory.Rights;
+import io.jfabric.core.spi.Copier;
 import io.jfabric.core.spi.ExposedMemory;
 import io.jfabric.core.spi.RemoteAccess;
 import io.jfabric.core.wire.Failure;
@@ -40,7 +42,7 @@ public final class Offload implements RemoteAccess {
     Buffers localBuffers();
 
     /** Checks the access and moves its bytes. Runs on any thread, and touches no other state. */
-    Status execute(@Nullable ExposedMemory target);
+    Status execute(@Nullable ExposedMemory target, Copier copier);
 
     void onOffloadFinished(Status status, long regionBytes);
 
@@ -82,10 +84,15 @@ public final class Offload implements RemoteAccess {
   }
 
   @Override
-  public synchronized void execute(@Nullable ExposedMemory target) {
+  public void execute(@Nullable ExposedMemory target) {
+    execute(target, Copies.PLAIN);
+  }
+
+  @Override
+  public synchronized void execute(@Nullable ExposedMemory target, Copier copier) {
     regionBytes = Rights.sizeOf(target);
     if (client != null) {
-      status = client.execute(target);
+      status = client.execute(target, copier);
     }
   }
 

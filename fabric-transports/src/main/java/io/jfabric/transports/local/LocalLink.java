@@ -184,7 +184,7 @@ final class LocalLink implements Link {
     if (peerNic == null || closed || ending != null) {
       return false;
     }
-    peerNic.memory.execute(access);
+    peerNic.memory.execute(access, peerNic.copy);
     nic.finishSoon(access);
     return true;
   }

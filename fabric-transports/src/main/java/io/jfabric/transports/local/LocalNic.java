@@ -23,6 +23,7 @@ final class LocalNic implements Nic {
   private static final int POLLS_PER_SWEEP = 2048;
 
   final MemoryTable memory;
+  final CooperativeCopy copy = new CooperativeCopy(this::wake);
   private final Address address = Directory.newAddress();
   private final Acceptor acceptor;
   private final Runnable wake;
@@ -112,7 +113,7 @@ final class LocalNic implements Nic {
 
   @Override
   public int poll() {
-    int work = hasNotifications ? takeNotifications() : 0;
+    int work = copy.help() + (hasNotifications ? takeNotifications() : 0);
     for (int i = 0; i < active.size(); i++) {
       work += active.get(i).poll();
     }

@@ -1,5 +1,6 @@
 package io.jfabric.transports.local;
 
+import io.jfabric.core.spi.Copier;
 import io.jfabric.core.spi.ExposedMemory;
 import io.jfabric.core.spi.RemoteAccess;
 import java.util.Map;
@@ -26,7 +27,7 @@ final class MemoryTable {
   }
 
   /** Any thread may call. */
-  void execute(RemoteAccess access) {
+  void execute(RemoteAccess access, Copier copier) {
     Entry entry = entries.get(access.key());
     long stamp = entry == null ? 0 : entry.lock.tryReadLock();
     if (entry == null || stamp == 0) {
@@ -34,7 +35,7 @@ final class MemoryTable {
       return;
     }
     try {
-      access.execute(entry.memory);
+      access.execute(entry.memory, copier);
     } finally {
       entry.lock.unlockRead(stamp);
     }
