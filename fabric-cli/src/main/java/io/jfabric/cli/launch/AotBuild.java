@@ -45,8 +45,7 @@ public final class AotBuild {
       throws IOException, InterruptedException {
     AotCache cache = AotCache.ofThisJvm(use).orElse(null);
     if (cache != null) {
-      // Main depends on this package, so it is named as text.
-      List<String> command = new ArrayList<>(List.of("io.jfabric.cli.Main"));
+      List<String> command = new ArrayList<>(List.of(Relaunch.MAIN_CLASS));
       command.addAll(List.of(words));
       cache.buildIfStale(options -> cache.runJava(options, command), AotBuild::explainWait);
     }

@@ -13,6 +13,9 @@ import picocli.CommandLine.Model.CommandSpec;
 
 /** Runs the command again in a JVM with the user's options, since the ranks live in that JVM. */
 public final class Relaunch {
+  /** It depends on this package, so it is named as text. */
+  static final String MAIN_CLASS = "io.jfabric.cli.Main";
+
   private static final String MARK = "jfabric.relaunched";
   private static final String COLLECTOR = "-XX:\\+Use\\w+GC";
 
@@ -40,7 +43,7 @@ public final class Relaunch {
             "-D" + MARK + "=true",
             "-cp",
             classPath + System.getProperty("java.class.path"),
-            spec.root().userObject().getClass().getName()));
+            MAIN_CLASS));
     command.addAll(spec.root().commandLine().getParseResult().originalArgs());
     ProcessBuilder builder = new ProcessBuilder(command);
     builder.environment().putAll(environment);
