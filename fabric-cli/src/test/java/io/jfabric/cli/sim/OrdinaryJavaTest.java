@@ -158,6 +158,35 @@ class OrdinaryJavaTest {
   }
 
   @Test
+  void aRankRedirectsItsOwnInputAlone() throws IOException {
+    String body =
+        """
+        System.setIn(new java.io.ByteArrayInputStream(("input " + job.rank()).getBytes()));
+        job.barrier();
+        System.setIn(new java.io.BufferedInputStream(System.in));
+        job.barrier();
+        System.out.println(job.rank() + " reads " + new java.util.Scanner(System.in).nextLine());
+        """;
+    assertThat(simulate(body, "-n", "2").exitsWith(0).lines())
+        .containsExactlyInAnyOrder("0 reads input 0", "1 reads input 1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"--no-checks", "--shared-statics"})
+  void theSystemClassLoaderHasTheProgram(String option) throws IOException {
+    String body =
+        """
+        System.out.println(ClassLoader.getSystemClassLoader().loadClass("Sample") == Sample.class);
+        System.out.println(ClassLoader.getSystemResource("Sample.class") != null);
+        System.out.println(ClassLoader.getSystemResources("Sample.class").hasMoreElements());
+        System.out.println(ClassLoader.getSystemResourceAsStream("Sample.class").read() == 0xCA);
+        """;
+    assertThat(simulate(body, "-n", "2", option).exitsWith(0).lines())
+        .hasSize(8)
+        .containsOnly("true");
+  }
+
+  @Test
   void clocksAreVirtualOnRequestAndOtherwiseOneLineSaysSo() throws IOException {
     String body =
         """

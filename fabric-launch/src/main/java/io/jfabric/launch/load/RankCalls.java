@@ -1,7 +1,11 @@
 package io.jfabric.launch.load;
 
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.PrintStream;
+import java.net.URL;
 import java.time.Duration;
+import java.util.Enumeration;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -62,6 +66,27 @@ public final class RankCalls {
 
   public static Thread.Builder.OfPlatform ofPlatform() {
     return system().standsForUserThread() ? Thread.ofPlatform().daemon(false) : Thread.ofPlatform();
+  }
+
+  /** A process has the program on its class path, and this JVM has not. */
+  public static ClassLoader getSystemClassLoader() {
+    return callersLoader().orElseThrow();
+  }
+
+  public static @Nullable URL getSystemResource(String name) {
+    return getSystemClassLoader().getResource(name);
+  }
+
+  public static Enumeration<URL> getSystemResources(String name) throws IOException {
+    return getSystemClassLoader().getResources(name);
+  }
+
+  public static @Nullable InputStream getSystemResourceAsStream(String name) {
+    return getSystemClassLoader().getResourceAsStream(name);
+  }
+
+  public static void setIn(InputStream stream) {
+    Redirection.IN.set(stream);
   }
 
   public static void setOut(PrintStream stream) {

@@ -1,6 +1,5 @@
 package io.jfabric.launch.load;
 
-import java.io.PrintStream;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.concurrent.ConcurrentHashMap;
@@ -16,7 +15,7 @@ final class RankLoader extends ClassLoader {
   final RankSystem system;
 
   /** The streams that the rank has set, by the number of the call. */
-  final Map<Redirection, NavigableMap<Long, PrintStream>> redirections = new ConcurrentHashMap<>();
+  final Map<Redirection<?>, NavigableMap<Long, Object>> redirections = new ConcurrentHashMap<>();
 
   /** Null if it only marks a rank's threads, and shares its parent's classes. */
   final @Nullable ProgramClasses classes;

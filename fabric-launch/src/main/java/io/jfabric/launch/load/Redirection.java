@@ -1,88 +1,64 @@
 package io.jfabric.launch.load;
 
-import java.io.OutputStream;
+import java.io.InputStream;
 import java.io.PrintStream;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /**
- * {@link System#setOut} or {@link System#setErr} for one rank alone. Each call installs a new
- * stream in the JVM, so that one which a program has saved still leads where it did.
+ * {@link System#setOut}, {@link System#setErr} or {@link System#setIn} for one rank alone. Each
+ * call installs a new stream in the JVM, so that one which a program has saved still leads where it
+ * did.
  */
-final class Redirection {
-  static final Redirection OUT = new Redirection(() -> System.out, System::setOut);
-  static final Redirection ERR = new Redirection(() -> System.err, System::setErr);
+final class Redirection<S> {
+  static final Redirection<PrintStream> OUT =
+      new Redirection<>(PrintStream.class, () -> System.out, System::setOut, SharedStreams::output);
+  static final Redirection<PrintStream> ERR =
+      new Redirection<>(PrintStream.class, () -> System.err, System::setErr, SharedStreams::output);
+  static final Redirection<InputStream> IN =
+      new Redirection<>(InputStream.class, () -> System.in, System::setIn, SharedStreams::input);
 
-  private final Supplier<PrintStream> getter;
-  private final Consumer<PrintStream> setter;
+  private final Class<S> type;
+  private final Supplier<S> getter;
+  private final Consumer<S> setter;
+  private final BiFunction<S, Supplier<S>, S> sharing;
   private long calls;
 
-  private Redirection(Supplier<PrintStream> getter, Consumer<PrintStream> setter) {
+  private Redirection(
+      Class<S> type,
+      Supplier<S> getter,
+      Consumer<S> setter,
+      BiFunction<S, Supplier<S>, S> sharing) {
+    this.type = type;
     this.getter = getter;
     this.setter = setter;
+    this.sharing = sharing;
   }
 
-  synchronized void set(PrintStream stream) {
+  synchronized void set(S stream) {
     if (!(Thread.currentThread().getContextClassLoader() instanceof RankLoader rank)) {
       setter.accept(stream);
       return;
     }
-    PrintStream current = getter.get();
-    rank.redirections
-        .computeIfAbsent(this, _ -> new ConcurrentSkipListMap<>())
-        .put(++calls, stream);
-    setter.accept(
-        new Shared(current instanceof Shared earlier ? earlier.original : current, calls));
+    S current = getter.get();
+    S original =
+        current instanceof SharedStreams.Shared earlier ? type.cast(earlier.original()) : current;
+    long call = ++calls;
+    rank.redirections.computeIfAbsent(this, _ -> new ConcurrentSkipListMap<>()).put(call, stream);
+    setter.accept(sharing.apply(original, () -> targetAfter(call, original)));
   }
 
-  /** Where the calling rank's output went after so many calls, or null for the original. */
-  private @Nullable PrintStream targetAfter(long call) {
-    NavigableMap<Long, PrintStream> own =
+  /** The calling rank's stream after so many calls. */
+  private S targetAfter(long call, S original) {
+    NavigableMap<Long, Object> own =
         Thread.currentThread().getContextClassLoader() instanceof RankLoader rank
             ? rank.redirections.get(this)
             : null;
-    Map.Entry<Long, PrintStream> latest = own == null ? null : own.floorEntry(call);
-    return latest == null ? null : latest.getValue();
-  }
-
-  private final class Shared extends PrintStream {
-    final PrintStream original;
-
-    Shared(PrintStream original, long call) {
-      super(
-          new OutputStream() {
-            @Override
-            public void write(int value) {
-              write(new byte[] {(byte) value}, 0, 1);
-            }
-
-            @Override
-            public void write(byte[] bytes, int offset, int length) {
-              target().write(bytes, offset, length);
-            }
-
-            @Override
-            public void flush() {
-              target().flush();
-            }
-
-            private PrintStream target() {
-              PrintStream own = targetAfter(call);
-              return own == null ? original : own;
-            }
-          },
-          false,
-          original.charset());
-      this.original = original;
-    }
-
-    @Override
-    public void close() {
-      flush(); // One rank must not close it for the others.
-    }
+    Map.Entry<Long, Object> latest = own == null ? null : own.floorEntry(call);
+    return latest == null ? original : type.cast(latest.getValue());
   }
 }

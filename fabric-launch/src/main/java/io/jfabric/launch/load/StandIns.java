@@ -15,6 +15,7 @@ final class StandIns {
   static final String THREAD = "java/lang/Thread";
   static final String DATE = "java/util/Date";
   static final String CALENDAR = "java/util/GregorianCalendar";
+  private static final String LOADER = "java/lang/ClassLoader";
 
   record StandIn(ClassDesc owner, String name) {}
 
@@ -23,7 +24,14 @@ final class StandIns {
 
   StandIns(boolean simulated) {
     this.simulated = simulated;
-    add(CALLS, "java/lang/System", "exit", "setOut", "setErr");
+    add(CALLS, "java/lang/System", "exit", "setIn", "setOut", "setErr");
+    add(
+        CALLS,
+        LOADER,
+        "getSystemClassLoader",
+        "getSystemResource",
+        "getSystemResources",
+        "getSystemResourceAsStream");
     add(CALLS, "java/lang/Runtime", "exit", "halt", "addShutdownHook", "removeShutdownHook");
     add(CALLS, THREAD, "sleep");
     add(CALLS, "java/util/concurrent/TimeUnit", "sleep");
