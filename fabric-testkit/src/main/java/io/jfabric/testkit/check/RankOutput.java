@@ -31,9 +31,8 @@ final class RankOutput implements AutoCloseable {
   private static @Nullable Tap err;
   private static int users;
 
-  private final boolean muted;
-
-  private final @Nullable BooleanSupplier wanted;
+  private volatile boolean muted;
+  private volatile @Nullable BooleanSupplier wanted;
   private final Queue<Runnable> held = new ConcurrentLinkedQueue<>();
 
   /**
@@ -58,8 +57,15 @@ final class RankOutput implements AutoCloseable {
 
   @Override
   public void close() {
-    if (wanted != null && wanted.getAsBoolean()) {
-      held.forEach(Runnable::run);
+    BooleanSupplier test = wanted;
+    if (test != null) {
+      // Both lead to the loaders, which would then never leave the weak map.
+      muted = true;
+      wanted = null;
+      if (test.getAsBoolean()) {
+        held.forEach(Runnable::run);
+      }
+      held.clear();
     }
     synchronized (RankOutput.class) {
       users--;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jfabric.Job;
 import io.jfabric.testkit.explore.Exploration.Ending;
+import java.lang.ref.WeakReference;
 import java.nio.IntBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -36,6 +37,24 @@ class ExploreMpiTest {
   void sixSendersTakeEachOfTheirOrdersOnce() throws InterruptedException {
     assertThat(Explored.mpi(7, ExploreMpiTest::gather).tookExactly(720).result().verdict())
         .doesNotContain("Not varied");
+  }
+
+  @Test
+  void aFinishedRunIsNotKept() throws InterruptedException {
+    List<WeakReference<ClassLoader>> loaders = new ArrayList<>();
+    Explored explored =
+        Explored.mpi(
+            4,
+            (world, rank) -> {
+              loaders.add(new WeakReference<>(Thread.currentThread().getContextClassLoader()));
+              System.out.print(rank == 0 ? "\n" : "");
+              return gather(world, rank);
+            });
+
+    System.gc();
+
+    assertThat(loaders.subList(0, 4)).allMatch(loader -> loader.refersTo(null));
+    explored.tookExactly(6);
   }
 
   @Test
