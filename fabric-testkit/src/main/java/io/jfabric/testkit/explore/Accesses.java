@@ -242,8 +242,11 @@ final class Accesses {
     }
 
     void race(Access other) {
-      if (rivals.stream().anyMatch(other::conflictsWith)) {
-        requireNonNull(decision).race(other.cause);
+      for (Access rival : rivals) {
+        if (other.conflictsWith(rival)) {
+          requireNonNull(decision).race(other.cause);
+          return;
+        }
       }
     }
 

@@ -1,5 +1,6 @@
 package io.jfabric.testkit.explore;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +14,7 @@ final class Causality {
   final Step root = new Step(0, Step.NO_SEND, List.of());
 
   private final Map<Thread, Actor> actors = new HashMap<>();
+  private final List<Integer> chainLengths = new ArrayList<>();
   private int steps;
   private boolean atRest;
   private Step current = root;
@@ -24,6 +26,11 @@ final class Causality {
 
   Step after(List<Step> causes) {
     return new Step(++steps, Step.NO_SEND, causes);
+  }
+
+  /** The step that makes a choice. */
+  Step decisionAfter(Step cause) {
+    return after(cause).chained(chainLengths);
   }
 
   /** The step that completes a send, which does not depend on the send's match. */

@@ -58,7 +58,7 @@ final class Choices {
 
   private void take(
       ChoicePoint point, Node node, ChoicePoint.Option option, List<ChoicePoint.Option> all) {
-    Step step = causality.after(option.cause());
+    Step step = causality.decisionAfter(option.cause());
     resolve(point, step);
     made.add(new Made(node, point.waited, option.words()));
     point.decided(new Decision(node, step), all);

@@ -27,7 +27,7 @@ final class Matches {
   private final Map<Steering.Queue, Mailbox> mailboxes = new HashMap<>();
   private final Map<OperationView, Receive> pending = new HashMap<>();
   private final Map<SteeredDomain, CompletionOrder> orders = new HashMap<>();
-  private final Map<Integer, List<MatchRace>> racesByRank = new HashMap<>();
+  private final Map<Integer, MatchRaces> racesByRank = new HashMap<>();
 
   /** The mailboxes that may have a determined match. */
   private final Set<Mailbox> changed = new LinkedHashSet<>();
@@ -65,7 +65,7 @@ final class Matches {
   }
 
   void sent(Send send) {
-    racesOf(send.post.peer).forEach(race -> race.consider(send));
+    racesOf(send.post.peer).sent(send);
   }
 
   void arrived(SteeredDomain domain, Steering.Queue queue, Endpoint endpoint, MessageView message) {
@@ -134,21 +134,12 @@ final class Matches {
   /** Tells a decision of the messages that a receive could have had, other than these. */
   void watch(Decision decision, Receive receive, List<Send> options) {
     MatchRace race = new MatchRace(decision);
-    race.add(receive, options);
-    watch(race, receive.post.rank);
+    racesOf(receive.post.rank).add(race, receive, options);
+    sends.unmatchedTo(receive.post.rank).forEach(race::consider);
   }
 
-  private void watch(MatchRace race, int rank) {
-    List<MatchRace> races = racesOf(rank);
-    while (!races.isEmpty() && races.getLast().decision.node().closed) {
-      races.removeLast();
-    }
-    races.add(race);
-    sends.unmatchedTo(rank).forEach(race::consider);
-  }
-
-  private List<MatchRace> racesOf(int rank) {
-    return racesByRank.computeIfAbsent(rank, _ -> new ArrayList<>());
+  private MatchRaces racesOf(int rank) {
+    return racesByRank.computeIfAbsent(rank, _ -> new MatchRaces());
   }
 
   private Mailbox mailbox(SteeredDomain domain, Steering.Queue queue) {
@@ -218,7 +209,7 @@ final class Matches {
         if (receive.cause.dependsOn(race.decision.step())) {
           break;
         }
-        race.add(receive, List.of());
+        racesOf(domain.rank).add(race, receive, List.of());
         sends.unmatchedTo(domain.rank).forEach(race::consider);
       }
     }
@@ -243,9 +234,10 @@ final class Matches {
     @Override
     void decided(Decision decision, List<Option> options) {
       MatchRace race = new MatchRace(decision);
-      receives.forEach(receive -> race.add(receive, sendsFor(receive, options)));
+      receives.forEach(
+          receive -> racesOf(domain.rank).add(race, receive, sendsFor(receive, options)));
       earlier.add(race);
-      watch(race, domain.rank);
+      sends.unmatchedTo(domain.rank).forEach(race::consider);
       waited = false;
       choices.open(this);
     }

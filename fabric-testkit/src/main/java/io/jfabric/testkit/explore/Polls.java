@@ -151,7 +151,7 @@ final class Polls {
       choices.defer(insist(poller, question), node);
       return false;
     }
-    Step step = causality.after(causality.now(rank));
+    Step step = causality.decisionAfter(causality.now(rank));
     causality.learn(step);
     choices.record(node, () -> question.describe(null));
     question.watch(new Decision(node, step), List.of());

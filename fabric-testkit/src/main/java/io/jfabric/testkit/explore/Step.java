@@ -20,16 +20,38 @@ final class Step {
   /** The {@link Send#id} of the send that this step completes. */
   private final long send;
 
+  private VectorClock clock = VectorClock.ZERO;
+  private int chain = VectorClock.NONE;
   private @Nullable Object visit;
 
   Step(int index, long send, List<Step> causes) {
     this.index = index;
     this.send = send;
     this.causes = causes;
+    for (Step cause : causes) {
+      clock = clock.join(cause.clock);
+    }
+  }
+
+  /**
+   * Makes it quick to tell what depends on this new step, given the lengths of the run's chains.
+   */
+  Step chained(List<Integer> lengths) {
+    chain = clock.chainToExtend(lengths);
+    if (chain == lengths.size()) {
+      lengths.add(0);
+    }
+    if (chain != VectorClock.NONE) {
+      clock = clock.tick(chain);
+      lengths.set(chain, clock.count(chain));
+    }
+    return this;
   }
 
   boolean dependsOn(Step earlier) {
-    return walkBackTo(earlier, _ -> {});
+    return earlier.chain == VectorClock.NONE
+        ? walkBackTo(earlier, _ -> {})
+        : clock.count(earlier.chain) >= earlier.clock.count(earlier.chain);
   }
 
   /** The sends that completed after a step that this one does not depend on, and that it needs. */
