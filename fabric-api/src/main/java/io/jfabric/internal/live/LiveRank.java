@@ -49,6 +49,7 @@ public final class LiveRank {
 
   private final Map<Domain, Boolean> domains = Collections.synchronizedMap(new WeakHashMap<>(2));
   private volatile @Nullable Job job;
+  private volatile boolean oversubscribed;
   private volatile @Nullable RankTools tools;
   private @Nullable ServerSocketChannel listener;
 
@@ -91,6 +92,8 @@ public final class LiveRank {
   /** Notes the job, and starts the tools if a setting asks for them. */
   public void joined(Job joined) {
     job = joined;
+    // Now, since a thread that is pinned later sees only its own CPUs.
+    oversubscribed = joined.localRanks().size() > Runtime.getRuntime().availableProcessors();
     if (areToolsWanted() && tools() == null) {
       throw new FabricException(
           ErrorCode.ENODATA,
@@ -101,6 +104,11 @@ public final class LiveRank {
   /** Null until the rank has joined a job. */
   public @Nullable Job job() {
     return job;
+  }
+
+  /** Whether the job has more ranks on this host than this one has CPUs to run on. */
+  public boolean isOversubscribed() {
+    return oversubscribed;
   }
 
   public void opened(Domain domain) {

@@ -1,5 +1,7 @@
 package io.jfabric.core.spi;
 
+import java.util.function.BooleanSupplier;
+
 /**
  * How long one domain's waits spin and yield before they sleep. It learns whether its core is
  * shared, and whether sleeping pays. Only the thread that drives the domain calls it.
@@ -38,12 +40,18 @@ final class SpinPolicy {
   private static final int CROWDED_SCORE = 8;
   private static final int MAX_SCORE = 24;
 
+  private final BooleanSupplier oversubscribed;
   private long quickestYieldNanos = SWITCH_NANOS;
   private int score;
   private boolean besideWork;
   private long patienceNanos = SHORT_PATIENCE_NANOS;
   private boolean slept;
   private long sleepyWaitStartNanos;
+
+  /** Takes the test of whether the host has more ranks than CPUs for them. */
+  SpinPolicy(BooleanSupplier oversubscribed) {
+    this.oversubscribed = oversubscribed;
+  }
 
   int briefPolls() {
     return isCrowded() ? 0 : BRIEF_POLLS;
@@ -100,7 +108,8 @@ final class SpinPolicy {
 
   void noteYield(long yieldNanos) {
     quickestYieldNanos = Math.min(quickestYieldNanos, yieldNanos);
-    besideWork = yieldNanos >= TIME_SLICE_NANOS;
+    // Ranks that share a core would take each other's long spins for work, and never stop them.
+    besideWork = yieldNanos >= TIME_SLICE_NANOS && !oversubscribed.getAsBoolean();
     boolean slow = yieldNanos > quickestYieldNanos + SWITCH_NANOS && !besideWork;
     score = Math.clamp(score + (slow ? SLOW_YIELD_SCORE : -1L), 0, MAX_SCORE);
   }

@@ -1,11 +1,12 @@
 package io.jfabric.core.spi;
 
+import io.jfabric.internal.live.LiveRank;
 import java.security.SecureRandom;
 import java.util.concurrent.locks.LockSupport;
 
 /** {@link Scheduler#system()}. */
 final class SystemScheduler implements Scheduler {
-  private final SpinPolicy spins = new SpinPolicy();
+  private final SpinPolicy spins = new SpinPolicy(LiveRank.current()::isOversubscribed);
 
   @Override
   public long nanoTime() {

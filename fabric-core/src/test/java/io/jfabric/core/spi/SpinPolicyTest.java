@@ -7,7 +7,8 @@ import org.junit.jupiter.api.Test;
 class SpinPolicyTest {
   private static final long MILLI = 1_000_000;
 
-  private final SpinPolicy policy = new SpinPolicy();
+  private boolean oversubscribed;
+  private final SpinPolicy policy = new SpinPolicy(() -> oversubscribed);
 
   @Test
   void aShortSleepKeepsTheNextWaitAwakeAndALongOneEndsThat() {
@@ -57,6 +58,16 @@ class SpinPolicyTest {
     assertThat(policy.spinNanos()).isGreaterThan(usualNanos);
     policy.noteYield(300);
     assertThat(policy.spinNanos()).isEqualTo(usualNanos);
+  }
+
+  @Test
+  void amongMoreRanksThanCpusLongYieldsEndTheSpinning() {
+    oversubscribed = true;
+    for (int i = 0; i < 10; i++) {
+      policy.noteYield(3 * MILLI);
+    }
+    assertThat(policy.briefPolls()).isZero();
+    assertThat(policy.spinNanos()).isZero();
   }
 
   private void yields(int oneSlowIn) {
