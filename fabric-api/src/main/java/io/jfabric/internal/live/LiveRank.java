@@ -47,9 +47,11 @@ public final class LiveRank {
   public volatile long barrierSinceNanos;
   public volatile long barriersEntered;
 
+  /** Read early, since a thread that is pinned later sees only its own. */
+  private final int cpus = Runtime.getRuntime().availableProcessors();
+
   private final Map<Domain, Boolean> domains = Collections.synchronizedMap(new WeakHashMap<>(2));
   private volatile @Nullable Job job;
-  private volatile boolean oversubscribed;
   private volatile @Nullable RankTools tools;
   private @Nullable ServerSocketChannel listener;
 
@@ -92,8 +94,6 @@ public final class LiveRank {
   /** Notes the job, and starts the tools if a setting asks for them. */
   public void joined(Job joined) {
     job = joined;
-    // Now, since a thread that is pinned later sees only its own CPUs.
-    oversubscribed = joined.localRanks().size() > Runtime.getRuntime().availableProcessors();
     if (areToolsWanted() && tools() == null) {
       throw new FabricException(
           ErrorCode.ENODATA,
@@ -106,9 +106,10 @@ public final class LiveRank {
     return job;
   }
 
-  /** Whether the job has more ranks on this host than this one has CPUs to run on. */
+  /** Whether the job's ranks on this host, if like this one, have more domains than it has CPUs. */
   public boolean isOversubscribed() {
-    return oversubscribed;
+    Job joined = job;
+    return (joined == null ? 1L : joined.localRanks().size()) * domains.size() > cpus;
   }
 
   public void opened(Domain domain) {

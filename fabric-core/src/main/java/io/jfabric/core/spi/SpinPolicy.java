@@ -48,7 +48,7 @@ final class SpinPolicy {
   private boolean slept;
   private long sleepyWaitStartNanos;
 
-  /** Takes the test of whether the host has more ranks than CPUs for them. */
+  /** Takes the test of whether more threads may wait on this host than it has CPUs. */
   SpinPolicy(BooleanSupplier oversubscribed) {
     this.oversubscribed = oversubscribed;
   }
