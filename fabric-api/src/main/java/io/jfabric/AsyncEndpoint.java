@@ -21,7 +21,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The domain has a progress thread from {@link Endpoint#async()} on. Callbacks run on that
  * thread or on any other that waits or makes progress in the domain, with no lock held. They may
- * post, and wait for these futures. One that blocks on anything else may hold up the whole domain.
+ * post, and wait for these futures. Such a wait runs the later callbacks on its own stack, so
+ * compose futures instead where hundreds are under way. One that blocks on anything else may hold
+ * up the whole domain.
  *
  * <p>To {@code cancel} a future that was returned here, or to complete it as {@code orTimeout}
  * does, first ends its operation as a time-out of {@link BlockingEndpoint#perform(Operation,

@@ -413,6 +413,33 @@ class MessagingTest {
   }
 
   @OnEveryProvider
+  void theOldestWaitingPeekThatSuitsAMessageClaimsIt(String provider) throws Exception {
+    try (Rig rig = new Rig(provider)) {
+      Node alice = rig.node();
+      Node bob = rig.node();
+      Node carol = rig.node();
+      List<Operation> peeks =
+          List.of(
+              Operation.create().receive(Peer.ANY).tag(5),
+              Operation.create().receive(bob.peer(carol)).tag(4),
+              Operation.create().receive(bob.peer(alice)).tag(4),
+              Operation.create().receive(Peer.ANY).tag(0).ignore(7),
+              Operation.create().receive(Peer.ANY).tag(4),
+              Operation.create().receive(bob.peer(alice)).tag(4));
+      for (int place = 0; place < peeks.size(); place++) {
+        bob.post(peeks.get(place).peek().untilMatched().claim().context(place));
+      }
+
+      for (int place = 2; place < peeks.size(); place++) {
+        alice.send(bob, 4, Bytes.zeros(place), "send");
+        assertThat(bob.done(place).length()).isEqualTo(place);
+        alice.done("send");
+      }
+      bob.assertQuiet();
+    }
+  }
+
+  @OnEveryProvider
   void aDatagramIsDroppedUnlessAReceiveIsPosted(String provider) throws Exception {
     try (Rig rig = new Rig(provider, hints -> hints.endpointType(EndpointType.DATAGRAM))) {
       Node alice = rig.node();

@@ -36,19 +36,19 @@ class PlantedBugsTest {
     return List.of(
         new Bug(
             "matching: the younger of a directed and an any-source receive wins",
-            "match/Matcher",
+            "match/ReceiveIndex",
             "b.postNumber() < a.postNumber()",
             "b.postNumber() > a.postNumber()"),
         new Bug(
             "matching: a masked receive beats an older exact one",
-            "match/Matcher",
-            "rival.postNumber() < receive.postNumber()",
-            "rival.postNumber() < 0"),
+            "match/ReceiveIndex",
+            "oldest.postNumber() < receive.postNumber()",
+            "oldest.postNumber() < 0"),
         new Bug(
             "matching: a directed receive takes anyone's unexpected message",
             "match/Matcher",
-            "messagesByKey.first(receive.tag(), numberOf(receive.source))",
-            "messagesByKey.first(receive.tag(), ANY_SOURCE)"),
+            "messagesByKey.first(receive.tag(), ReceiveIndex.numberOf(receive.source))",
+            "messagesByKey.first(receive.tag(), ReceiveIndex.ANY_SOURCE)"),
         new Bug(
             "matching: a claimed message can still be matched",
             "match/MessageStore",

@@ -17,12 +17,9 @@ import org.jspecify.annotations.Nullable;
  * wins.
  *
  * <p>Receives wait in a ring, in the order of their posts. Only those that a message has passed
- * over move to an index, where an exact tag is found in O(1) and a receive with ignored bits walks
- * a list.
+ * over move to a {@link ReceiveIndex}.
  */
 final class Matcher {
-  private static final long ANY_SOURCE = 0;
-
   private final Pool<Receive> pool;
   private final boolean directed;
   private final @Nullable Policy policy;
@@ -35,11 +32,12 @@ final class Matcher {
   private int head;
   private int ringCount;
 
-  private final KeyedChains<Receive> exactReceives = new KeyedChains<>();
-  private final Chain<Receive> maskedReceives = new Chain<>();
+  private final ReceiveIndex passedOver;
   private int indexedCount;
 
-  private final Chain<Receive> waitingPeeks = new Chain<>();
+  /** Made for the first that waits. */
+  private @Nullable ReceiveIndex waitingPeeks;
+
   private final Chain<UnexpectedMessage> messages = new Chain<>();
   private final KeyedChains<UnexpectedMessage> messagesByKey = new KeyedChains<>();
 
@@ -47,6 +45,7 @@ final class Matcher {
     this.policy = policy;
     this.pool = pool;
     this.directed = directed;
+    passedOver = new ReceiveIndex(directed);
   }
 
   void post(Receive receive) {
@@ -65,7 +64,10 @@ final class Matcher {
 
   void postPeek(Receive peek) {
     peek.posted = true;
-    waitingPeeks.addLast(peek.node);
+    if (waitingPeeks == null) {
+      waitingPeeks = new ReceiveIndex(directed);
+    }
+    waitingPeeks.add(peek);
   }
 
   /** Takes a posted receive or peek out. */
@@ -86,7 +88,7 @@ final class Matcher {
    * The oldest posted receive that takes such a message. It stays posted only if it takes several.
    */
   @Nullable Receive takeReceiveFor(long tag, Remote sender) {
-    Receive indexed = indexedCount == 0 ? null : indexedReceiveFor(tag, sender);
+    Receive indexed = indexedCount == 0 ? null : passedOver.oldestFor(tag, sender);
     if (indexed != null) {
       if (!indexed.isMulti()) {
         remove(indexed);
@@ -116,29 +118,17 @@ final class Matcher {
     Receive receive = pool.at(ring[head]);
     dropOldest();
     indexedCount++;
-    if (receive.ignore == 0) {
-      exactReceives.addLast(receive.tag(), numberOf(receive.source), receive.node);
-    } else {
-      maskedReceives.addLast(receive.node);
-    }
-  }
-
-  private @Nullable Receive indexedReceiveFor(long tag, Remote sender) {
-    Receive oldest = exactReceives.first(tag, ANY_SOURCE);
-    if (directed) {
-      oldest = older(oldest, exactReceives.first(tag, sender.number()));
-    }
-    return firstTaker(maskedReceives, tag, sender, oldest);
+    passedOver.add(receive);
   }
 
   /** The oldest peek that waits for such a message. */
   @Nullable Receive peekFor(long tag, Remote sender) {
-    return firstTaker(waitingPeeks, tag, sender, null);
+    return waitingPeeks == null ? null : waitingPeeks.oldestFor(tag, sender);
   }
 
   void store(UnexpectedMessage message) {
     messages.addLast(message.byArrival);
-    messagesByKey.addLast(message.tag, ANY_SOURCE, message.byTag);
+    messagesByKey.addLast(message.tag, ReceiveIndex.ANY_SOURCE, message.byTag);
     if (directed) {
       messagesByKey.addLast(message.tag, message.remote().number(), message.byTagAndSender);
     }
@@ -154,7 +144,7 @@ final class Matcher {
       return choose(receive, policy);
     }
     if (receive.ignore == 0) {
-      return messagesByKey.first(receive.tag(), numberOf(receive.source));
+      return messagesByKey.first(receive.tag(), ReceiveIndex.numberOf(receive.source));
     }
     for (Chain.Node<UnexpectedMessage> node = messages.firstNode();
         node != null;
@@ -178,28 +168,5 @@ final class Matcher {
       return null;
     }
     return candidates.get(candidates.size() == 1 ? 0 : policy.chooseMatch(candidates));
-  }
-
-  /** The first in the chain that takes the message, unless the rival is older. */
-  private static @Nullable Receive firstTaker(
-      Chain<Receive> chain, long tag, Remote sender, @Nullable Receive rival) {
-    for (Chain.Node<Receive> node = chain.firstNode(); node != null; node = node.next()) {
-      Receive receive = node.item();
-      if (rival != null && rival.postNumber() < receive.postNumber()) {
-        break;
-      }
-      if (receive.takes(tag, sender)) {
-        return receive;
-      }
-    }
-    return rival;
-  }
-
-  private static @Nullable Receive older(@Nullable Receive a, @Nullable Receive b) {
-    return a == null || (b != null && b.postNumber() < a.postNumber()) ? b : a;
-  }
-
-  private static long numberOf(@Nullable Remote source) {
-    return source == null ? ANY_SOURCE : source.number();
   }
 }

@@ -143,6 +143,11 @@ final class Receive extends PostedOperation implements ReceiveView {
   }
 
   @Override
+  public boolean takesClaimed() {
+    return !isPeek() && has(OperationDescriptor.CLAIM);
+  }
+
+  @Override
   public boolean consumes() {
     return !isPeek() || has(OperationDescriptor.CLAIM | OperationDescriptor.DISCARD);
   }

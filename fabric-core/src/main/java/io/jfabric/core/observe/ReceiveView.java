@@ -13,6 +13,9 @@ public interface ReceiveView extends OperationView {
   /** Whether no other receive can have the message afterwards. */
   boolean consumes();
 
+  /** Whether it takes a message that an earlier peek has matched and claimed. */
+  boolean takesClaimed();
+
   /** Whether a blocking call waits for it and for nothing else. */
   boolean isBlocking();
 }

@@ -9,6 +9,7 @@ import io.jfabric.Layer;
 import io.jfabric.core.observe.MessageView;
 import io.jfabric.core.observe.Observer;
 import io.jfabric.core.observe.OperationView;
+import io.jfabric.core.observe.ReceiveView;
 import io.jfabric.internal.Verb;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -213,7 +214,9 @@ public final class Ledger {
       long nanos = clock.getAsLong();
       record(
           () -> {
-            Post send = sendOf(message, rank, true);
+            // The peek has taken the send, and a search in vain would visit the sender's backlog.
+            boolean claimed = view instanceof ReceiveView taker && taker.takesClaimed();
+            Post send = claimed ? null : sendOf(message, rank, true);
             Post receive = account.pending.get(view);
             if (receive != null) {
               tell(listener -> listener.took(receive, message));
