@@ -413,6 +413,36 @@ class MessagingTest {
   }
 
   @OnEveryProvider
+  void aReceiveOfAnyTagTakesItsSendersOldestUnexpectedMessage(String provider) throws Exception {
+    try (Rig rig = new Rig(provider)) {
+      Node bob = rig.node();
+      List<Node> senders = List.of(rig.node(), rig.node());
+      // The first round's messages come before the first such receive, and the second's after.
+      for (int round = 0; round < 2; round++) {
+        for (int tag = 0; tag < 6; tag++) {
+          senders.get(tag % 2).send(bob, tag, Bytes.zeros(8), "send");
+          senders.get(tag % 2).done("send");
+        }
+        bob.holds(6);
+        bob.receive(1, 8, "exact");
+        bob.done("exact");
+
+        for (int tag : new int[] {3, 0, 5, 2, 4}) {
+          Peer sender = bob.peer(senders.get(tag % 2));
+          bob.post(
+              Operation.create()
+                  .receive(sender)
+                  .tag(0)
+                  .ignore(-1)
+                  .buffer(Bytes.zeros(8))
+                  .context("any"));
+          assertThat(bob.done("any").tag()).isEqualTo(tag);
+        }
+      }
+    }
+  }
+
+  @OnEveryProvider
   void theOldestWaitingPeekThatSuitsAMessageClaimsIt(String provider) throws Exception {
     try (Rig rig = new Rig(provider)) {
       Node alice = rig.node();

@@ -24,6 +24,11 @@ public final class KeyedChains<T> {
     return entry == null ? null : entry.first();
   }
 
+  public Chain.@Nullable Node<T> firstNode(long tag, long source) {
+    Entry<T> entry = find(tag, source);
+    return entry == null ? null : entry.firstNode();
+  }
+
   public void addLast(long tag, long source, Chain.Node<T> node) {
     Entry<T> entry = find(tag, source);
     (entry == null ? insert(tag, source) : entry).addLast(node);

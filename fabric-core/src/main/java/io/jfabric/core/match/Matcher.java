@@ -41,6 +41,9 @@ final class Matcher {
   private final Chain<UnexpectedMessage> messages = new Chain<>();
   private final KeyedChains<UnexpectedMessage> messagesByKey = new KeyedChains<>();
 
+  /** Kept from the first search for one sender's messages of any tag on. */
+  private @Nullable KeyedChains<UnexpectedMessage> messagesBySender;
+
   Matcher(Pool<Receive> pool, boolean directed, @Nullable Policy policy) {
     this.policy = policy;
     this.pool = pool;
@@ -132,6 +135,9 @@ final class Matcher {
     if (directed) {
       messagesByKey.addLast(message.tag, message.remote().number(), message.byTagAndSender);
     }
+    if (messagesBySender != null) {
+      message.indexBySender(messagesBySender);
+    }
   }
 
   /** The oldest unexpected message that the receive takes, or the policy's choice among senders. */
@@ -146,7 +152,7 @@ final class Matcher {
     if (receive.ignore == 0) {
       return messagesByKey.first(receive.tag(), ReceiveIndex.numberOf(receive.source));
     }
-    for (Chain.Node<UnexpectedMessage> node = messages.firstNode();
+    for (Chain.Node<UnexpectedMessage> node = oldestFrom(receive.source);
         node != null;
         node = node.next()) {
       if (receive.takes(node.item().tag, node.item().remote())) {
@@ -154,6 +160,19 @@ final class Matcher {
       }
     }
     return null;
+  }
+
+  private Chain.@Nullable Node<UnexpectedMessage> oldestFrom(@Nullable Remote sender) {
+    if (sender == null) {
+      return messages.firstNode();
+    }
+    if (messagesBySender == null) {
+      messagesBySender = new KeyedChains<>();
+      for (UnexpectedMessage message : messages.toList()) {
+        message.indexBySender(messagesBySender);
+      }
+    }
+    return messagesBySender.firstNode(0, sender.number());
   }
 
   private @Nullable UnexpectedMessage choose(Receive receive, Policy policy) {

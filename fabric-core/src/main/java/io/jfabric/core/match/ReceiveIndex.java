@@ -7,14 +7,16 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Receives or peeks, added in the order of their posts. An exact tag is found in O(1), and those
- * with ignored bits stand in a list. One leaves by unlinking its node.
+ * with ignored bits stand in a list for each source. One leaves by unlinking its node.
  */
 final class ReceiveIndex {
   static final long ANY_SOURCE = 0;
 
   private final KeyedChains<Receive> exact = new KeyedChains<>();
-  private final Chain<Receive> masked = new Chain<>();
   private final boolean directed;
+
+  /** By source alone. Made for the first, since most programs have none. */
+  private @Nullable KeyedChains<Receive> masked;
 
   ReceiveIndex(boolean directed) {
     this.directed = directed;
@@ -27,9 +29,12 @@ final class ReceiveIndex {
   void add(Receive receive) {
     if (receive.ignore == 0) {
       exact.addLast(receive.tag(), numberOf(receive.source), receive.node);
-    } else {
-      masked.addLast(receive.node);
+      return;
     }
+    if (masked == null) {
+      masked = new KeyedChains<>();
+    }
+    masked.addLast(0, numberOf(receive.source), receive.node);
   }
 
   /** The oldest that takes such a message. */
@@ -38,7 +43,17 @@ final class ReceiveIndex {
     if (directed) {
       oldest = older(oldest, exact.first(tag, sender.number()));
     }
-    for (Chain.Node<Receive> node = masked.firstNode(); node != null; node = node.next()) {
+    if (masked == null) {
+      return oldest;
+    }
+    oldest = firstTaker(masked.firstNode(0, ANY_SOURCE), tag, sender, oldest);
+    return firstTaker(masked.firstNode(0, sender.number()), tag, sender, oldest);
+  }
+
+  /** The first in a list that takes the message, unless the oldest so far is older. */
+  private static @Nullable Receive firstTaker(
+      Chain.@Nullable Node<Receive> first, long tag, Remote sender, @Nullable Receive oldest) {
+    for (Chain.Node<Receive> node = first; node != null; node = node.next()) {
       Receive receive = node.item();
       if (oldest != null && oldest.postNumber() < receive.postNumber()) {
         break;

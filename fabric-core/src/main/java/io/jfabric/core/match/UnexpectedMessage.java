@@ -1,7 +1,9 @@
 package io.jfabric.core.match;
 
 import io.jfabric.core.collect.Chain;
+import io.jfabric.core.collect.KeyedChains;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /** A message, or the rendezvous request for one, that waits for its receive. */
 final class UnexpectedMessage extends Envelope {
@@ -14,6 +16,9 @@ final class UnexpectedMessage extends Envelope {
 
   /** The bytes of an eager message. */
   MemorySegment block = MemorySegment.NULL;
+
+  /** Null in the many programs that never look for one sender's messages of any tag. */
+  private Chain.@Nullable Node<UnexpectedMessage> bySender;
 
   UnexpectedMessage(MessageSource source) {
     super(source);
@@ -28,5 +33,15 @@ final class UnexpectedMessage extends Envelope {
     byArrival.unlink();
     byTag.unlink();
     byTagAndSender.unlink();
+    if (bySender != null) {
+      bySender.unlink();
+    }
+  }
+
+  void indexBySender(KeyedChains<UnexpectedMessage> index) {
+    if (bySender == null) {
+      bySender = new Chain.Node<>(this);
+    }
+    index.addLast(0, remote().number(), bySender);
   }
 }
