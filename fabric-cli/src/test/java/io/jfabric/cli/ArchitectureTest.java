@@ -6,6 +6,7 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyP
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.ArchConfiguration;
 import com.tngtech.archunit.base.DescribedPredicate;
@@ -215,6 +216,12 @@ class ArchitectureTest {
             "org.slf4j..",
             "org.jspecify..")
         .check(PRODUCT);
+  }
+
+  @Test
+  void findingTheMainMethodLoadsNothingOfPicocli() {
+    assertThat(Main.class.getDeclaredMethods())
+        .noneMatch(method -> method.toString().contains("picocli"));
   }
 
   @Test

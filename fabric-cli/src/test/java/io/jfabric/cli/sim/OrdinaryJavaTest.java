@@ -171,6 +171,31 @@ class OrdinaryJavaTest {
         .containsExactlyInAnyOrder("0 reads input 0", "1 reads input 1");
   }
 
+  @Test
+  void aRankMarksAndClosesItsOwnStreamsAlone() throws IOException {
+    String body =
+        """
+        var saved = System.out;
+        if (job.rank() == 0) {
+          System.setIn(new java.io.ByteArrayInputStream(new byte[] {7}) {
+            public void close() { saved.println("input closed"); } });
+          System.setOut(new java.io.PrintStream(java.io.OutputStream.nullOutputStream()) {
+            public void close() { saved.println("output closed"); } });
+          System.in.mark(1);
+          System.in.read();
+          System.in.reset();
+          saved.println(System.in.markSupported() + " " + System.in.read());
+          System.in.close();
+        }
+        job.barrier();
+        if (job.rank() < 2) System.out.close();
+        job.barrier();
+        if (job.rank() == 2) System.out.println("still open");
+        """;
+    assertThat(simulate(body, "-n", "3").exitsWith(0).lines())
+        .containsExactly("true 7", "input closed", "output closed", "still open");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"--no-checks", "--shared-statics"})
   void theSystemClassLoaderHasTheProgram(String option) throws IOException {

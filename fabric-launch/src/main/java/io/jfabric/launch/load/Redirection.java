@@ -4,6 +4,7 @@ import java.io.InputStream;
 import java.io.PrintStream;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -16,27 +17,34 @@ import java.util.function.Supplier;
  */
 final class Redirection<S> {
   static final Redirection<PrintStream> OUT =
-      new Redirection<>(PrintStream.class, () -> System.out, System::setOut, SharedStreams::output);
+      new Redirection<>(
+          PrintStream.class, () -> System.out, System::setOut, ForwardingPrintStream::new);
   static final Redirection<PrintStream> ERR =
-      new Redirection<>(PrintStream.class, () -> System.err, System::setErr, SharedStreams::output);
+      new Redirection<>(
+          PrintStream.class, () -> System.err, System::setErr, ForwardingPrintStream::new);
   static final Redirection<InputStream> IN =
-      new Redirection<>(InputStream.class, () -> System.in, System::setIn, SharedStreams::input);
+      new Redirection<>(
+          InputStream.class, () -> System.in, System::setIn, ForwardingInputStream::new);
 
   private final Class<S> type;
   private final Supplier<S> getter;
   private final Consumer<S> setter;
-  private final BiFunction<S, Supplier<S>, S> sharing;
+  private final BiFunction<S, Supplier<S>, S> forwarding;
+
+  /** For each stream installed here, the JVM's stream before any rank had set one. */
+  private final Map<S, S> originals = new WeakHashMap<>();
+
   private long calls;
 
   private Redirection(
       Class<S> type,
       Supplier<S> getter,
       Consumer<S> setter,
-      BiFunction<S, Supplier<S>, S> sharing) {
+      BiFunction<S, Supplier<S>, S> forwarding) {
     this.type = type;
     this.getter = getter;
     this.setter = setter;
-    this.sharing = sharing;
+    this.forwarding = forwarding;
   }
 
   synchronized void set(S stream) {
@@ -45,11 +53,12 @@ final class Redirection<S> {
       return;
     }
     S current = getter.get();
-    S original =
-        current instanceof SharedStreams.Shared earlier ? type.cast(earlier.original()) : current;
+    S original = originals.getOrDefault(current, current);
     long call = ++calls;
     rank.redirections.computeIfAbsent(this, _ -> new ConcurrentSkipListMap<>()).put(call, stream);
-    setter.accept(sharing.apply(original, () -> targetAfter(call, original)));
+    S installed = forwarding.apply(original, () -> targetAfter(call, original));
+    originals.put(installed, original);
+    setter.accept(installed);
   }
 
   /** The calling rank's stream after so many calls. */

@@ -1,6 +1,7 @@
 package io.jfabric.launch.threads;
 
-import java.io.IOException;
+import io.jfabric.launch.load.ForwardingInputStream;
+import io.jfabric.launch.load.ForwardingPrintStream;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -19,7 +20,7 @@ final class SystemStreams implements AutoCloseable {
   private int users;
 
   private SystemStreams() {
-    System.setIn(new Input());
+    System.setIn(new ForwardingInputStream(in, this::source));
     System.setOut(printing(out, false));
     System.setErr(printing(err, true));
   }
@@ -63,31 +64,11 @@ final class SystemStreams implements AutoCloseable {
             }
           }
         };
-    return new PrintStream(dispatcher, false, original.charset()) {
-      @Override
-      public void close() {} // One rank must not close it for the others.
-    };
+    return new ForwardingPrintStream(original, () -> dispatcher);
   }
 
-  private final class Input extends InputStream {
-    @Override
-    public int read() throws IOException {
-      return source().read();
-    }
-
-    @Override
-    public int read(byte[] bytes, int offset, int length) throws IOException {
-      return source().read(bytes, offset, length);
-    }
-
-    @Override
-    public int available() throws IOException {
-      return source().available();
-    }
-
-    private InputStream source() {
-      ThreadRank rank = ThreadRank.current();
-      return rank == null ? in : rank.streams.in;
-    }
+  private InputStream source() {
+    ThreadRank rank = ThreadRank.current();
+    return rank == null ? in : rank.streams.in;
   }
 }

@@ -2,6 +2,7 @@ package io.jfabric.testkit.check;
 
 import static java.util.Objects.requireNonNull;
 
+import io.jfabric.launch.load.ForwardingPrintStream;
 import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -82,11 +83,7 @@ final class RankOutput implements AutoCloseable {
     Tap(PrintStream original, Consumer<PrintStream> setter) {
       this.original = original;
       this.setter = setter;
-      setter.accept(
-          new PrintStream(this, false, original.charset()) {
-            @Override
-            public void close() {} // One rank must not close it for the others.
-          });
+      setter.accept(new ForwardingPrintStream(original, () -> this));
     }
 
     @Override
