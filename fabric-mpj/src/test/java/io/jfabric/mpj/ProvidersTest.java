@@ -2,17 +2,22 @@ package io.jfabric.mpj;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.management.ThreadMXBean;
 import io.jfabric.launch.LocalLauncher;
 import io.jfabric.launch.Program;
 import io.jfabric.mpi.comm.Binding;
 import io.jfabric.mpi.comm.MpiError;
 import io.jfabric.testkit.RankTest;
 import java.io.Serializable;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import mpi.Datatype;
 import mpi.MPI;
+import mpi.Request;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -36,6 +41,34 @@ class ProvidersTest {
     MPI.COMM_WORLD.Allreduce(sums, 1, sums, 2, 1, MPI.INT, MPI.SUM);
     assertThat(sums).endsWith(3);
     MPI.Finalize();
+  }
+
+  @RankTest(ranks = 1, providers = "local")
+  void aShortMessageAllocatesNothingByTheRoomOfItsReceive() {
+    MPI.Init(new String[0]);
+    byte[] bytes = new byte[33 << 20];
+    assertThat(bytesAllocatedToReceive(new byte[] {7}, bytes, bytes.length, MPI.BYTE))
+        .isLessThan(10L * bytes.length);
+    assertThat(Arrays.copyOf(bytes, 2)).containsExactly(7, 0);
+
+    String[] words = new String[1 << 21];
+    assertThat(bytesAllocatedToReceive(new String[] {"one"}, words, words.length, MPI.OBJECT))
+        .isLessThan(20L * words.length);
+    assertThat(Arrays.copyOf(words, 2)).containsExactly("one", null);
+    MPI.Finalize();
+  }
+
+  /** For 100 messages. The first needs scratch memory, and so may one after each collection. */
+  private static long bytesAllocatedToReceive(Object item, Object room, int count, Datatype type) {
+    ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
+    long before = threads.getCurrentThreadAllocatedBytes();
+    assertThat(before).isPositive();
+    for (int i = 0; i < 100; i++) {
+      Request receive = MPI.COMM_WORLD.Irecv(room, 0, count, type, 0, 0);
+      MPI.COMM_WORLD.Send(item, 0, 1, type, 0, 0);
+      receive.Wait();
+    }
+    return threads.getCurrentThreadAllocatedBytes() - before;
   }
 
   @Test

@@ -2,11 +2,17 @@ package io.jfabric.mpi.data;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.ref.WeakReference;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** One rank's temporary memory, in sizes that are powers of two. Thread-safe. */
+/**
+ * One rank's temporary memory, in sizes that are powers of two up to what it retains. Any more is
+ * reused until the collector takes it, since clearing new memory costs by a receive's count,
+ * however short its message is. Thread-safe.
+ */
 public final class ScratchPool {
   private static final int SMALLEST_ORDER = 6;
   private static final long RETAINED_LIMIT_BYTES = 32 << 20;
@@ -14,6 +20,7 @@ public final class ScratchPool {
 
   private final Guard guard;
   private final List<ArrayDeque<MemorySegment>> idleByOrder = new ArrayList<>();
+  private final List<ArrayDeque<WeakReference<MemorySegment>>> surplusByOrder = new ArrayList<>();
   private long retainedBytes;
 
   public ScratchPool(Guard guard) {
@@ -22,43 +29,58 @@ public final class ScratchPool {
 
   /** At least so many bytes, of any content. */
   MemorySegment take(long bytes) {
-    if (bytes > LARGEST_ARRAY_BYTES) {
-      return Arena.ofAuto().allocate(bytes, Long.BYTES);
-    }
-    if (bytes > RETAINED_LIMIT_BYTES) {
-      return MemorySegment.ofArray(new byte[(int) bytes]);
-    }
     int order = orderOf(bytes);
+    MemorySegment reused;
     guard.lock();
     try {
-      MemorySegment idle = idle(order).pollLast();
-      if (idle != null) {
-        retainedBytes -= idle.byteSize();
-        return idle;
+      reused = queue(idleByOrder, order).pollLast();
+      if (reused != null) {
+        retainedBytes -= reused.byteSize();
+      } else {
+        reused = takeSurplus(order, bytes);
       }
     } finally {
       guard.unlock();
     }
-    return MemorySegment.ofArray(new byte[1 << order]);
+    if (reused != null) {
+      return reused;
+    }
+    return bytes > LARGEST_ARRAY_BYTES
+        ? Arena.ofAuto().allocate(bytes, Long.BYTES)
+        : MemorySegment.ofArray(new byte[bytes > RETAINED_LIMIT_BYTES ? (int) bytes : 1 << order]);
+  }
+
+  private @Nullable MemorySegment takeSurplus(int order, long bytes) {
+    ArrayDeque<WeakReference<MemorySegment>> surplus = queue(surplusByOrder, order);
+    while (!surplus.isEmpty()) {
+      MemorySegment segment = surplus.removeLast().get();
+      if (segment != null && segment.byteSize() >= bytes) {
+        return segment;
+      }
+    }
+    return null;
   }
 
   void give(MemorySegment segment) {
+    int order = orderOf(segment.byteSize());
     guard.lock();
     try {
       if (retainedBytes + segment.byteSize() <= RETAINED_LIMIT_BYTES) {
         retainedBytes += segment.byteSize();
-        idle(orderOf(segment.byteSize())).addLast(segment);
+        queue(idleByOrder, order).addLast(segment);
+      } else {
+        queue(surplusByOrder, order).addLast(new WeakReference<>(segment));
       }
     } finally {
       guard.unlock();
     }
   }
 
-  private ArrayDeque<MemorySegment> idle(int order) {
-    while (idleByOrder.size() <= order - SMALLEST_ORDER) {
-      idleByOrder.add(new ArrayDeque<>(2));
+  private static <T> ArrayDeque<T> queue(List<ArrayDeque<T>> byOrder, int order) {
+    while (byOrder.size() <= order - SMALLEST_ORDER) {
+      byOrder.add(new ArrayDeque<>(2));
     }
-    return idleByOrder.get(order - SMALLEST_ORDER);
+    return byOrder.get(order - SMALLEST_ORDER);
   }
 
   private static int orderOf(long bytes) {

@@ -7,7 +7,8 @@ import io.jfabric.mpi.data.TypeMap;
 import io.jfabric.mpi.engine.Failure;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
-import java.util.stream.IntStream;
+import java.nio.IntBuffer;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Items in an array of objects. Their layout is a datatype's, with one byte for each object. */
@@ -77,12 +78,12 @@ public final class ObjectItems {
   }
 
   @Nullable Object[] load() {
-    return indices().mapToObj(index -> array[index]).toArray();
+    return Arrays.stream(indices(size())).mapToObj(index -> array[index]).toArray();
   }
 
   /** Stores objects in the first places, and gives what has kept any from being stored. */
   @Nullable Failure store(@Nullable Object[] objects) {
-    int[] places = indices().limit(objects.length).toArray();
+    int[] places = indices(Math.min(objects.length, size()));
     Class<?> held = array.getClass().getComponentType();
     for (int i = 0; i < places.length; i++) {
       Object object = objects[i];
@@ -126,15 +127,18 @@ public final class ObjectItems {
     }
   }
 
-  private IntStream indices() {
-    IntStream.Builder indices = IntStream.builder();
+  /** Where the first so many objects are. A receive often has room for far more. */
+  private int[] indices(int objects) {
+    IntBuffer indices = IntBuffer.allocate(objects);
     type.walk(
         first,
         count,
         (start, length) -> {
-          IntStream.range((int) start, (int) (start + length)).forEach(indices);
-          return true;
+          for (long at = start; at < start + length && indices.hasRemaining(); at++) {
+            indices.put((int) at);
+          }
+          return indices.hasRemaining();
         });
-    return indices.build();
+    return indices.array();
   }
 }

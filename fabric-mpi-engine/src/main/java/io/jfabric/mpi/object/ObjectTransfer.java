@@ -12,7 +12,7 @@ import io.jfabric.mpi.engine.Label;
 import io.jfabric.mpi.engine.Matching;
 import io.jfabric.mpi.engine.Transfer;
 import java.lang.foreign.MemorySegment;
-import java.nio.ByteBuffer;
+import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
@@ -30,13 +30,14 @@ import org.jspecify.annotations.Nullable;
 final class ObjectTransfer extends CompositeTask implements Matching {
   static final int HEADER_BYTES = 12;
 
+  private static final ValueLayout.OfInt FIELD =
+      ValueLayout.JAVA_INT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
   private static final int MAGIC = 0x4F424A31;
   private static final int TAG_OFFSET = 4;
   private static final int WORDS_OFFSET = 8;
 
   private final Communicator on;
   private final Label label;
-  private final ByteBuffer header;
 
   private @Nullable Transfer awaitedHeader;
   private @Nullable ObjectItems destination;
@@ -47,41 +48,42 @@ final class ObjectTransfer extends CompositeTask implements Matching {
   private long bytes;
   private boolean cancelled;
 
-  private ObjectTransfer(Communicator on, Label label, int headerBytes) {
+  private ObjectTransfer(Communicator on, Label label) {
     super(on.engine);
     this.on = on;
     this.label = label;
-    header = ByteBuffer.allocate(headerBytes).order(ByteOrder.LITTLE_ENDIAN);
   }
 
   static ObjectTransfer send(Communicator on, Label label, Transfer.Mode mode, ObjectItems items) {
+    ObjectTransfer send = new ObjectTransfer(on, label);
     if (items.size() == 0) {
-      ObjectTransfer empty = new ObjectTransfer(on, label, 0);
-      empty.startHeader(mode).whenDone(empty::partEnded);
-      return empty;
+      send.startHeader(send.bound(MemorySegment.NULL), mode).whenDone(send::partEnded);
+      return send;
     }
     Serialized body = Serialized.of(on, items.load());
-    ObjectTransfer send = new ObjectTransfer(on, label, HEADER_BYTES + items.size());
     int bodyTag = on.owner.nextObjectTag();
-    send.header.putInt(0, MAGIC).putInt(TAG_OFFSET, bodyTag).putInt(WORDS_OFFSET, body.length);
+    MemorySegment header = MemorySegment.ofArray(new byte[HEADER_BYTES + items.size()]);
+    header.set(FIELD, 0, MAGIC);
+    header.set(FIELD, TAG_OFFSET, bodyTag);
+    header.set(FIELD, WORDS_OFFSET, body.length);
     send.pendingParts = 2;
-    send.startHeader(mode).whenDone(send::partEnded);
+    send.startHeader(send.bound(header), mode).whenDone(send::partEnded);
     send.startBody(Transfer.Mode.SEND, label.peer(), bodyTag, body).whenDone(send::partEnded);
     return send;
   }
 
   static ObjectTransfer receive(Communicator on, Label label, ObjectItems items) {
-    ObjectTransfer receive = new ObjectTransfer(on, label, HEADER_BYTES + items.size());
+    ObjectTransfer receive = new ObjectTransfer(on, label);
     receive.destination = items;
-    Transfer header = receive.startHeader(Transfer.Mode.RECEIVE);
-    receive.awaitedHeader = header;
+    Transfer header = on.engine.transfer();
+    header.payload().bindScratch(HEADER_BYTES + items.size());
+    receive.awaitedHeader = receive.startHeader(header, Transfer.Mode.RECEIVE);
     header.whenDone(receive::headerEnded);
     return receive;
   }
 
-  private Transfer startHeader(Transfer.Mode mode) {
-    return bound(MemorySegment.ofBuffer(header))
-        .start(label.call(), mode, on.channel, label.peer(), label.tag());
+  private Transfer startHeader(Transfer header, Transfer.Mode mode) {
+    return header.start(label.call(), mode, on.channel, label.peer(), label.tag());
   }
 
   private Transfer startBody(Transfer.Mode mode, int peer, int bodyTag, Serialized body) {
@@ -102,15 +104,16 @@ final class ObjectTransfer extends CompositeTask implements Matching {
     tag = part.matchedTag();
     bytes = part.matchedBytes();
     cancelled = part.isCancelled();
+    MemorySegment header = part.payload().segment();
     if (!part.found() || source == Constants.PROC_NULL || bytes == 0) {
       partEnded(part);
-    } else if (bytes < HEADER_BYTES || header.getInt(0) != MAGIC) {
+    } else if (bytes < HEADER_BYTES || header.get(FIELD, 0) != MAGIC) {
       fail(noObjects(source, tag));
       finish();
     } else {
       // The body tells of a truncation too, and in objects.
-      arrived = Serialized.ofLength(header.getInt(WORDS_OFFSET));
-      startBody(Transfer.Mode.RECEIVE, source, header.getInt(TAG_OFFSET), arrived)
+      arrived = Serialized.ofLength(header.get(FIELD, WORDS_OFFSET));
+      startBody(Transfer.Mode.RECEIVE, source, header.get(FIELD, TAG_OFFSET), arrived)
           .whenDone(this::partEnded);
     }
   }
