@@ -3,7 +3,7 @@ package io.jfabric.mpi.comm;
 import io.jfabric.FabricException;
 import io.jfabric.Job;
 import io.jfabric.Profiler;
-import io.jfabric.mpi.data.DirectScratch;
+import io.jfabric.mpi.data.ScratchPool;
 import io.jfabric.mpi.data.ViewCache;
 import io.jfabric.mpi.engine.Channel;
 import io.jfabric.mpi.engine.ContextIds;
@@ -34,7 +34,7 @@ public final class LocalRank {
   public final List<String> arguments;
   public final Origin origin;
   public final boolean stagesNonblockingCalls = Binding.installed().stagesNonblockingCalls();
-  final DirectScratch operands = new DirectScratch();
+  final ScratchPool operands;
   final ViewCache views = new ViewCache();
   public final Keyvals keyvals = new Keyvals();
   public final BufferedSends bufferedSends;
@@ -64,6 +64,7 @@ public final class LocalRank {
     this.threadLevel = threadLevel;
     this.arguments = arguments;
     origin = engine.job().local(Origin.class, () -> Origin.NONE);
+    operands = ScratchPool.ofNative(engine.guard());
     bufferedSends = new BufferedSends(engine);
     checks = engine.isObserved() ? new Checks(engine) : null;
     RankMap alone = RankMap.range(engine.ownProcess(), 1);

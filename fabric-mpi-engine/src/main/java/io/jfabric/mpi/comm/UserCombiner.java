@@ -3,8 +3,8 @@ package io.jfabric.mpi.comm;
 import static java.util.Objects.requireNonNull;
 
 import io.jfabric.mpi.data.Combiner;
-import io.jfabric.mpi.data.DirectScratch;
 import io.jfabric.mpi.data.Packer;
+import io.jfabric.mpi.data.ScratchPool;
 import io.jfabric.mpi.data.TypeMap;
 import io.jfabric.mpi.data.View;
 import java.lang.foreign.MemorySegment;
@@ -19,7 +19,7 @@ final class UserCombiner implements Combiner {
   private final DatatypeState datatype;
   private final TypeMap layout;
   private final long uncutBytes;
-  private final DirectScratch operands;
+  private final ScratchPool operands;
   private final Packer packer = new Packer();
 
   UserCombiner(
@@ -27,11 +27,10 @@ final class UserCombiner implements Combiner {
       DatatypeState datatype,
       TypeMap layout,
       long uncutBytes,
-      DirectScratch operands) {
+      ScratchPool operands) {
     this.uncutBytes = uncutBytes;
     this.operands = operands;
     this.function = function;
-
     this.datatype = datatype;
     this.layout = layout;
   }
@@ -60,10 +59,10 @@ final class UserCombiner implements Combiner {
               count * layout.extent(),
               layout.trueLowerBound() + layout.trueExtent() + Math.max(0, reach));
       int capacity = Math.toIntExact(base + end);
-      ByteBuffer first = operands.take(capacity);
-      ByteBuffer second = operands.take(capacity);
-      ByteBuffer in = laidOut(left, leftOffset + at, first.slice(0, capacity), base, count);
-      ByteBuffer inOut = laidOut(right, rightOffset + at, second.slice(0, capacity), base, count);
+      MemorySegment first = operands.take(capacity);
+      MemorySegment second = operands.take(capacity);
+      ByteBuffer in = laidOut(left, leftOffset + at, first.asSlice(0, capacity), base, count);
+      ByteBuffer inOut = laidOut(right, rightOffset + at, second.asSlice(0, capacity), base, count);
       datatype.apply(function, in, inOut, count);
       packer.pack(requireNonNull(View.of(inOut)), base, count, layout, out, outOffset + at);
       operands.give(first);
@@ -72,9 +71,9 @@ final class UserCombiner implements Combiner {
   }
 
   private ByteBuffer laidOut(
-      MemorySegment packed, long at, ByteBuffer buffer, long base, int count) {
+      MemorySegment packed, long at, MemorySegment operand, long base, int count) {
     packer.unpack(
-        packed, at, count * layout.size(), requireNonNull(View.of(buffer)), base, count, layout);
-    return buffer.order(ByteOrder.nativeOrder());
+        packed, at, count * layout.size(), requireNonNull(View.of(operand)), base, count, layout);
+    return operand.asByteBuffer().order(ByteOrder.nativeOrder());
   }
 }

@@ -3,6 +3,7 @@ package io.jfabric.mpi.data;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.WeakReference;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,19 +17,30 @@ import org.jspecify.annotations.Nullable;
 public final class ScratchPool {
   private static final int SMALLEST_ORDER = 6;
   private static final long RETAINED_LIMIT_BYTES = 32 << 20;
-  private static final long LARGEST_ARRAY_BYTES = 1 << 30;
+  private static final long LARGEST_BUFFER_BYTES = 1 << 30;
 
   private final Guard guard;
+  private final boolean direct;
   private final List<ArrayDeque<MemorySegment>> idleByOrder = new ArrayList<>();
   private final List<ArrayDeque<WeakReference<MemorySegment>>> surplusByOrder = new ArrayList<>();
   private long retainedBytes;
 
-  public ScratchPool(Guard guard) {
+  private ScratchPool(Guard guard, boolean direct) {
     this.guard = guard;
+    this.direct = direct;
+  }
+
+  public static ScratchPool ofHeap(Guard guard) {
+    return new ScratchPool(guard, false);
+  }
+
+  /** Native memory, whose buffers are direct. */
+  public static ScratchPool ofNative(Guard guard) {
+    return new ScratchPool(guard, true);
   }
 
   /** At least so many bytes, of any content. */
-  MemorySegment take(long bytes) {
+  public MemorySegment take(long bytes) {
     int order = orderOf(bytes);
     MemorySegment reused;
     guard.lock();
@@ -45,9 +57,13 @@ public final class ScratchPool {
     if (reused != null) {
       return reused;
     }
-    return bytes > LARGEST_ARRAY_BYTES
-        ? Arena.ofAuto().allocate(bytes, Long.BYTES)
-        : MemorySegment.ofArray(new byte[bytes > RETAINED_LIMIT_BYTES ? (int) bytes : 1 << order]);
+    long length = bytes > RETAINED_LIMIT_BYTES ? bytes : 1L << order;
+    if (length > LARGEST_BUFFER_BYTES) {
+      return Arena.ofAuto().allocate(length, Long.BYTES);
+    }
+    return direct
+        ? MemorySegment.ofBuffer(ByteBuffer.allocateDirect((int) length))
+        : MemorySegment.ofArray(new byte[(int) length]);
   }
 
   private @Nullable MemorySegment takeSurplus(int order, long bytes) {
@@ -61,7 +77,7 @@ public final class ScratchPool {
     return null;
   }
 
-  void give(MemorySegment segment) {
+  public void give(MemorySegment segment) {
     int order = orderOf(segment.byteSize());
     guard.lock();
     try {

@@ -102,7 +102,7 @@ public final class Engine {
             .open();
     processes.publish(endpoint.address());
     posts = new Posts(endpoint, processes, tags);
-    scratch = new ScratchPool(guard);
+    scratch = ScratchPool.ofHeap(guard);
     transfers = new Pool<>(guard, IDLE_TRANSFER_LIMIT, () -> new Transfer(this));
     progress = new RankProgress(job, domain, endpoint.queueing(), guard);
 
