@@ -22,6 +22,7 @@ public final class CompilerOptions {
           "mpi/comm/Requests.*",
           "mpi/data/RunBlock.gather",
           "mpi/data/RunBlock.scatter",
+          "mpi/data/WordBlock.move",
           "mpi/data/View.read",
           "mpi/data/View.write",
           "mpi/window/Window.*",

@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import mpi.Datatype;
 import mpi.File;
 import mpi.Intracomm;
 import mpi.MPI;
@@ -231,6 +232,25 @@ class CheckingTest {
         .singleElement()
         .asString()
         .contains("send buffer of MPI_Isend(dest 0, tag 0,", "was changed", "CheckingTest.java");
+  }
+
+  @Test
+  void theGapsOfASendBufferMayChangeInFlight() throws Exception {
+    watch(
+        1,
+        (world, rank) -> {
+          Datatype evens = Datatype.createVector(2, 1, 2, MPI.INT);
+          evens.commit();
+          int[] data = new int[3];
+          for (int changed : ints(1, 2)) {
+            Request send = world.iSend(data, 1, evens, 0, changed);
+            world.recv(new int[2], 2, MPI.INT, 0, changed);
+            data[changed]++;
+            send.waitFor();
+          }
+          evens.free();
+        });
+    assertThat(findings).singleElement().asString().contains("MPI_Isend(dest 0, tag 2,");
   }
 
   @Test

@@ -33,9 +33,12 @@ class PackerTest {
     static Layout random(SplittableRandom random) {
       // Mostly whole elements of any array, and now and then not.
       int unit = random.nextInt(4) == 0 ? 1 << random.nextInt(3) : Long.BYTES;
-      Layout layout = new Layout(TypeMap.BYTE, new int[] {0}).repeated(unit, 1);
+      Layout layout =
+          unit == Long.BYTES && random.nextInt(3) == 0
+              ? new Layout(TypeMap.of(Element.INT), new int[] {0, 1, 2, 3})
+              : new Layout(TypeMap.BYTE, new int[] {0}).repeated(unit, 1);
       for (int depth = random.nextInt(1, 4); depth > 0; depth--) {
-        int most = Math.max(1, 6000 / layout.offsets.length);
+        int most = Math.max(1, (random.nextBoolean() ? 12_000 : 60) / layout.offsets.length);
         int extent = (int) layout.type.extent();
         layout =
             switch (random.nextInt(3)) {
@@ -43,7 +46,8 @@ class PackerTest {
                   layout.repeated(
                       random.nextInt(most) + 1,
                       (extent + unit * random.nextInt(3)) * (random.nextInt(4) == 0 ? -1 : 1));
-              case 1 -> layout.scattered(random, Math.min(most, 40), unit);
+              case 1 ->
+                  layout.scattered(random, Math.min(most, random.nextInt(4) == 0 ? 900 : 40), unit);
               default ->
                   new Layout(
                       layout.type.resized(layout.type.lowerBound(), extent + unit), layout.offsets);
@@ -64,7 +68,8 @@ class PackerTest {
       int extent = (int) type.extent();
       int at = 0;
       for (int left = random.nextInt(most) + 1; left > 0; left--) {
-        int count = random.nextInt(12) == 0 ? 700 / offsets.length : random.nextInt(3);
+        int count =
+            random.nextInt(Math.max(12, most)) == 0 ? 700 / offsets.length : random.nextInt(3);
         count = at == 0 ? 1 : count;
         blocks.addFirst(new TypeMap.Block(at, count, type));
         at += count * extent + unit * random.nextInt(2);
@@ -111,7 +116,7 @@ class PackerTest {
     SplittableRandom random = new SplittableRandom(7);
     for (int round = 0; round < ROUNDS; round++) {
       Layout layout = Layout.random(random);
-      int count = random.nextInt(1, 4);
+      int count = random.nextInt(1, Math.max(4, (round % 2) * 12_000 / layout.offsets.length));
       int base = Long.BYTES * random.nextInt(3) - (int) layout.type.lowerBound();
       int[] offsets = layout.offsetsOf(base, count, (int) layout.type.extent()).toArray();
       int bytes = IntStream.of(offsets).max().orElseThrow() + 1;

@@ -1,5 +1,6 @@
 package io.jfabric.mpi.comm;
 
+import io.jfabric.mpi.data.Packer;
 import io.jfabric.mpi.data.TypeMap;
 import io.jfabric.mpi.data.View;
 import io.jfabric.mpi.engine.Label;
@@ -9,6 +10,7 @@ import java.util.zip.CRC32C;
 /** The items of a non-blocking send or receive as they were at one moment, for a checking tool. */
 public final class BufferWatch {
   private static final int PIECE_BYTES = 4096;
+  private static final int MAX_PACKED_BYTES = 16 << 20;
 
   private final Label label;
   private final View view;
@@ -34,7 +36,15 @@ public final class BufferWatch {
 
   private long checksum() {
     CRC32C sum = new CRC32C();
-    byte[] piece = new byte[(int) Math.min(PIECE_BYTES, count * type.size())];
+    long bytes = count * type.size();
+    if (!type.isSolid(count) && bytes <= MAX_PACKED_BYTES) {
+      // Short runs pack several times faster than they are read one by one.
+      byte[] packed = new byte[(int) bytes];
+      new Packer().pack(view, 0, count, type, MemorySegment.ofArray(packed), 0);
+      sum.update(packed);
+      return sum.getValue();
+    }
+    byte[] piece = new byte[(int) Math.min(PIECE_BYTES, bytes)];
     MemorySegment copy = MemorySegment.ofArray(piece);
     type.walk(
         0,

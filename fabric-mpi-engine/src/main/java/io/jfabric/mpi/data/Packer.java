@@ -3,14 +3,17 @@ package io.jfabric.mpi.data;
 import java.lang.foreign.MemorySegment;
 
 /**
- * Copies between items in a buffer and their packed bytes. Short runs pass through a {@link
- * RunBlock}, which meets the packed bytes in one copy. Not thread-safe.
+ * Copies between items in a buffer and their packed bytes. Short runs pass through a block, which
+ * meets the packed bytes in one copy: a {@link WordBlock} for the shortest, else a {@link
+ * RunBlock}. Not thread-safe.
  */
 public final class Packer implements TypeMap.RunVisitor {
   private static final int BLOCK_BYTES = 4096;
   private static final int MAX_SHORT_RUN_BYTES = 512;
 
-  private final RunBlock block = new RunBlock();
+  private final BlockArrays arrays = new BlockArrays();
+  private final RunBlock block = new RunBlock(arrays);
+  private final WordBlock words = new WordBlock(arrays);
   private View view = View.EMPTY;
   private MemorySegment packed = MemorySegment.NULL;
   private long position;
@@ -46,12 +49,45 @@ public final class Packer implements TypeMap.RunVisitor {
       copyRun(base + type.trueLowerBound(), length);
     } else {
       block.bind(items);
-      type.walk(base, count, this);
+      copyItems(base, count, type);
       closeBlock();
       block.bind(View.EMPTY);
     }
     view = View.EMPTY;
     packed = MemorySegment.NULL;
+  }
+
+  private void copyItems(long base, long count, TypeMap type) {
+    if (type.size() == 0 || type.isSolid(count) || !IndexList.hasShortRuns(type)) {
+      type.walk(base, count, this);
+    } else if (IndexList.isSmall(type)) {
+      IndexList list = type.indexList(count);
+      if (list != IndexList.NONE && WordBlock.takes(view, base, list)) {
+        closeBlock();
+        long bytes = Math.min(count * type.size(), end - position);
+        words.copy(view, base, list, packed, position, bytes, packing);
+        position += bytes;
+        blockStart = blockEnd = position;
+      } else {
+        type.walk(base, count, this);
+      }
+    } else {
+      for (long item = 0; item < count && position < end; item++) {
+        copyParts(base + item * type.extent(), type);
+      }
+    }
+  }
+
+  private void copyParts(long base, TypeMap type) {
+    if (type.repeat() > 1) {
+      copyItems(base, type.repeat(), type.turn());
+      return;
+    }
+    for (TypeMap.Block part : type.blocks()) {
+      if (position < end) {
+        copyItems(base + part.displacement(), part.count(), part.type());
+      }
+    }
   }
 
   @Override

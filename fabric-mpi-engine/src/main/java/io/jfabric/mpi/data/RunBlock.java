@@ -1,11 +1,8 @@
 package io.jfabric.mpi.data;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.util.Objects.requireNonNull;
 
 import java.lang.foreign.MemorySegment;
-import java.util.EnumMap;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * is optimised. Reusable; not thread-safe.
  */
 final class RunBlock {
-  private final Map<Element, View> blocks = new EnumMap<>(Element.class);
+  private final BlockArrays arrays;
   private View block = View.EMPTY;
   private Element primitive = Element.BYTE;
   private int shift;
@@ -24,11 +21,15 @@ final class RunBlock {
   private MemorySegment segment = MemorySegment.NULL;
   private long startBytes;
 
+  RunBlock(BlockArrays arrays) {
+    this.arrays = arrays;
+  }
+
   /** Serves a buffer from now on, and lets go of the last. */
   void bind(View buffer) {
     array = buffer.heapBase();
     segment = buffer.segment();
-    startBytes = buffer.origin() + (array == null ? 0 : segment.address());
+    startBytes = array == null ? buffer.origin() : buffer.arrayOffset(0);
     primitive = array == null ? Element.BYTE : Element.ofArray(array);
     shift = Integer.numberOfTrailingZeros(primitive.packedBytes());
   }
@@ -41,12 +42,7 @@ final class RunBlock {
   /** Makes room for the whole elements in so many bytes, and gives their size. */
   int reserve(int bytes) {
     int elements = bytes >> shift;
-    View known = blocks.get(primitive);
-    if (known == null || known.byteSize() < elements << shift) {
-      known = requireNonNull(View.of(primitive.newArray(elements)));
-      blocks.put(primitive, known);
-    }
-    block = known;
+    block = arrays.of(primitive, elements);
     return elements << shift;
   }
 
@@ -102,25 +98,10 @@ final class RunBlock {
     return (int) ((startBytes + offset) >> shift);
   }
 
-  /** Single elements, as in a column of a matrix, move several times faster without a call. */
   private static void copy(
       Object from, int fromAt, int fromStep, Object to, int toAt, int toStep, int width, int runs) {
-    if (width == 1 && from instanceof double[] source && to instanceof double[] target) {
-      for (int run = 0; run < runs; run++) {
-        target[toAt + run * toStep] = source[fromAt + run * fromStep];
-      }
-    } else if (width == 1 && from instanceof float[] source && to instanceof float[] target) {
-      for (int run = 0; run < runs; run++) {
-        target[toAt + run * toStep] = source[fromAt + run * fromStep];
-      }
-    } else if (width == 1 && from instanceof int[] source && to instanceof int[] target) {
-      for (int run = 0; run < runs; run++) {
-        target[toAt + run * toStep] = source[fromAt + run * fromStep];
-      }
-    } else {
-      for (int run = 0; run < runs; run++) {
-        System.arraycopy(from, fromAt + run * fromStep, to, toAt + run * toStep, width);
-      }
+    for (int run = 0; run < runs; run++) {
+      System.arraycopy(from, fromAt + run * fromStep, to, toAt + run * toStep, width);
     }
   }
 }

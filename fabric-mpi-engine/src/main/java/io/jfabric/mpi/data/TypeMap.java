@@ -77,9 +77,17 @@ public final class TypeMap {
   private final @Nullable Element element;
   private final @Nullable Element primitive;
 
+  /** The runs of one item; some may adjoin. */
+  private final long runs;
+
+  // Made at their first use. Threads may race, since all that these hold is final.
+  private @Nullable TypeMap turn;
+  private @Nullable IndexList listOfOne;
+  private @Nullable IndexList listOfSeveral;
+
   private TypeMap(Element basic) {
     blocks = NO_BLOCKS;
-    repeat = basicCount = 1;
+    repeat = basicCount = runs = 1;
     stride = lowerBound = trueLowerBound = 0;
     size = extent = trueExtent = basic.packedBytes();
     alignment = basic.primitive().packedBytes();
@@ -103,6 +111,7 @@ public final class TypeMap {
     this.stride = stride;
     long bytes = 0;
     long basics = 0;
+    long turnRuns = 0;
     int widest = 1;
     boolean gapless = true;
     Bounds data = null;
@@ -123,6 +132,7 @@ public final class TypeMap {
         natural = covered.union(natural);
         bytes = Math.addExact(bytes, Math.multiplyExact(block.count, type.size));
         basics += block.count * type.basicCount;
+        turnRuns += block.isRun() ? 1 : block.count * type.runs;
         widest = Math.max(widest, type.alignment);
         elements.add(type.element);
         primitives.add(type.primitive);
@@ -132,6 +142,7 @@ public final class TypeMap {
     basicCount = basics * repeat;
     alignment = widest;
     solid = gapless && (repeat == 1 || stride == bytes || bytes == 0);
+    runs = solid ? 1 : turnRuns * repeat;
     element = named != null ? named : theOnly(elements);
     primitive = theOnly(primitives);
     resized = forced != null || marked != null;
@@ -226,6 +237,42 @@ public final class TypeMap {
     }
     long first = base + trueLowerBound;
     return first >= 0 && reach >= -first && Math.max(0, reach) <= limit - first - trueExtent;
+  }
+
+  long runs() {
+    return runs;
+  }
+
+  Block[] blocks() {
+    return blocks;
+  }
+
+  long repeat() {
+    return repeat;
+  }
+
+  /** The blocks once, with the stride as their extent, so that an item is {@link #repeat} of it. */
+  TypeMap turn() {
+    TypeMap known = turn;
+    if (known == null) {
+      known = new TypeMap(blocks, 1, 0, new Bounds(0, stride), null, struct);
+      turn = known;
+    }
+    return known;
+  }
+
+  /** For packing so many items, if they are {@linkplain IndexList#isSmall small}. */
+  IndexList indexList(long count) {
+    IndexList known = count == 1 ? listOfOne : listOfSeveral;
+    if (known == null) {
+      known = IndexList.of(this, count > 1);
+      if (count == 1) {
+        listOfOne = known;
+      } else {
+        listOfSeveral = known;
+      }
+    }
+    return known;
   }
 
   /** Visits the runs of so many items. Returns false if the visitor stopped. */

@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.CharBuffer;
 import java.nio.DoubleBuffer;
 import java.nio.FloatBuffer;
@@ -19,6 +20,8 @@ public final class View {
       Thread.ofVirtual().inheritInheritableThreadLocals(false).unstarted(() -> {});
 
   /** What stands for a null buffer. */
+  private static final int MAX_BUFFER_BYTES = Integer.MAX_VALUE - 8;
+
   public static final View EMPTY = new View(MemorySegment.NULL, MemorySegment.NULL, null);
 
   private final Object source;
@@ -35,6 +38,7 @@ public final class View {
   private final boolean transferable;
   private final boolean readOnly;
   private final boolean hidesArray;
+  private volatile @Nullable ByteBuffer bytes;
 
   private View(Object source, MemorySegment segment, @Nullable Element arrayElement) {
     this.source = source;
@@ -151,6 +155,27 @@ public final class View {
 
   long origin() {
     return origin;
+  }
+
+  /** How many bytes into {@link #heapBase} an offset is. */
+  long arrayOffset(long offset) {
+    return segment.address() + origin + offset;
+  }
+
+  /** Whether it has {@link #bytes}. */
+  boolean isBytes() {
+    return (heapBase == null ? segment.isNative() : heapBase instanceof byte[])
+        && segment.byteSize() <= MAX_BUFFER_BYTES;
+  }
+
+  /** The segment as a buffer, whose accesses cost less than its own until they are optimised. */
+  ByteBuffer bytes() {
+    ByteBuffer known = bytes;
+    if (known == null) {
+      known = segment.asByteBuffer().order(ByteOrder.nativeOrder());
+      bytes = known;
+    }
+    return known;
   }
 
   /** The bytes; none for a {@code boolean[]}, which no segment can cover. */
