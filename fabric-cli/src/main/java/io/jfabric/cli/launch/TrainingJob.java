@@ -120,6 +120,7 @@ public final class TrainingJob {
         }
       }
     }
+    TrainingSetUp.run(world);
     TrainingOtherCalls.run(world, RARE_ROUNDS);
     TrainingWindows.run(world, RARE_ROUNDS);
   }

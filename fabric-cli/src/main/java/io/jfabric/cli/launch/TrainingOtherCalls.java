@@ -70,7 +70,6 @@ final class TrainingOtherCalls {
     for (Datatype type : types) {
       type.free();
     }
-    world.createCart(new int[] {2}, new boolean[] {true}, false).free();
   }
 
   private void poll() throws MPIException {

@@ -107,16 +107,20 @@ public final class View {
     return new View(buffer, whole, untyped ? null : elementOf(buffer));
   }
 
+  @SuppressWarnings("IfChainToSwitch")
   private static Element elementOf(Buffer buffer) {
-    return switch (buffer) {
-      case CharBuffer _ -> Element.CHAR;
-      case ShortBuffer _ -> Element.SHORT;
-      case IntBuffer _ -> Element.INT;
-      case LongBuffer _ -> Element.LONG;
-      case FloatBuffer _ -> Element.FLOAT;
-      case DoubleBuffer _ -> Element.DOUBLE;
-      default -> Element.BYTE;
-    };
+    if (buffer instanceof DoubleBuffer) {
+      return Element.DOUBLE;
+    } else if (buffer instanceof IntBuffer) {
+      return Element.INT;
+    } else if (buffer instanceof LongBuffer) {
+      return Element.LONG;
+    } else if (buffer instanceof FloatBuffer) {
+      return Element.FLOAT;
+    } else if (buffer instanceof CharBuffer) {
+      return Element.CHAR;
+    }
+    return buffer instanceof ShortBuffer ? Element.SHORT : Element.BYTE;
   }
 
   /** The bytes from an offset on; none if that is beyond the end. */

@@ -79,7 +79,11 @@ public final class CartesianTopology implements Topology {
   }
 
   public int[] coordinates(int ofRank) {
-    return IntStream.range(0, dims.length).map(dim -> ofRank / stride(dim) % dims[dim]).toArray();
+    int[] coordinates = new int[dims.length];
+    for (int dim = 0; dim < dims.length; dim++) {
+      coordinates[dim] = ofRank / stride(dim) % dims[dim];
+    }
+    return coordinates;
   }
 
   public int rankAt(Communicator on, int[] coords) {
@@ -155,7 +159,11 @@ public final class CartesianTopology implements Topology {
   }
 
   private int stride(int dim) {
-    return Arrays.stream(dims, dim + 1, dims.length).reduce(1, (left, right) -> left * right);
+    int ranks = 1;
+    for (int later = dim + 1; later < dims.length; later++) {
+      ranks *= dims[later];
+    }
+    return ranks;
   }
 
   /** Fills the zeros of {@code dims} with descending factors, the largest as small as can be. */
