@@ -88,6 +88,10 @@ final class WordBlock {
       int words,
       boolean gathers) {
     int[] indices = list.indices;
+    if (list.shift == 0 && buffer.heapBase() instanceof byte[] items) {
+      move(items, (int) buffer.arrayOffset(offset), indices, first, (byte[]) block, words, gathers);
+      return;
+    }
     if (buffer.isBytes()) {
       ByteBuffer items = buffer.bytes();
       int base = (int) (buffer.origin() + offset);
@@ -164,6 +168,19 @@ final class WordBlock {
 
   private static void move(
       int[] items, int base, int[] indices, int first, int[] block, int words, boolean gathers) {
+    if (gathers) {
+      for (int i = 0; i < words; i++) {
+        block[i] = items[base + indices[first + i]];
+      }
+    } else {
+      for (int i = 0; i < words; i++) {
+        items[base + indices[first + i]] = block[i];
+      }
+    }
+  }
+
+  private static void move(
+      byte[] items, int base, int[] indices, int first, byte[] block, int words, boolean gathers) {
     if (gathers) {
       for (int i = 0; i < words; i++) {
         block[i] = items[base + indices[first + i]];
