@@ -19,9 +19,9 @@ public final class View {
   private static final Thread STRANGER =
       Thread.ofVirtual().inheritInheritableThreadLocals(false).unstarted(() -> {});
 
-  /** What stands for a null buffer. */
   private static final int MAX_BUFFER_BYTES = Integer.MAX_VALUE - 8;
 
+  /** What stands for a null buffer. */
   public static final View EMPTY = new View(MemorySegment.NULL, MemorySegment.NULL, null);
 
   private final Object source;
