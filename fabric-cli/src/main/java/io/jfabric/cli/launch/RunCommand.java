@@ -111,6 +111,7 @@ public final class RunCommand implements Callable<Integer> {
     }
     try (Program program = options.resolve();
         URLClassLoader source = program.newLoader();
+        ExitWatch _ = ranks > 1 ? new ExitWatch("run", program) : null;
         InputStream in =
             input == null ? null : new BufferedInputStream(new FileInputStream(input))) {
       System.getProperties().putAll(tools.properties(true));

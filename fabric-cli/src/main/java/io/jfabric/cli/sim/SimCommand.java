@@ -3,6 +3,7 @@ package io.jfabric.cli.sim;
 import static java.util.Objects.requireNonNull;
 
 import io.jfabric.cli.launch.AotBuild;
+import io.jfabric.cli.launch.ExitWatch;
 import io.jfabric.cli.launch.OutputOptions;
 import io.jfabric.cli.launch.PlainLine;
 import io.jfabric.cli.launch.ProgramOptions;
@@ -169,6 +170,7 @@ public final class SimCommand implements Callable<Integer> {
     PrintStream standardOutput = System.out;
     try (Program program = options.resolve();
         URLClassLoader source = program.newLoader();
+        ExitWatch _ = new ExitWatch("sim", program);
         HeapWatch heap = new HeapWatch(sharedStatics)) {
       if (sizes.json) {
         System.setOut(System.err);

@@ -148,8 +148,9 @@ class ThreadsTest extends ShellFixture {
     var run = shell.start("", FABRIC, "run", "--threads", "-n", "2", "Waits.java");
     run.awaitLines(2);
     run.process().toHandle().destroy();
-    assertThat(run.finish().failed().lines())
-        .containsExactlyInAnyOrder("ready", "ready", "hook 0", "hook 1");
+    var result = run.finish().failed();
+    assertThat(result.lines()).containsExactlyInAnyOrder("ready", "ready", "hook 0", "hook 1");
+    assertThat(result.err()).doesNotContain("System.exit");
     assertThat(shell.leftovers()).isEmpty();
   }
 
