@@ -12,6 +12,11 @@
   <artifactId>fabric-testkit</artifactId>
   <description>Many-rank tests and the conformance runner</description>
 
+  <properties>
+    <!-- For OtherLibrariesTest, whose ranks must get it too. -->
+    <argLine>--add-opens java.base/java.util.zip=ALL-UNNAMED</argLine>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.jfabric</groupId>

@@ -3,6 +3,7 @@ module io.jfabric.launch {
   requires transitive io.jfabric.api;
   requires java.logging;
   requires org.slf4j;
+  requires static java.sql;
   requires static jdk.compiler;
 
   exports io.jfabric.reserve;

@@ -7,6 +7,7 @@ module io.jfabric.testkit {
   requires transitive io.jfabric.gnisim;
   requires io.jfabric.launch;
   requires transitive io.jfabric.tools;
+  requires java.management;
   requires org.slf4j;
   requires static org.junit.jupiter.api;
 

@@ -21,14 +21,19 @@ import org.jspecify.annotations.Nullable;
 
 /** The class paths of the user's program and of this library. */
 public final class ClassPaths {
+  static final String PROPERTY = "java.class.path";
+
+  /** Read once, since a {@link ProgramLoader} adds to the property. */
+  static final String OF_THIS_JVM = System.getProperty(PROPERTY, "");
+
+  static final String SLF4J_PROVIDER = "META-INF/services/org.slf4j.spi.SLF4JServiceProvider";
+  static final String LOGBACK_CONFIGURATOR =
+      "META-INF/services/ch.qos.logback.classic.spi.Configurator";
+
   private static final List<String> LOGGER_RESOURCES =
-      List.of(
-          "META-INF/services/org.slf4j.spi.SLF4JServiceProvider",
-          "org/slf4j/impl/StaticLoggerBinder.class");
+      List.of(SLF4J_PROVIDER, "org/slf4j/impl/StaticLoggerBinder.class");
   private static final List<String> LOGGER_PARTS =
-      List.of(
-          "ch/qos/logback/core/Context.class",
-          "META-INF/services/ch.qos.logback.classic.spi.Configurator");
+      List.of("ch/qos/logback/core/Context.class", LOGBACK_CONFIGURATOR);
 
   private ClassPaths() {}
 
@@ -56,9 +61,8 @@ public final class ClassPaths {
   /** Where this JVM has the library, less its logger if the user's entries bring one. */
   static List<Path> library(List<Path> userEntries) throws IOException {
     List<Path> entries = new ArrayList<>();
-    String classPath = System.getProperty("java.class.path", "");
-    if (!classPath.isEmpty()) {
-      entries.addAll(parse(classPath));
+    if (!OF_THIS_JVM.isEmpty()) {
+      entries.addAll(parse(OF_THIS_JVM));
     }
     if (entries.size() == 1 && Files.isRegularFile(entries.getFirst())) {
       entries.addAll(manifestClassPath(entries.getFirst()));
@@ -85,6 +89,10 @@ public final class ClassPaths {
 
   static boolean bringsLogger(List<Path> entries) throws IOException {
     return hasAny(entries, LOGGER_RESOURCES);
+  }
+
+  static boolean bringsLogger(URLClassLoader loader) {
+    return hasAny(loader, LOGGER_RESOURCES);
   }
 
   /** What {@code java -jar} adds to a jar. */
@@ -124,17 +132,25 @@ public final class ClassPaths {
 
   static URLClassLoader loader(List<Path> entries, @Nullable ClassLoader parent)
       throws IOException {
+    return new URLClassLoader(urls(entries), parent);
+  }
+
+  static URL[] urls(List<Path> entries) throws IOException {
     URL[] urls = new URL[entries.size()];
     for (int i = 0; i < urls.length; i++) {
       urls[i] = entries.get(i).toUri().toURL();
     }
-    return new URLClassLoader(urls, parent);
+    return urls;
   }
 
   static boolean hasAny(List<Path> entries, List<String> resources) throws IOException {
     try (var loader = loader(entries, null)) {
-      return resources.stream().anyMatch(resource -> loader.findResource(resource) != null);
+      return hasAny(loader, resources);
     }
+  }
+
+  private static boolean hasAny(URLClassLoader loader, List<String> resources) {
+    return resources.stream().anyMatch(resource -> loader.findResource(resource) != null);
   }
 
   static boolean hasExtension(String name, String extension) {

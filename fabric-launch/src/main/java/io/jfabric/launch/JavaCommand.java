@@ -53,10 +53,6 @@ record JavaCommand(
     return isFile(program);
   }
 
-  boolean previews() {
-    return jvmOptions.contains("--enable-preview");
-  }
-
   private static Optional<JavaCommand> ofJavaLine(Command command) throws IOException {
     List<String> words = command.arguments();
     List<String> options = new ArrayList<>();

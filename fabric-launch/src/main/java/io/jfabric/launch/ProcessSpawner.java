@@ -82,7 +82,8 @@ final class ProcessSpawner implements AutoCloseable {
       return RankCommand.ofExecutable(command.program(), command.arguments());
     }
     List<Path> classPath = Stream.concat(java.classPath().stream(), ownJar.stream()).toList();
-    Program program = Program.resolve(java.program(), classPath, java.previews());
+    Program program =
+        Program.resolve(java.program(), classPath, java.jvmOptions(), SourceCache.NONE);
     programs.add(program);
     program.deleteAtExit();
     RankCommand made =

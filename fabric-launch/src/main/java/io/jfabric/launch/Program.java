@@ -52,18 +52,22 @@ public final class Program implements AutoCloseable {
    */
   public static Program resolve(String name, List<Path> classPath, boolean preview)
       throws IOException {
-    return resolve(name, classPath, preview, SourceCache.NONE);
+    return resolve(
+        name, classPath, preview ? List.of(JdkAccess.PREVIEW) : List.of(), SourceCache.NONE);
   }
 
-  /** The same, but a source file is compiled only if the cache does not have it. */
+  /**
+   * The same, but a source file is compiled for a JVM with these options, if the cache lacks it.
+   */
   public static Program resolve(
-      String name, List<Path> classPath, boolean preview, SourceCache cache) throws IOException {
-    return resolve(name, classPath, preview, cache, MpiApi.ofThisJvm());
+      String name, List<Path> classPath, List<String> jvmOptions, SourceCache cache)
+      throws IOException {
+    return resolve(name, classPath, jvmOptions, cache, MpiApi.ofThisJvm());
   }
 
   /** The same, for a program that is written for the given API. */
   public static Program resolve(
-      String name, List<Path> classPath, boolean preview, SourceCache cache, MpiApi api)
+      String name, List<Path> classPath, List<String> jvmOptions, SourceCache cache, MpiApi api)
       throws IOException {
     api.checkNotHiddenBy(classPath);
     boolean isSource = ClassPaths.hasExtension(name, ".java");
@@ -74,7 +78,9 @@ public final class Program implements AutoCloseable {
     if (!Files.isRegularFile(file)) {
       throw new IllegalArgumentException("there is no file " + file.toAbsolutePath());
     }
-    return isSource ? ofSource(file, classPath, preview, cache, api) : ofJar(file, classPath, api);
+    return isSource
+        ? ofSource(file, classPath, jvmOptions, cache, api)
+        : ofJar(file, classPath, api);
   }
 
   /** The binary name of the class to start. */
@@ -94,8 +100,7 @@ public final class Program implements AutoCloseable {
   /** Loads the program into this JVM, beside this library. */
   public URLClassLoader newLoader() throws IOException {
     deleteAtExit();
-
-    return ClassPaths.loader(classPath, Program.class.getClassLoader());
+    return new ProgramLoader(classPath);
   }
 
   /** For a JVM that outlasts the ranks, since a signal may end it before it closes the program. */
@@ -125,14 +130,14 @@ public final class Program implements AutoCloseable {
   }
 
   private static Program ofSource(
-      Path file, List<Path> classPath, boolean preview, SourceCache cache, MpiApi api)
+      Path file, List<Path> classPath, List<String> jvmOptions, SourceCache cache, MpiApi api)
       throws IOException {
     Compiled compiled;
     try {
       compiled =
-          cache.compile(file, concat(classPath, api.libraryToCompileWith(classPath)), preview);
+          cache.compile(file, concat(classPath, api.libraryToCompileWith(classPath)), jvmOptions);
     } catch (IOException e) {
-      if (compilesWith(api.other(), file, classPath, preview)) {
+      if (compilesWith(api.other(), file, classPath, jvmOptions)) {
         throw new IOException(e.getMessage() + "\n" + file + " is " + api.other().advice(), e);
       }
       throw e;
@@ -149,11 +154,11 @@ public final class Program implements AutoCloseable {
   }
 
   private static boolean compilesWith(
-      MpiApi api, Path file, List<Path> classPath, boolean preview) {
+      MpiApi api, Path file, List<Path> classPath, List<String> jvmOptions) {
     try {
       var _ =
           SourceCache.NONE.compile(
-              file, concat(classPath, api.libraryToCompileWith(classPath)), preview);
+              file, concat(classPath, api.libraryToCompileWith(classPath)), jvmOptions);
       return true;
     } catch (IOException | IllegalArgumentException _) {
       return false;

@@ -51,7 +51,8 @@ public final class SourceCache {
   }
 
   /** Compiles the file, unless an entry stands for that. */
-  Compiled compile(Path file, List<Path> classPath, boolean preview) throws IOException {
+  Compiled compile(Path file, List<Path> classPath, List<String> jvmOptions) throws IOException {
+    List<String> access = JdkAccess.among(jvmOptions);
     long startMillis = System.currentTimeMillis();
     Path source = file.toAbsolutePath().normalize();
     String text = new String(Files.readAllBytes(file), StandardCharsets.UTF_8);
@@ -60,7 +61,7 @@ public final class SourceCache {
             "\n",
             FORMAT,
             System.getProperty("java.vm.version"),
-            "" + preview,
+            access.toString(),
             source.toString(),
             classPath.toString());
     Path entry = folder == null ? null : folder.resolve(Integer.toHexString(request.hashCode()));
@@ -69,7 +70,7 @@ public final class SourceCache {
     if (kept != null) {
       return kept;
     }
-    Compiled compiled = new SourceCompiler(file, text).compile(classPath, preview);
+    Compiled compiled = new SourceCompiler(file, text).compile(classPath, access);
     if (entry != null && writable) {
       write(entry, key, compiled, source, startMillis);
     }

@@ -49,16 +49,17 @@ final class SourceCompiler {
     this.text = text.replaceFirst("^\uFEFF", "");
   }
 
-  Compiled compile(List<Path> classPath, boolean preview) throws IOException {
+  /** The options are those of {@link JdkAccess}. */
+  Compiled compile(List<Path> classPath, List<String> access) throws IOException {
     JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
     if (javac == null) {
       throw new IOException(
           "cannot compile " + file + ": this Java has no compiler; use a JDK, or give a jar");
     }
     List<String> options = new ArrayList<>(List.of("-g", "-proc:none", "-Xdiags:verbose"));
-    if (preview) {
-      options.addAll(
-          List.of("--enable-preview", "--source", Integer.toString(Runtime.version().feature())));
+    options.addAll(access);
+    if (access.contains(JdkAccess.PREVIEW)) {
+      options.addAll(List.of("--source", Integer.toString(Runtime.version().feature())));
     }
     List<JavaFileObject> source = List.of(source());
     try (StandardJavaFileManager files =

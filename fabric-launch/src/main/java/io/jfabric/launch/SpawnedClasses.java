@@ -50,7 +50,9 @@ public final class SpawnedClasses implements AutoCloseable {
                         "ranks that share a JVM can spawn only a class, a jar or a source file, by itself or after java"));
     ProgramClasses callers = ProgramClasses.ofCallingRank();
     Program program =
-        java.isFile() ? Program.resolve(java.program(), java.classPath(), java.previews()) : null;
+        java.isFile()
+            ? Program.resolve(java.program(), java.classPath(), java.jvmOptions(), SourceCache.NONE)
+            : null;
     if (program != null) {
       programs.add(program);
       program.deleteAtExit();

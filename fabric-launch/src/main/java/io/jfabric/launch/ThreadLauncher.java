@@ -7,6 +7,7 @@ import java.io.InputStream;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a program as a job of threads in this JVM. Not thread-safe. */
@@ -15,6 +16,7 @@ public final class ThreadLauncher {
   private final String mainClass;
   private final int ranks;
   private String homeClass;
+  private Predicate<String> ownInJars = _ -> true;
   private List<String> arguments = List.of();
   private @Nullable String provider;
   private boolean prefixed;
@@ -34,6 +36,12 @@ public final class ThreadLauncher {
   /** Says where the program's own classes lie, if the main class is this library's. */
   public ThreadLauncher besideClass(String name) {
     homeClass = name;
+    return this;
+  }
+
+  /** Which classes of other jars than the program's each rank loads afresh; by default, all. */
+  public ThreadLauncher ownInJars(Predicate<String> classNames) {
+    ownInJars = classNames;
     return this;
   }
 
@@ -78,7 +86,9 @@ public final class ThreadLauncher {
   /** As {@link #run}, but returns the cause of a failure. */
   public Optional<Failure> launch() throws InterruptedException {
     try (ThreadJob job = new ThreadJob("the job", ranks, outLine, errLine)) {
-      ProgramClasses classes = ProgramClasses.ofRealRanks(source, homeClass);
+      boolean ownsLogging = source instanceof ProgramLoader program && program.configuresLogging();
+      ProgramClasses classes =
+          ProgramClasses.ofRealRanks(source, homeClass, ownInJars, ownsLogging);
       return job.run(
           _ -> classes,
           loader -> MainMethod.load(mainClass, loader).run(arguments),

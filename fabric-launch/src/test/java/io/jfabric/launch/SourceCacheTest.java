@@ -79,7 +79,7 @@ class SourceCacheTest {
 
   private Object said() throws Exception {
     try (Program program =
-            Program.resolve(folder.resolve("App.java").toString(), List.of(), false, cache);
+            Program.resolve(folder.resolve("App.java").toString(), List.of(), List.of(), cache);
         URLClassLoader loader = program.newLoader()) {
       return loader.loadClass(program.mainClass()).getMethod("say").invoke(null);
     }

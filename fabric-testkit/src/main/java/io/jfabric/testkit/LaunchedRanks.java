@@ -3,6 +3,7 @@ package io.jfabric.testkit;
 import static java.util.Objects.requireNonNull;
 
 import io.jfabric.Job;
+import io.jfabric.launch.JdkAccess;
 import io.jfabric.launch.LocalLauncher;
 import io.jfabric.launch.Program;
 import io.jfabric.launch.ThreadLauncher;
@@ -11,6 +12,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
+import java.lang.management.ManagementFactory;
 import java.net.URISyntaxException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -53,6 +55,7 @@ final class LaunchedRanks {
                   .arguments(arguments)
                   .provider(provider)
                   .besideClass(type.getName())
+                  .ownInJars(SimulatedRanks.isolatedBy(test))
                   .input(InputStream.nullInputStream())
                   .output(System.out::println, errors::add)
                   .run()
@@ -61,7 +64,7 @@ final class LaunchedRanks {
                       test.ranks())
                   .arguments(arguments)
                   .provider(provider)
-                  .jvmOptions(List.of(type.desiredAssertionStatus() ? "-ea" : "-da"))
+                  .jvmOptions(jvmOptionsFor(type))
                   .coresPerRank(0)
                   .output(System.out::println, errors::add)
                   .run();
@@ -138,6 +141,15 @@ final class LaunchedRanks {
                 Thread.currentThread().interrupt();
               }
             });
+  }
+
+  /** What this JVM has that the test's classes may need in order to run at all. */
+  private static List<String> jvmOptionsFor(Class<?> type) {
+    List<String> options =
+        new ArrayList<>(JdkAccess.among(ManagementFactory.getRuntimeMXBean().getInputArguments()));
+    options.add("-Djava.library.path=" + System.getProperty("java.library.path", ""));
+    options.add(type.desiredAssertionStatus() ? "-ea" : "-da");
+    return options;
   }
 
   /** A launcher may load the tests from elsewhere than the JVM's class path. */

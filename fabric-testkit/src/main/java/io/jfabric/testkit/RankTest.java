@@ -95,8 +95,8 @@ public @interface RankTest {
   boolean shrink() default true;
 
   /**
-   * Packages in jars whose static fields each rank must have to itself. Classes in folders, and
-   * those in the test's own jar, always do.
+   * Packages in jars whose static fields each rank in this JVM must have to itself. Classes in
+   * folders, and those in the test's own jar, always do.
    */
   String[] isolate() default {};
 

@@ -22,6 +22,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.opentest4j.TestAbortedException;
@@ -141,15 +142,20 @@ final class SimulatedRanks {
         + context.getRequiredTestMethod().getName();
   }
 
+  /** The names of the classes in other jars that each rank loads afresh. */
+  static Predicate<String> isolatedBy(RankTest test) {
+    List<String> packages = Stream.of(test.isolate()).map(name -> name + ".").toList();
+    return name -> packages.stream().anyMatch(name::startsWith);
+  }
+
   private Trial trial() throws IOException {
     Class<?> type = context.getRequiredTestClass();
-    List<String> isolated = Stream.of(test.isolate()).map(name -> name + ".").toList();
     List<String> shared = Stream.of(test.share()).map(each -> each.getName() + "$").toList();
     var classes =
         new ProgramClasses(
             requireNonNull(type.getClassLoader()),
             type.getName(),
-            name -> isolated.stream().anyMatch(name::startsWith),
+            isolatedBy(test),
             name -> shared.stream().anyMatch((name + "$")::startsWith),
             false);
     Simulation.Builder machine =

@@ -71,7 +71,7 @@ public final class ProgramOptions {
     return Program.resolve(
         program,
         classPath.isEmpty() ? List.of() : ClassPaths.parse(classPath),
-        jvmOptions.contains("--enable-preview"),
+        jvmOptions,
         cache,
         api());
   }

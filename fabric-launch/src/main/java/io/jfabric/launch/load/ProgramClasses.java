@@ -1,14 +1,13 @@
 package io.jfabric.launch.load;
 
+import static io.jfabric.launch.load.ClassOrigin.rootOf;
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.net.URI;
 import java.net.URL;
 import java.net.URLClassLoader;
-import java.security.CodeSigner;
-import java.security.CodeSource;
-import java.security.ProtectionDomain;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -18,13 +17,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The classes that belong to a program, read and rewritten once for all ranks. Thread-safe. */
 public final class ProgramClasses {
-  private static final Pattern LIBRARY =
-      Pattern.compile("(io\\.jfabric|mpi|org\\.slf4j|ch\\.qos\\.logback)\\..*");
+  private static final Pattern LIBRARY = Pattern.compile("(io\\.jfabric|mpi)\\..*");
   private static final Pattern JUNIT = Pattern.compile("org\\.(junit|opentest4j)\\..*");
   private static final Pattern PLATFORM = Pattern.compile("(java|jdk|sun|com\\.sun)\\..*");
 
   @SuppressWarnings("ArrayRecordComponent") // Never compared, and read only by defineClass.
-  record Definition(byte[] bytes, ProtectionDomain domain) {}
+  record Definition(byte[] bytes, ClassOrigin origin) {}
 
   private final ClassLoader source;
   private final String home;
@@ -38,6 +36,7 @@ public final class ProgramClasses {
   private final boolean simulated;
   private final Rewriter rewriter;
   private final Map<String, Optional<Definition>> definitions = new ConcurrentHashMap<>();
+  private final Map<String, ClassOrigin> originsByRoot = new ConcurrentHashMap<>();
 
   /**
    * For simulated ranks. A class is the program's own if it lies beside the entry class or in any
@@ -54,12 +53,18 @@ public final class ProgramClasses {
       Predicate<String> ownInJars,
       Predicate<String> shared,
       boolean timed) {
-    this(source, entryClass, ownInJars, shared, timed, true);
+    this(source, entryClass, ownInJars, shared.or(ProgramClasses::isLogging), timed, true);
   }
 
-  /** For ranks that are real threads, and so keep the JDK's clocks. */
-  public static ProgramClasses ofRealRanks(ClassLoader source, String entryClass) {
-    return new ProgramClasses(source, entryClass, _ -> true, _ -> false, false, false);
+  /**
+   * For ranks that are real threads, and so keep the JDK's clocks.
+   *
+   * @param ownsLogging whether SLF4J is the program's own too, and not this library's
+   */
+  public static ProgramClasses ofRealRanks(
+      ClassLoader source, String entryClass, Predicate<String> ownInJars, boolean ownsLogging) {
+    return new ProgramClasses(
+        source, entryClass, ownInJars, name -> !ownsLogging && isLogging(name), false, false);
   }
 
   private ProgramClasses(
@@ -77,9 +82,11 @@ public final class ProgramClasses {
     URL entry = find(entryClass);
     home = entry == null ? "" : rootOf(entry, entryClass);
     String self = ProgramClasses.class.getName();
-    URL library = ProgramClasses.class.getClassLoader().getResource(fileOf(self));
+    URL library = findInLibrary(self);
     shaded = library != null && rootOf(library, self).equals(home);
-    rewriter = new Rewriter(source, simulated, timed ? this::isLibrary : _ -> false);
+    rewriter =
+        new Rewriter(
+            source, simulated, timed ? name -> isLibrary(name) || isLogging(name) : _ -> false);
   }
 
   /** Those of the rank that the calling thread works for. */
@@ -118,7 +125,12 @@ public final class ProgramClasses {
     return !PLATFORM.matcher(name).matches()
         && !name.startsWith("org.junit.")
         && !name.startsWith("org.assertj.")
+        && !isLogging(name)
         && (!LIBRARY.matcher(name).matches() || definition(name).isPresent());
+  }
+
+  private static boolean isLogging(String name) {
+    return name.startsWith("org.slf4j.") || name.startsWith("ch.qos.logback.");
   }
 
   Optional<Definition> definition(String name) {
@@ -128,24 +140,31 @@ public final class ProgramClasses {
   }
 
   private Optional<Definition> read(String name) {
+    if (StandIns.isDefinedByEachRank(name)) {
+      return Optional.of(read(name, requireNonNull(findInLibrary(name)), false));
+    }
     URL url = shared.test(name) || isLibrary(name) ? null : find(name);
     if (url == null || url.getProtocol().equals("jrt")) {
       return Optional.empty();
     }
-    String root = rootOf(url, name);
-    if (!root.equals(home) && !url.getProtocol().equals("file") && !ownInJars.test(name)) {
-      return Optional.empty();
-    }
+    return rootOf(url, name).equals(home)
+            || url.getProtocol().equals("file")
+            || ownInJars.test(name)
+        ? Optional.of(read(name, url, true))
+        : Optional.empty();
+  }
+
+  private Definition read(String name, URL url, boolean rewrites) {
     try (InputStream in = url.openStream()) {
-      // Only its own loader can read the URLs of a class that "java App.java" has compiled.
-      URL location =
-          root.matches("(jar|file):.*")
-              ? URI.create(root.replaceFirst("^jar:(.*)!/$", "$1")).toURL()
-              : null;
-      var domain = new ProtectionDomain(new CodeSource(location, (CodeSigner[]) null), null);
+      String root = rootOf(url, name);
+      ClassOrigin origin = originsByRoot.get(root);
+      if (origin == null) {
+        origin = ClassOrigin.of(url, root);
+        originsByRoot.put(root, origin);
+      }
       byte[] bytes = in.readAllBytes();
-      boolean unchanged = !timed && !rewriter.mayHaveReplacedCalls(bytes);
-      return Optional.of(new Definition(unchanged ? bytes : rewriter.rewrite(bytes), domain));
+      boolean mayChange = rewrites && (timed || rewriter.mayHaveReplacedCalls(bytes));
+      return new Definition(mayChange ? rewriter.rewrite(bytes) : bytes, origin);
     } catch (IOException e) {
       throw new UncheckedIOException("cannot read the class " + name + " from " + url, e);
     }
@@ -159,7 +178,7 @@ public final class ProgramClasses {
     if (!LIBRARY.matcher(name).matches()) {
       return false;
     }
-    URL url = ProgramClasses.class.getClassLoader().getResource(fileOf(name));
+    URL url = findInLibrary(name);
     return url != null && !rootOf(url, name).equals(home);
   }
 
@@ -168,14 +187,8 @@ public final class ProgramClasses {
     return own != null ? own : source.getResource(fileOf(name));
   }
 
-  /** Counts the folders, since the URL spells the class's name in its own way. */
-  private static String rootOf(URL url, String name) {
-    String text = url.toString();
-    int end = text.length();
-    for (int folders = name.split("\\.", -1).length; folders > 0 && end > 0; folders--) {
-      end = text.lastIndexOf('/', end - 1);
-    }
-    return text.substring(0, end + 1);
+  private static @Nullable URL findInLibrary(String name) {
+    return ProgramClasses.class.getClassLoader().getResource(fileOf(name));
   }
 
   private static String fileOf(String name) {

@@ -4,6 +4,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.jar.Attributes.Name;
 import org.jspecify.annotations.Nullable;
 
 /** Defines the program's own classes afresh, and leaves the rest to its parent. */
@@ -46,9 +47,34 @@ final class RankLoader extends ClassLoader {
     }
     synchronized (getClassLoadingLock(name)) {
       Class<?> loaded = findLoadedClass(name);
-      return loaded != null
-          ? loaded
-          : defineClass(name, own.bytes(), 0, own.bytes().length, own.domain());
+      if (loaded != null) {
+        return loaded;
+      }
+      if (own.origin().manifest() != null && name.contains(".")) {
+        describePackage(name.substring(0, name.lastIndexOf('.')), own.origin());
+      }
+      return defineClass(name, own.bytes(), 0, own.bytes().length, own.origin().domain());
+    }
+  }
+
+  private void describePackage(String name, ClassOrigin origin) {
+    if (getDefinedPackage(name) != null) {
+      return;
+    }
+    try {
+      definePackage(
+          name,
+          origin.attribute(name, Name.SPECIFICATION_TITLE),
+          origin.attribute(name, Name.SPECIFICATION_VERSION),
+          origin.attribute(name, Name.SPECIFICATION_VENDOR),
+          origin.attribute(name, Name.IMPLEMENTATION_TITLE),
+          origin.attribute(name, Name.IMPLEMENTATION_VERSION),
+          origin.attribute(name, Name.IMPLEMENTATION_VENDOR),
+          Boolean.parseBoolean(origin.attribute(name, Name.SEALED))
+              ? origin.domain().getCodeSource().getLocation()
+              : null);
+    } catch (IllegalArgumentException _) {
+      // Another thread has just done so.
     }
   }
 }

@@ -1,5 +1,6 @@
 package io.jfabric.launch.load;
 
+import io.jfabric.launch.load.StandIns.LastArgument;
 import io.jfabric.launch.load.StandIns.StandIn;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.ClassHierarchyResolver;
@@ -79,7 +80,10 @@ final class Rewriter {
   }
 
   private boolean isChanged(MemberRefEntry member) {
-    return standInFor(member) != null || afterConstructor(member) != null || stopsClock(member);
+    return standInFor(member) != null
+        || lastArgument(member) != null
+        || afterConstructor(member) != null
+        || stopsClock(member);
   }
 
   private boolean refersToReplaced(InvokeDynamicInstruction site) {
@@ -92,6 +96,11 @@ final class Rewriter {
 
   private @Nullable StandIn standInFor(MemberRefEntry member) {
     return standIns.find(
+        member.owner().asInternalName(), member.name().stringValue(), member.type().stringValue());
+  }
+
+  private @Nullable LastArgument lastArgument(MemberRefEntry member) {
+    return standIns.lastArgument(
         member.owner().asInternalName(), member.name().stringValue(), member.type().stringValue());
   }
 
@@ -145,15 +154,18 @@ final class Rewriter {
     private void invoke(CodeBuilder code, InvokeInstruction call) {
       StandIn standIn = standInFor(call.method());
       ClassDesc owner = call.owner().asSymbol();
-      if (standIn != null && call.owner().asInternalName().equals(StandIns.DATE)) {
+      LastArgument added = lastArgument(call.method());
+      MethodTypeDesc type = call.typeSymbol();
+      if (added != null) {
         code.invokestatic(
-                StandIns.CLOCKS, "currentTimeMillis", MethodTypeDesc.of(ConstantDescs.CD_long))
-            .invokespecial(
+                added.source().owner(), added.source().name(), MethodTypeDesc.of(added.type()))
+            .invoke(
+                call.opcode(),
                 owner,
-                ConstantDescs.INIT_NAME,
-                MethodTypeDesc.of(ConstantDescs.CD_void, ConstantDescs.CD_long));
+                call.name().stringValue(),
+                type.insertParameterTypes(type.parameterCount(), added.type()),
+                false);
       } else if (standIn != null) {
-        MethodTypeDesc type = call.typeSymbol();
         boolean isStatic = call.opcode() == Opcode.INVOKESTATIC;
         code.invokestatic(
             standIn.owner(), standIn.name(), isStatic ? type : type.insertParameterTypes(0, owner));

@@ -1,6 +1,7 @@
 package io.jfabric.launch.load;
 
 import java.lang.constant.ClassDesc;
+import java.lang.constant.ConstantDescs;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
@@ -12,12 +13,21 @@ final class StandIns {
   static final ClassDesc CALLS = ClassDesc.of(RankCalls.class.getName());
   static final ClassDesc CLOCKS = ClassDesc.of(RankClocks.class.getName());
   static final ClassDesc TIMERS = ClassDesc.of(RankTimers.class.getName());
+  private static final String LIBRARIES = "io.jfabric.launch.load.RankLibraries";
+  private static final String DRIVERS = "io.jfabric.launch.load.RankDrivers";
   static final String THREAD = "java/lang/Thread";
-  static final String DATE = "java/util/Date";
+  private static final String DATE = "java/util/Date";
   static final String CALENDAR = "java/util/GregorianCalendar";
   private static final String LOADER = "java/lang/ClassLoader";
 
+  private static final String URL_LOADER = "java/net/URLClassLoader";
+  private static final String SECURE_LOADER = "java/security/SecureClassLoader";
+  private static final List<String> LOADERS = List.of(LOADER, SECURE_LOADER, URL_LOADER);
+
   record StandIn(ClassDesc owner, String name) {}
+
+  /** What gives a call one more argument, and so makes it one of another overload. */
+  record LastArgument(StandIn source, ClassDesc type) {}
 
   private final Map<String, Map<String, StandIn>> byOwnerAndName = new HashMap<>();
   private final boolean simulated;
@@ -33,6 +43,15 @@ final class StandIns {
         "getSystemResources",
         "getSystemResourceAsStream");
     add(CALLS, "java/lang/Runtime", "exit", "halt", "addShutdownHook", "removeShutdownHook");
+    add(ClassDesc.of(LIBRARIES), "java/lang/System", "load", "loadLibrary");
+    add(ClassDesc.of(LIBRARIES), "java/lang/Runtime", "load", "loadLibrary");
+    add(
+        ClassDesc.of(DRIVERS),
+        "java/sql/DriverManager",
+        "getConnection",
+        "getDriver",
+        "getDrivers",
+        "drivers");
     add(CALLS, THREAD, "sleep");
     add(CALLS, "java/util/concurrent/TimeUnit", "sleep");
     add(
@@ -69,6 +88,11 @@ final class StandIns {
     }
   }
 
+  /** Whether these stand-ins call methods that go by their caller's class loader. */
+  static boolean isDefinedByEachRank(String className) {
+    return className.equals(LIBRARIES) || className.equals(DRIVERS);
+  }
+
   private void add(ClassDesc standIns, String owner, String... names) {
     for (String name : names) {
       add(owner, name, new StandIn(standIns, name));
@@ -83,15 +107,40 @@ final class StandIns {
   boolean mayBeNamedIn(byte[] classFile) {
     String text = new String(classFile, StandardCharsets.ISO_8859_1);
     for (var owner : byOwnerAndName.entrySet()) {
-      if (text.contains(owner.getKey())) {
+      if (hasConstant(text, owner.getKey())) {
         for (String name : owner.getValue().keySet()) {
-          if (text.contains(name)) {
+          if (hasConstant(text, name)) {
             return true;
           }
         }
       }
     }
+    for (String loader : LOADERS) {
+      if (hasConstant(text, loader)) {
+        return true;
+      }
+    }
     return false;
+  }
+
+  /** In the constant pool, a text follows its length. */
+  private static boolean hasConstant(String classFile, String constant) {
+    return classFile.contains(String.valueOf((char) constant.length()).concat(constant));
+  }
+
+  /** What the call leaves out, if the JDK would take that from the JVM. */
+  @Nullable LastArgument lastArgument(String owner, String name, String descriptor) {
+    if (owner.equals(DATE) && find(owner, name, descriptor) != null) {
+      return new LastArgument(new StandIn(CLOCKS, "currentTimeMillis"), ConstantDescs.CD_long);
+    }
+    boolean namesNoParent =
+        LOADERS.contains(owner)
+            && (name.equals("<init>") || name.equals("newInstance"))
+            && !descriptor.contains("Ljava/lang/ClassLoader;");
+    return namesNoParent
+        ? new LastArgument(
+            new StandIn(CALLS, "getSystemClassLoader"), ClassDesc.ofInternalName(LOADER))
+        : null;
   }
 
   /** The method that is given the new object, if the call is of a constructor that needs one. */
