@@ -19,6 +19,9 @@ public final class Relaunch {
   private static final String MARK = "jfabric.relaunched";
   private static final String COLLECTOR = "-XX:\\+Use\\w+GC";
 
+  /** Another collector may warn of them, on standard output. */
+  private static final String HUGE_PAGES = "-XX:\\+UseTransparentHugePages";
+
   private Relaunch() {}
 
   public static boolean hasHappened() {
@@ -69,7 +72,7 @@ public final class Relaunch {
     return ownOptions.stream()
         .filter(option -> option.startsWith("-XX:") || option.startsWith("-Xlog:aot"))
         .filter(option -> !(refusesCache && option.startsWith("-XX:AOTCache")))
-        .filter(option -> !(mayChooseCollector && option.matches(COLLECTOR)))
+        .filter(option -> !(mayChooseCollector && option.matches(COLLECTOR + "|" + HUGE_PAGES)))
         .toList();
   }
 }

@@ -24,6 +24,13 @@ class RelaunchTest {
   }
 
   @Test
+  void hugePagesGoWithOurCollector() {
+    List<String> own = List.of("-XX:+UseTransparentHugePages");
+    assertThat(Relaunch.inherited(own, List.of("-Xmx2g"))).isEqualTo(own);
+    assertThat(Relaunch.inherited(own, List.of("-XX:+UseZGC"))).isEmpty();
+  }
+
+  @Test
   void theCacheStaysSilentAndYieldsToTheUsersOwn() {
     List<String> own = List.of("-XX:AOTCache=ours", "-Xlog:aot*=off,cds*=off");
     assertThat(Relaunch.inherited(own, List.of("-Xmx64g"))).isEqualTo(own);
