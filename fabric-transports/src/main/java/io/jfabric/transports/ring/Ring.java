@@ -13,6 +13,7 @@ import java.nio.ByteOrder;
  *
  * <pre>
  * control:  0: consumed bytes | 128: reader's notification | 256: writer wants room | 384: writer has closed
+ *           392: reader is to clear long frames
  * frame:    0: marker (8) | 8: header words | payload, on the next line if it is long
  * marker:   bits 0..27 payload bytes | 28..31 header words, 0 for padding | 32..63 stamp
  * </pre>
@@ -35,6 +36,7 @@ public abstract class Ring {
   static final long NOTIFY = 128;
   static final long WANTS_ROOM = 256;
   static final long CLOSED = 384;
+  static final int CLEARS = 392;
 
   /** A longer payload starts on a line, where it copies fastest. */
   private static final int PACKED_PAYLOAD_BYTES = 512;

@@ -2,6 +2,8 @@ package io.jfabric.transports.ring;
 
 import io.jfabric.core.spi.Link;
 import io.jfabric.core.spi.LinkHandler;
+import io.jfabric.internal.FastCopy;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 
@@ -9,6 +11,9 @@ import java.lang.invoke.VarHandle;
 public final class RingReader extends Ring {
   /** Room is returned in steps of this part of the ring, to keep that line from bouncing. */
   private static final int RETURNS_PER_LAP = 8;
+
+  private static final int ZEROS_BYTES = 16 << 10;
+  private static final MemorySegment ZEROS = Arena.global().allocate(ZEROS_BYTES, LINE_BYTES);
 
   private final long[] header = new long[Link.MAX_HEADER_WORDS];
 
@@ -55,8 +60,17 @@ public final class RingReader extends Ring {
       }
       handler.onFrame(header, headerWords, frames, start + payloadOffset, bytes);
     }
-
+    if (bytes >= ClearingPolicy.MIN_FRAME_BYTES && controlWords.getLong(CLEARS) != 0) {
+      clear(start + payloadOffset, bytes);
+    }
     return true;
+  }
+
+  /** A copy, unlike a fill, is fast before it is optimised. */
+  private void clear(int offset, int bytes) {
+    for (int at = 0; at < bytes; at += ZEROS_BYTES) {
+      FastCopy.copy(ZEROS, 0, frames, offset + at, Math.min(ZEROS_BYTES, bytes - at));
+    }
   }
 
   public boolean owesRoom() {

@@ -12,6 +12,8 @@ public final class RingWriter extends Ring {
   private static final int LEAST_CLAIMED_BYTES = 160;
   private static final int MOST_CLAIMED_BYTES = 16 << 10;
 
+  private final ClearingPolicy clearing = new ClearingPolicy(capacityBytes);
+
   /** The stream position up to which the reader is known to have made room. */
   private long limit;
 
@@ -75,9 +77,20 @@ public final class RingWriter extends Ring {
       // Padding moves the frame, and with it the place of an aligned payload.
       return makeRoom(frameBytes) ? writePayload(headerWords, payload, offset, bytes) : 0;
     }
-    FastCopy.copy(payload, offset, frames, start + payloadOffset, bytes);
+    if (bytes >= ClearingPolicy.MIN_FRAME_BYTES && clearing.timesFrame(bytes)) {
+      copyTimed(payload, offset, start + payloadOffset, bytes);
+    } else {
+      FastCopy.copy(payload, offset, frames, start + payloadOffset, bytes);
+    }
     clearStaleMarker(frameBytes);
     return frameBytes;
+  }
+
+  private void copyTimed(MemorySegment payload, long offset, int to, int bytes) {
+    long startNanos = System.nanoTime();
+    FastCopy.copy(payload, offset, frames, to, bytes);
+    clearing.noteCopy(bytes, System.nanoTime() - startNanos);
+    controlWords.putLong(CLEARS, clearing.clears() ? 1 : 0);
   }
 
   /**

@@ -79,12 +79,13 @@ class RingTest {
   }
 
   @Test
-  void claimingLinesAtAnyMomentHarmsNoFrame() {
+  void claimingAndClearingLinesAtAnyMomentHarmsNoFrame() {
     SplittableRandom random = new SplittableRandom(6);
     List<String> written = new ArrayList<>();
     int claims = 0;
     while (written.size() < 5_000) {
       long marker = reader.nextMarker();
+      control.set(JAVA_LONG, Ring.CLEARS, random.nextInt(2));
       int turn = random.nextInt(3);
       if (turn == 0 && writer.mayClaim()) {
         writer.claimSome();
@@ -95,7 +96,7 @@ class RingTest {
         reader.publishConsumed();
       } else if (turn == 2) {
         long[] header = random.longs(2).toArray();
-        byte[] bytes = new byte[random.nextInt(random.nextBoolean() ? 50 : RING_BYTES / 4 + 1)];
+        byte[] bytes = new byte[random.nextInt(random.nextBoolean() ? 50 : RING_BYTES / 3)];
         random.nextBytes(bytes);
         MemorySegment payload = MemorySegment.ofArray(bytes);
         if (writer.tryWrite(header, 2, payload, 0, bytes.length)) {
@@ -106,6 +107,33 @@ class RingTest {
     drain();
     assertThat(claims).isGreaterThan(1_000);
     assertThat(delivered).containsExactlyElementsOf(written);
+  }
+
+  @Test
+  void aReaderThatIsAskedToClearsLongPayloadsAndNoLaterFrame() {
+    byte[] bytes = new byte[ClearingPolicy.MIN_FRAME_BYTES + 1];
+    Arrays.fill(bytes, (byte) 1);
+    MemorySegment payload = MemorySegment.ofArray(bytes);
+    assertThat(writer.tryWrite(7, 8, payload, 0, bytes.length)).isTrue();
+    assertThat(writer.tryWrite(7, 8, payload, 0, 8)).isTrue();
+    control.set(JAVA_LONG, Ring.CLEARS, 1);
+
+    drain();
+
+    long[] header = {7, 8};
+    assertThat(delivered)
+        .containsExactly(describe(header, 2, payload), describe(header, 2, payload.asSlice(0, 8)));
+    assertThat(frames.asSlice(Ring.LINE_BYTES, bytes.length).toArray(JAVA_BYTE)).containsOnly(0);
+  }
+
+  @Test
+  void theWriterOfLongFramesAsksForClearingToTryIt() {
+    MemorySegment payload = MemorySegment.ofArray(new byte[ClearingPolicy.MIN_FRAME_BYTES]);
+    while (control.get(JAVA_LONG, Ring.CLEARS) == 0) {
+      assertThat(writer.position).isLessThan(8 * RING_BYTES);
+      assertThat(writer.tryWrite(7, 8, payload, 0, ClearingPolicy.MIN_FRAME_BYTES)).isTrue();
+      drain();
+    }
   }
 
   @Test
