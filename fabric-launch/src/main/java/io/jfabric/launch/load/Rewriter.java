@@ -9,7 +9,10 @@ import java.lang.classfile.ClassModel;
 import java.lang.classfile.ClassTransform;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.CodeElement;
+import java.lang.classfile.CodeModel;
 import java.lang.classfile.CodeTransform;
+import java.lang.classfile.MethodBuilder;
+import java.lang.classfile.MethodElement;
 import java.lang.classfile.MethodModel;
 import java.lang.classfile.Opcode;
 import java.lang.classfile.constantpool.MemberRefEntry;
@@ -59,12 +62,19 @@ final class Rewriter {
     for (PoolEntry entry : model.constantPool()) {
       if (entry instanceof MemberRefEntry member && isChanged(member)) {
         return files.transformClass(
-            model,
-            ClassTransform.transformingMethodBodies(
-                this::isChanged, CodeTransform.ofStateful(Body::new)));
+            model, ClassTransform.transformingMethods(this::isChanged, this::rewrite));
       }
     }
     return original;
+  }
+
+  private void rewrite(MethodBuilder method, MethodElement element) {
+    if (element instanceof CodeModel code) {
+      method.transformCode(
+          code, new UnusedVariables(code.parent().orElseThrow()).andThen(new Body()));
+    } else {
+      method.with(element);
+    }
   }
 
   private boolean isChanged(MethodModel method) {
