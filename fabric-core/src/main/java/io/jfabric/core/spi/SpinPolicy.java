@@ -15,9 +15,10 @@ final class SpinPolicy {
 
   /**
    * The same beside a thread that computes, such as the JIT compiler. A yield then costs a time
-   * slice, in which the peer falls asleep, so the spinning must outlast the peer's wake-up.
+   * slice, in which the peer falls asleep, so the spinning must outlast the peer's wake-up. Any
+   * more is lost whenever the peer is itself waiting for a core.
    */
-  private static final long SPIN_BESIDE_WORK_NANOS = 1_000_000;
+  private static final long SPIN_BESIDE_WORK_NANOS = 300_000;
 
   /** Yielding lets a peer that shares this core answer, and is cheaper than sleep and wake-up. */
   private static final long SHORT_PATIENCE_NANOS = 100_000;
