@@ -48,7 +48,7 @@ public final class LiveRank {
   public volatile long barriersEntered;
 
   /** Read early, since a thread that is pinned later sees only its own. */
-  private final int cpus = Runtime.getRuntime().availableProcessors();
+  private volatile int cpus = Runtime.getRuntime().availableProcessors();
 
   private final Map<Domain, Boolean> domains = Collections.synchronizedMap(new WeakHashMap<>(2));
   private volatile @Nullable Job job;
@@ -106,7 +106,12 @@ public final class LiveRank {
     return job;
   }
 
-  /** Whether the job's ranks on this host, if like this one, have more domains than it has CPUs. */
+  /** A launcher that binds each rank to a core lets it see only that one of the job's CPUs. */
+  public void noteCpusOfLocalRanks(int count) {
+    cpus = Math.max(cpus, count);
+  }
+
+  /** Whether the job's ranks on this host, if like this one, have more domains than CPUs. */
   public boolean isOversubscribed() {
     Job joined = job;
     return (joined == null ? 1L : joined.localRanks().size()) * domains.size() > cpus;

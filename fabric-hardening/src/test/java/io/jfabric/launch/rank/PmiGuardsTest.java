@@ -50,9 +50,21 @@ class PmiGuardsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"x", "0-4", "0,2"})
+  @ValueSource(strings = {"x", "0-4", "0,2", "0-1:", "0-1:two"})
   void neighboursThatCannotBeAreNamed(String list) {
     assertRefused("." + list, store -> Hosts.neighbours(store), list, "near-1");
+  }
+
+  @Test
+  void cpusThatCannotBeAreNamed() {
+    assertRefused(
+        ".node:3-1",
+        store -> {
+          Hosts.group(store);
+          return store;
+        },
+        "node:3-1",
+        "host-0");
   }
 
   @Test

@@ -40,7 +40,7 @@ public final class PmiRepliesTarget implements Target {
   }
 
   private static Object useJob(ProcessManager manager) {
-    assertThat(Hosts.neighbours(manager)).contains(1).allMatch(rank -> rank < 4);
+    assertThat(Hosts.neighbours(manager).ranks()).contains(1).allMatch(rank -> rank < 4);
     return new Exchange(manager).find(0, "key", 3);
   }
 

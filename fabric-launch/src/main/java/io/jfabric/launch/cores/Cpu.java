@@ -1,9 +1,7 @@
 package io.jfabric.launch.cores;
 
-import io.jfabric.launch.text.Ranges;
 import io.jfabric.reserve.BusySet;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,12 +16,7 @@ record Cpu(int number, int socket, int core) {
   static List<Cpu> allowed() {
     try {
       BitSet allowed = online();
-      for (String line :
-          Files.readAllLines(Path.of("/proc/self/status"), StandardCharsets.ISO_8859_1)) {
-        if (line.startsWith("Cpus_allowed_list:")) {
-          allowed.and(Ranges.parse(line.substring(line.indexOf(':') + 1), BusySet.MAX_THREADS));
-        }
-      }
+      allowed.and(Affinity.ofProcess());
       List<Cpu> cpus = new ArrayList<>();
       for (int number : allowed.stream().toArray()) {
         cpus.add(describe(number));
@@ -40,14 +33,13 @@ record Cpu(int number, int socket, int core) {
       return new Cpu(number, 0, number);
     }
     int socket = Integer.parseInt(firstLine(topology.resolve("physical_package_id")));
-    BitSet siblings =
-        Ranges.parse(firstLine(topology.resolve("thread_siblings_list")), BusySet.MAX_THREADS);
+    BitSet siblings = Affinity.parse(firstLine(topology.resolve("thread_siblings_list")));
     // Virtual machines give sockets numbers such as -1, or one to each CPU.
     return new Cpu(number, Math.max(0, socket) % BusySet.MAX_CARDS, siblings.nextSetBit(0));
   }
 
   static BitSet online() throws IOException {
-    return Ranges.parse(firstLine(SYSTEM.resolve("online")), BusySet.MAX_THREADS);
+    return Affinity.parse(firstLine(SYSTEM.resolve("online")));
   }
 
   private static String firstLine(Path file) throws IOException {

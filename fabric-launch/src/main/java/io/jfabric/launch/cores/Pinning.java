@@ -1,6 +1,7 @@
 package io.jfabric.launch.cores;
 
 import io.jfabric.FabricException;
+import io.jfabric.launch.text.Ranges;
 import io.jfabric.log.Loggers;
 import io.jfabric.reserve.Reservations;
 import java.io.IOException;
@@ -71,11 +72,6 @@ public final class Pinning {
 
   /** Gives the calling thread all the CPUs of the process's first thread, which is never pinned. */
   public static void unpinCurrentThread() throws IOException, InterruptedException {
-    String field = "Cpus_allowed_list:";
-    for (String line : Files.readAllLines(Path.of("/proc/self/status"))) {
-      if (line.startsWith(field)) {
-        pinCurrentThread(line.substring(field.length()).strip());
-      }
-    }
+    pinCurrentThread(Ranges.format(Affinity.ofProcess()));
   }
 }

@@ -61,7 +61,9 @@ public final class LaunchedJob implements Job {
       space.put(AUTH_KEY_NAME, HexFormat.of().formatHex(newSecret()));
     }
     var _ = waits.uninterruptibly(space.enterBarrier(), waitingFor());
-    localRanks = Hosts.neighbours(space);
+    Hosts.Neighbours neighbours = Hosts.neighbours(space);
+    localRanks = neighbours.ranks();
+    live.noteCpusOfLocalRanks(neighbours.cpuCount());
     authKey = Published.required(space, 0, AUTH_KEY_NAME);
   }
 
