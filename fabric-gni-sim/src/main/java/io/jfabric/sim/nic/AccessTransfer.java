@@ -2,7 +2,7 @@ package io.jfabric.sim.nic;
 
 import io.jfabric.ErrorCode;
 import io.jfabric.core.spi.RemoteAccess;
-import io.jfabric.sim.network.Channel;
+import io.jfabric.sim.network.FluidQueue;
 import io.jfabric.sim.observe.TransferKind;
 
 /**
@@ -157,7 +157,7 @@ final class AccessTransfer extends Transfer {
     return kind == TransferKind.GET || kind == TransferKind.MESSAGE_PULL;
   }
 
-  private Channel engine() {
+  private FluidQueue engine() {
     Node node = link().host.node;
     if (byBte) {
       return node.bte();

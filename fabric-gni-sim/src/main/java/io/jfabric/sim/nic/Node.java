@@ -3,7 +3,7 @@ package io.jfabric.sim.nic;
 import io.jfabric.sim.NicStatistics;
 import io.jfabric.sim.machine.MachineSpec;
 import io.jfabric.sim.machine.Parameter;
-import io.jfabric.sim.network.Channel;
+import io.jfabric.sim.network.FluidQueue;
 import org.jspecify.annotations.Nullable;
 
 /** The hardware that a node's ranks share: the stages of its NIC, and its memory. */
@@ -24,19 +24,19 @@ final class Node {
       implements NicStatistics {}
 
   final int number;
-  final Channel injection;
-  final Channel ejection;
+  final FluidQueue injection;
+  final FluidQueue ejection;
 
   /** HyperTransport or PCIe and the memory behind it, which both directions share. */
-  private final Channel hostBus;
+  private final FluidQueue hostBus;
 
-  final Channel fmaPut;
+  final FluidQueue fmaPut;
   private final MachineSpec machine;
 
   // Made on first use, since a rank that sends only short messages needs none of them.
-  private @Nullable Channel fmaGet;
-  private @Nullable Channel bte;
-  private @Nullable Channel memory;
+  private @Nullable FluidQueue fmaGet;
+  private @Nullable FluidQueue bte;
+  private @Nullable FluidQueue memory;
   private @Nullable TranslationCache translations;
 
   long bytesSent;
@@ -60,21 +60,21 @@ final class Node {
     this.machine = machine;
   }
 
-  Channel fmaGet() {
+  FluidQueue fmaGet() {
     if (fmaGet == null) {
       fmaGet = stage(machine, Parameter.FMA_GET_GBPS);
     }
     return fmaGet;
   }
 
-  Channel bte() {
+  FluidQueue bte() {
     if (bte == null) {
       bte = stage(machine, Parameter.BTE_GBPS);
     }
     return bte;
   }
 
-  Channel memory() {
+  FluidQueue memory() {
     if (memory == null) {
       memory = stage(machine, Parameter.MEMORY_GBPS);
     }
@@ -127,7 +127,7 @@ final class Node {
         registrationMisses);
   }
 
-  private static Channel stage(MachineSpec machine, Parameter rate) {
-    return new Channel(machine.get(rate), (long) machine.get(Parameter.ROUTER_BUFFER_BYTES));
+  private static FluidQueue stage(MachineSpec machine, Parameter rate) {
+    return new FluidQueue(machine.get(rate), (long) machine.get(Parameter.ROUTER_BUFFER_BYTES));
   }
 }

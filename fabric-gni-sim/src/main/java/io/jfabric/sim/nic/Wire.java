@@ -2,7 +2,7 @@ package io.jfabric.sim.nic;
 
 import io.jfabric.sim.engine.Engine;
 import io.jfabric.sim.engine.Picos;
-import io.jfabric.sim.network.Channel;
+import io.jfabric.sim.network.FluidQueue;
 import io.jfabric.sim.network.Network;
 import io.jfabric.sim.network.Passage;
 import io.jfabric.sim.network.Route;
@@ -85,7 +85,12 @@ final class Wire {
    * @return false if there is no route, in which case the transfer has been taken care of
    */
   boolean carry(
-      Transfer transfer, Host from, Host to, long bytes, @Nullable Channel mover, long setUpPicos) {
+      Transfer transfer,
+      Host from,
+      Host to,
+      long bytes,
+      @Nullable FluidQueue mover,
+      long setUpPicos) {
     long now = engine.nowPicos();
     boolean bulk = mover != null && transfer.bytes() > BULK_BYTES;
     Node source = from.node;
