@@ -12,6 +12,7 @@ import io.jfabric.mpi.engine.Engine;
 import io.jfabric.mpi.engine.Failure;
 import io.jfabric.mpi.engine.RankMap;
 import io.jfabric.mpi.engine.Traffic;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -26,12 +27,17 @@ public abstract class Schedule extends CompositeTask {
   private Step[] steps = {};
   private int stepCount;
   private int nextStep;
+  private boolean roundEnded;
 
   /** The sends and receives that have yet to be retired, none of which lies before this step. */
   private int inFlight;
 
   private int oldestStep;
   private boolean stopped;
+
+  /** A stack, so that a collective of many rounds uses the same few entries in each. */
+  private final ArrayDeque<InPlaceCompletion> spareEntries = new ArrayDeque<>(2);
+
   private final List<Payload> payloads = new ArrayList<>();
   private final List<Payload> outputs = new ArrayList<>();
   private int payloadCount;
@@ -185,7 +191,7 @@ public abstract class Schedule extends CompositeTask {
 
   /** Holds the later steps until the earlier ones are over. */
   public final void endRound() {
-    add(Step.Kind.AWAIT);
+    roundEnded = true;
   }
 
   /** Runs an action once the earlier steps are over. It may add steps. */
@@ -218,6 +224,8 @@ public abstract class Schedule extends CompositeTask {
     }
     Step step = steps[stepCount++];
     step.kind = kind;
+    step.beginsRound = roundEnded;
+    roundEnded = false;
     return step;
   }
 
@@ -235,7 +243,7 @@ public abstract class Schedule extends CompositeTask {
       if (awaited == null) {
         return;
       }
-      engine.progress().await(awaited.entry(), label());
+      engine.progress().await(awaited.entryInFlight(), label());
     }
   }
 
@@ -258,14 +266,14 @@ public abstract class Schedule extends CompositeTask {
 
   private void advanceInBackground() {
     Step awaited = advance();
-    while (awaited != null && !engine.posts().redirect(awaited.entry(), awaited)) {
+    while (awaited != null && !engine.posts().redirect(awaited.entryInFlight(), awaited)) {
       awaited = advance();
     }
   }
 
   /** The step that {@link #advanceInBackground} waited for is over. */
   final void completed(Step step, Completion queued) {
-    engine.posts().complete(step.entry());
+    engine.posts().complete(step.entryInFlight());
     retire(step, queued);
     advanceInBackground();
   }
@@ -274,7 +282,7 @@ public abstract class Schedule extends CompositeTask {
   private @Nullable Step advance() {
     while (true) {
       boolean ended = stopped || nextStep == stepCount;
-      if (inFlight > 0 && (ended || steps[nextStep].kind == Step.Kind.AWAIT)) {
+      if (inFlight > 0 && (ended || steps[nextStep].beginsRound)) {
         Step pending = retireFinished();
         if (pending != null) {
           engine.lostPeers().watch(this);
@@ -294,11 +302,12 @@ public abstract class Schedule extends CompositeTask {
   private @Nullable Step retireFinished() {
     for (; inFlight > 0; oldestStep++) {
       Step step = steps[oldestStep];
-      if (step.inFlight) {
-        if (!step.entry().isDone()) {
+      InPlaceCompletion entry = step.entry;
+      if (entry != null) {
+        if (!entry.isDone()) {
           return step;
         }
-        retire(step, step.entry());
+        retire(step, entry);
       }
     }
     return null;
@@ -313,8 +322,10 @@ public abstract class Schedule extends CompositeTask {
   protected final void cancelIfPeerIsLost() {
     for (int i = oldestStep; i < nextStep; i++) {
       Step step = steps[i];
-      Failure loss = step.inFlight ? engine.lostPeers().of(step.process) : null;
-      if (loss != null && (!step.entry().isDone() || step.entry().failed())) {
+      InPlaceCompletion entry = step.entry;
+      boolean exposed = entry != null && (!entry.isDone() || entry.failed());
+      Failure loss = exposed ? engine.lostPeers().of(step.process) : null;
+      if (loss != null) {
         failed(step, loss);
         return;
       }
@@ -327,7 +338,6 @@ public abstract class Schedule extends CompositeTask {
         case SEND, RECEIVE, RECEIVE_AT_MOST -> post(step);
         case COPY -> step.copy();
         case REDUCE -> apply(step);
-        case AWAIT -> {}
         case ACTION -> act(step);
       }
     } catch (IllegalStateException | IllegalArgumentException e) {
@@ -339,7 +349,9 @@ public abstract class Schedule extends CompositeTask {
   }
 
   private void post(Step step) {
-    InPlaceCompletion entry = step.entry().label(label());
+    InPlaceCompletion entry =
+        spareEntries.isEmpty() ? InPlaceCompletion.create() : spareEntries.removeLast();
+    entry.label(label());
     if (step.kind == Step.Kind.SEND) {
       engine
           .posts()
@@ -366,7 +378,7 @@ public abstract class Schedule extends CompositeTask {
     if (inFlight++ == 0) {
       oldestStep = nextStep - 1;
     }
-    step.inFlight = true;
+    step.entry = entry;
   }
 
   private void apply(Step step) {
@@ -391,7 +403,8 @@ public abstract class Schedule extends CompositeTask {
   }
 
   private void retire(Step step, Completion entry) {
-    step.inFlight = false;
+    spareEntries.addLast(step.entryInFlight());
+    step.entry = null;
     inFlight--;
     if (entry.failed()) {
       failed(step, Failure.of(entry, step.process));
@@ -419,8 +432,9 @@ public abstract class Schedule extends CompositeTask {
       fail(failure);
       stopped = true;
       for (int i = 0; i < nextStep; i++) {
-        if (steps[i].inFlight) {
-          engine.posts().cancel(steps[i].entry());
+        InPlaceCompletion entry = steps[i].entry;
+        if (entry != null) {
+          engine.posts().cancel(entry);
         }
       }
     }
@@ -446,7 +460,7 @@ public abstract class Schedule extends CompositeTask {
       payloads.get(i).release();
     }
     payloadCount = stepCount = nextStep = 0;
-    stopped = false;
+    stopped = roundEnded = false;
     spare = nothing;
     rearm();
   }

@@ -1,6 +1,7 @@
 package io.jfabric.mpi.collective;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.util.Objects.requireNonNull;
 
 import io.jfabric.Completion;
 import io.jfabric.InPlaceCompletion;
@@ -19,18 +20,21 @@ final class Step implements Post {
     RECEIVE_AT_MOST,
     COPY,
     REDUCE,
-    /** Goes on once all earlier sends and receives are over. */
-    AWAIT,
     ACTION
   }
 
   private final Schedule schedule;
-  private @Nullable InPlaceCompletion entry;
 
-  Kind kind = Kind.AWAIT;
+  Kind kind = Kind.ACTION;
+
+  /** Whether it waits until all earlier sends and receives are over. */
+  boolean beginsRound;
+
+  /** Where its send or receive ends, for as long as that is in flight. */
+  @Nullable InPlaceCompletion entry;
+
   int process;
   long bytes;
-  boolean inFlight;
   Payload from;
   long fromAt;
   Payload second;
@@ -76,16 +80,12 @@ final class Step implements Post {
         bytes);
   }
 
-  /** Where the step's send or receive ends. */
-  InPlaceCompletion entry() {
-    if (entry == null) {
-      entry = InPlaceCompletion.create();
-    }
-    return entry;
+  InPlaceCompletion entryInFlight() {
+    return requireNonNull(entry);
   }
 
   @Override
-  public void completed(Completion entry) {
-    schedule.completed(this, entry);
+  public void completed(Completion queued) {
+    schedule.completed(this, queued);
   }
 }
