@@ -152,6 +152,8 @@ public final class Setting<T> {
               "a time from 2s to 4h"));
 
   private final String name;
+  private final String property;
+  private final String environmentVariable;
   private final T defaultValue;
   private final Function<String, T> parser;
   private final Predicate<T> allowed;
@@ -164,6 +166,8 @@ public final class Setting<T> {
       Predicate<T> allowed,
       String allowedText) {
     this.name = name;
+    property = "fabric." + name;
+    environmentVariable = property.toUpperCase(Locale.ROOT).replace('.', '_');
     this.defaultValue = defaultValue;
     this.parser = parser;
     this.allowed = allowed;
@@ -238,12 +242,12 @@ public final class Setting<T> {
 
   /** The system property, such as {@code fabric.eager.bytes}. */
   public String property() {
-    return "fabric." + name;
+    return property;
   }
 
   /** The environment variable, such as {@code FABRIC_EAGER_BYTES}. */
   public String environmentVariable() {
-    return property().toUpperCase(Locale.ROOT).replace('.', '_');
+    return environmentVariable;
   }
 
   /** The value when nothing sets it. */
