@@ -33,6 +33,9 @@ import org.jspecify.annotations.Nullable;
 final class EndpointParts {
   final Owner owner = new Owner();
 
+  /** The two words of the arriving frame, for the code that takes a header as an array. */
+  final long[] shortHeader = new long[2];
+
   /** Null unless the application has named one. */
   final @Nullable CompletionLevel level;
 

@@ -24,7 +24,6 @@ final class FrameDispatcher implements LinkHandler {
   private final MessageSource messages;
   private final EndpointParts parts;
   private final ChannelFactory.Events events;
-  private final long[] shortHeader = new long[2];
 
   FrameDispatcher(
       VirtualChannel channel,
@@ -49,6 +48,7 @@ final class FrameDispatcher implements LinkHandler {
   public void onFrame(
       long firstWord, long secondWord, MemorySegment payload, long offset, int bytes) {
     if (!Header.isEager(firstWord) || channel.failure() != null) {
+      long[] shortHeader = parts.shortHeader;
       shortHeader[0] = firstWord;
       shortHeader[1] = secondWord;
       onFrame(shortHeader, 2, payload, offset, bytes);

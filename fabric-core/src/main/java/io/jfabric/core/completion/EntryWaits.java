@@ -8,7 +8,6 @@ import io.jfabric.core.progress.WaitList;
 import io.jfabric.core.progress.Waiter;
 import io.jfabric.core.progress.Waits;
 import io.jfabric.internal.InPlaceEntry;
-import java.util.ArrayDeque;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +21,7 @@ public final class EntryWaits {
   private final List<CoreProgressSet> sets;
   private final Function<InPlaceEntry, @Nullable PostedOperation> operations;
   private final WaitList waiters = WaitList.plain();
-  private final ArrayDeque<EntryWaiter> spares = new ArrayDeque<>(0);
+  private @Nullable EntryWaiter firstSpare;
   private boolean closed;
 
   /**
@@ -82,7 +81,12 @@ public final class EntryWaits {
   }
 
   private EntryWaiter takeWaiter() {
-    return spares.isEmpty() ? new EntryWaiter() : spares.pop();
+    EntryWaiter spare = firstSpare;
+    if (spare == null) {
+      return new EntryWaiter();
+    }
+    firstSpare = spare.nextSpare;
+    return spare;
   }
 
   private int block(EntryWaiter waiter, @Nullable InPlaceCompletion[] entries, long timeoutNanos)
@@ -94,7 +98,8 @@ public final class EntryWaits {
       return firstDone(entries);
     } finally {
       waiter.unwatch();
-      spares.push(waiter);
+      waiter.nextSpare = firstSpare;
+      firstSpare = waiter;
     }
   }
 
@@ -110,6 +115,7 @@ public final class EntryWaits {
   private final class EntryWaiter extends Waiter implements Runnable {
     final @Nullable InPlaceCompletion[] only = new InPlaceCompletion[1];
     @Nullable InPlaceCompletion[] entries = only;
+    @Nullable EntryWaiter nextSpare;
     private boolean done;
 
     void watch() {

@@ -27,7 +27,6 @@ public final class MessageSource {
   private final ReceiveReports reports;
   private final CreditAccount eagerCredit;
   private final RendezvousAccount rendezvousCredit;
-  private final Envelope envelope = new Envelope(this);
   private final Chain<UnexpectedMessage> unexpected = new Chain<>();
   private final Chain.Node<MessageSource> withMessages = new Chain.Node<>(this);
   private long messagesArrived;
@@ -118,7 +117,7 @@ public final class MessageSource {
   }
 
   private Envelope open(int flags, long tag, long data, long lengthBytes) {
-    Envelope message = envelope;
+    Envelope message = context.envelopeFrom(this);
     message.flags = gapPending ? flags | takeGap() : flags;
     message.tag = (flags & Header.TAGGED) == 0 ? 0 : tag;
     message.data = data;

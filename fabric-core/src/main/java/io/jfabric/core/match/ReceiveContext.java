@@ -7,6 +7,7 @@ import io.jfabric.core.flow.CreditLedger;
 import io.jfabric.core.flow.RendezvousLedger;
 import io.jfabric.core.observe.Inspector;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What all links of one endpoint share as receivers: its queue, its reports and its ledgers. */
 public final class ReceiveContext {
@@ -25,6 +26,8 @@ public final class ReceiveContext {
 
   int unexpectedCount;
 
+  private @Nullable Envelope arriving;
+
   public ReceiveContext(
       Owner owner,
       ReceiveQueue queue,
@@ -39,6 +42,16 @@ public final class ReceiveContext {
     this.logsGaps = logsGaps;
     eagerCredit = new CreditLedger(config.unexpectedBytes);
     rendezvousCredit = new RendezvousLedger(config.unmatchedRendezvous);
+  }
+
+  /** The envelope to fill for an arriving message. One serves, as they arrive one at a time. */
+  Envelope envelopeFrom(MessageSource source) {
+    if (arriving == null) {
+      arriving = new Envelope(source);
+    } else if (arriving.source != source) { // A store costs a collector barrier.
+      arriving.source = source;
+    }
+    return arriving;
   }
 
   public int unexpectedCount() {

@@ -1,6 +1,7 @@
 package io.jfabric.core.progress;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** A set of pollers. Each stays until it has been removed as often as it was added. */
 final class Pollers {
@@ -9,6 +10,9 @@ final class Pollers {
 
   private Poller[] pollers = NO_POLLERS;
   private int[] additions = NO_COUNTS;
+
+  /** The usual case, which spares a poll the array. */
+  private @Nullable Poller only;
 
   void add(Poller poller) {
     int index = Arrays.asList(pollers).indexOf(poller);
@@ -19,6 +23,7 @@ final class Pollers {
       pollers[index] = poller;
     }
     additions[index]++;
+    only = pollers.length == 1 ? poller : null;
   }
 
   void remove(Poller poller) {
@@ -29,16 +34,16 @@ final class Pollers {
       System.arraycopy(additions, index + 1, additions, index, later);
       pollers = Arrays.copyOf(pollers, index + later);
       additions = Arrays.copyOf(additions, index + later);
+      only = pollers.length == 1 ? pollers[0] : null;
     }
   }
 
   int poll() {
-    Poller[] polled = pollers;
-    if (polled.length == 1) {
-      return polled[0].poll();
+    if (only != null) {
+      return only.poll();
     }
     int work = 0;
-    for (Poller poller : polled) {
+    for (Poller poller : pollers) {
       work += poller.poll();
     }
     return work;
