@@ -38,7 +38,7 @@ public sealed class CoreCompletionQueue extends WaitableObject implements Comple
 
   /** The room waiters are those that wait to post, which they cannot while this is full. */
   public CoreCompletionQueue(DomainObjects home, WaitList roomWaiters, int size) {
-    super(home, "completion queue");
+    super(home, "completion queue", WaitList.relaying());
     this.roomWaiters = roomWaiters;
     this.size = size;
   }

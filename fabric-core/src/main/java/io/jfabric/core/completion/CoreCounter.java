@@ -1,10 +1,9 @@
 package io.jfabric.core.completion;
 
-import static java.util.Objects.requireNonNull;
-
 import io.jfabric.Counter;
 import io.jfabric.core.domain.DomainObjects;
 import io.jfabric.core.progress.ProgressEngine;
+import io.jfabric.core.progress.WaitList;
 import io.jfabric.internal.Quantities;
 import io.jfabric.internal.Verb;
 import java.time.Duration;
@@ -22,6 +21,11 @@ public final class CoreCounter extends WaitableObject implements Counter {
   private final PriorityQueue<Trigger> armed = new PriorityQueue<>(1, Trigger.FIRING_ORDER);
   private final PriorityQueue<Trigger> armedWithErrors =
       new PriorityQueue<>(1, Trigger.FIRING_ORDER);
+
+  /** The waits without a result, so that a change looks only at those that it ends. */
+  private final PriorityQueue<ThresholdWaiter> undecided =
+      new PriorityQueue<>(1, (a, b) -> Long.compareUnsigned(a.threshold, b.threshold));
+
   private final ArrayDeque<ThresholdWaiter> spareWaiters = new ArrayDeque<>(1);
   private long count;
   private long errors;
@@ -33,7 +37,7 @@ public final class CoreCounter extends WaitableObject implements Counter {
   private long triggersArmed;
 
   public CoreCounter(DomainObjects home) {
-    super(home, "counter");
+    super(home, "counter", WaitList.plain());
     engine = home.engine();
   }
 
@@ -71,12 +75,22 @@ public final class CoreCounter extends WaitableObject implements Counter {
 
   private void update(long newCount, long newErrors) {
     if (newCount != count || newErrors != errors) {
+      boolean errorsChanged = newErrors != errors;
       count = newCount;
       errors = newErrors;
       changes++;
       releaseDue();
-      waiters.signalAll();
+      endWaits(errorsChanged);
       signalWaitSets();
+    }
+  }
+
+  private void endWaits(boolean errorsChanged) {
+    while (!undecided.isEmpty() && hasReached(undecided.element().threshold)) {
+      undecided.remove().end(Result.REACHED);
+    }
+    while (errorsChanged && !undecided.isEmpty()) {
+      undecided.remove().end(Result.FAILED);
     }
   }
 
@@ -164,21 +178,41 @@ public final class CoreCounter extends WaitableObject implements Counter {
   public Result await(long threshold, Duration timeout) throws InterruptedException {
     long timeoutNanos = Quantities.toNanos(timeout);
     lock.enter();
-    ThresholdWaiter waiter = spareWaiters.isEmpty() ? new ThresholdWaiter() : spareWaiters.pop();
     try {
       checkOpen();
-      waiter.threshold = threshold;
-      waiter.errorsAtStart = errors;
-      waiter.result = null;
-      if (block(waiter, timeoutNanos)) {
-        return requireNonNull(waiter.result);
+      Result result = hasReached(threshold) ? Result.REACHED : awaitChange(threshold, timeoutNanos);
+      if (result != null) {
+        return result;
       }
     } finally {
-      spareWaiters.push(waiter);
       lock.leave();
     }
     waits.idle();
     return Result.TIMED_OUT;
+  }
+
+  /** Returns null if the time ran out. */
+  private @Nullable Result awaitChange(long threshold, long timeoutNanos)
+      throws InterruptedException {
+    ThresholdWaiter waiter = spareWaiters.isEmpty() ? new ThresholdWaiter() : spareWaiters.pop();
+    waiter.threshold = threshold;
+    waiter.result = null;
+    undecided.add(waiter);
+    try {
+      block(waiter, timeoutNanos);
+      return waiter.result;
+    } finally {
+      if (waiter.result == null) {
+        undecided.remove(waiter);
+      }
+      spareWaiters.push(waiter);
+    }
+  }
+
+  @Override
+  protected void release() {
+    undecided.clear();
+    super.release();
   }
 
   @Override
@@ -202,18 +236,17 @@ public final class CoreCounter extends WaitableObject implements Counter {
 
   private final class ThresholdWaiter extends OwnWaiter {
     long threshold;
-    long errorsAtStart;
 
     /** Fixed at the first change that ends the wait, whatever follows before its thread runs. */
     @Nullable Result result;
 
+    void end(Result outcome) {
+      result = outcome;
+      wake();
+    }
+
     @Override
     protected boolean isReady() {
-      if (result == null && hasReached(threshold)) {
-        result = Result.REACHED;
-      } else if (result == null && errors != errorsAtStart) {
-        result = Result.FAILED;
-      }
       return result != null || isClosed();
     }
 

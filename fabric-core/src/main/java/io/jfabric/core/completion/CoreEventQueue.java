@@ -3,6 +3,7 @@ package io.jfabric.core.completion;
 import io.jfabric.Event;
 import io.jfabric.EventQueue;
 import io.jfabric.core.domain.DomainObjects;
+import io.jfabric.core.progress.WaitList;
 import io.jfabric.internal.Quantities;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -13,7 +14,7 @@ public final class CoreEventQueue extends WaitableObject implements EventQueue {
   private final ArrayDeque<Event> events = new ArrayDeque<>();
 
   public CoreEventQueue(DomainObjects home) {
-    super(home, "event queue");
+    super(home, "event queue", WaitList.relaying());
   }
 
   public void add(Event event) {

@@ -17,12 +17,13 @@ import org.jspecify.annotations.Nullable;
 public abstract class WaitableObject extends DomainObject implements Waitable {
   final CoreProgressSet progress;
   final Waits waits;
-  final WaitList waiters = WaitList.relaying();
+  final WaitList waiters;
 
   private @Nullable List<CoreWaitSet> waitSets;
 
-  WaitableObject(DomainObjects home, String kind) {
+  WaitableObject(DomainObjects home, String kind, WaitList waiters) {
     super(home, kind);
+    this.waiters = waiters;
     waits = home.waits();
     progress = new CoreProgressSet(name(), false, lock, home.engine(), waits);
   }
