@@ -21,9 +21,10 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The domain has a progress thread from {@link Endpoint#async()} on. Callbacks run on that
  * thread or on any other that waits or makes progress in the domain, with no lock held. They may
- * post, and wait for these futures. Such a wait runs the later callbacks on its own stack, so
- * compose futures instead where hundreds are under way. One that blocks on anything else may hold
- * up the whole domain.
+ * post, close the endpoint and its domain, and wait for these futures. Such a wait runs the later
+ * callbacks and ends only after them, so prefer to compose futures. Where more than 128 callbacks
+ * wait at once, later ones run on new threads, so hold no lock across such a wait. A callback that
+ * blocks on anything else may hold up the whole domain.
  *
  * <p>To {@code cancel} a future that was returned here, or to complete it as {@code orTimeout}
  * does, first ends its operation as a time-out of {@link BlockingEndpoint#perform(Operation,

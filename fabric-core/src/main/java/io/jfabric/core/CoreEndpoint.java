@@ -28,6 +28,7 @@ import io.jfabric.core.peer.Port;
 import io.jfabric.core.peer.Remote;
 import io.jfabric.core.peer.VirtualChannel;
 import io.jfabric.core.progress.CoreProgressSet;
+import io.jfabric.core.progress.NestedCallbacks;
 import io.jfabric.core.spi.Link;
 import io.jfabric.core.wire.Failure;
 import io.jfabric.internal.OperationDescriptor;
@@ -271,7 +272,7 @@ sealed class CoreEndpoint extends DomainObject implements Endpoint, ChannelFacto
   private AsyncEndpoint asyncLocked() {
     checkOpen();
     if (async == null) {
-      callbacks = new Callbacks(lock, domain.engine);
+      callbacks = new Callbacks(lock, domain.engine, new NestedCallbacks(domain.scheduler));
       FutureWaits waits = new FutureWaits(lock, domain.engine, domain.waits);
       async = new CoreAsyncEndpoint(lock, posts::postInPlace, posts::operationOf, callbacks, waits);
     }

@@ -124,6 +124,53 @@ class AsyncTest {
   }
 
   @OnEveryProvider
+  void moreCallbacksMayWaitAtOnceThanOneStackHolds(String provider) throws Exception {
+    int calls = 5_000;
+    try (Rig rig = new Rig(provider)) {
+      Node alice = rig.node();
+      Node bob = rig.node();
+      AsyncEndpoint async = bob.endpoint.async();
+      List<CompletableFuture<Long>> replies = new ArrayList<>();
+      for (int i = 0; i < calls; i++) {
+        replies.add(
+            async
+                .receiveTaggedMessage(Peer.ANY, i, 0, 0)
+                .thenApply(
+                    first ->
+                        async
+                            .receiveTaggedMessage(Peer.ANY, calls + first.tag(), 0, 0)
+                            .join()
+                            .tag()));
+      }
+
+      for (int tag = 0; tag < 2 * calls; tag++) {
+        var _ = alice.endpoint.async().sendTagged(Bytes.zeros(0), alice.peer(bob), tag);
+      }
+
+      for (int i = 0; i < calls; i++) {
+        assertThat(CompletableFuture.anyOf(replies.get(i)))
+            .succeedsWithin(Rig.PATIENCE)
+            .isEqualTo((long) calls + i);
+      }
+    }
+  }
+
+  @OnEveryProvider
+  void aCallbackMayCloseItsDomain(String provider) throws Exception {
+    try (Rig rig = new Rig(provider)) {
+      Node alice = rig.node();
+      Node bob = rig.node();
+      CompletableFuture<Void> closed =
+          bob.endpoint.async().receiveMessage(Peer.ANY, 8).thenRun(bob::closeWithDomain);
+
+      var _ = alice.endpoint.async().send(Bytes.zeros(1), alice.peer(bob));
+
+      assertThat(CompletableFuture.anyOf(closed)).succeedsWithin(Rig.PATIENCE);
+      assertThatThrownBy(bob.domain::openCounter).hasMessageContaining("closed");
+    }
+  }
+
+  @OnEveryProvider
   void closingCompletesWhatIsPending(String provider) throws Exception {
     List<CompletableFuture<?>> pending = new ArrayList<>();
     try (Rig rig = new Rig(provider)) {

@@ -37,6 +37,14 @@ public final class Node {
     return peers == null ? Peer.ANY : peers.insert(other.endpoint.address());
   }
 
+  /** Closes a node that has its domain to itself. */
+  public void closeWithDomain() {
+    endpoint.close();
+    queue.close();
+    peers.close();
+    domain.close();
+  }
+
   public void collect() {
     while (true) {
       Completion entry = Completion.create();

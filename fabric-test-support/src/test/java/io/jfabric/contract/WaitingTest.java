@@ -349,6 +349,25 @@ class WaitingTest {
   }
 
   @OnEveryProvider
+  void aSourceMayCloseTheDomainOfTheWaitThatRunsIt(String provider) throws Exception {
+    try (Rig rig = new Rig(provider)) {
+      Node node = rig.node();
+      node.queue
+          .progressSet()
+          .add(
+              () -> {
+                node.closeWithDomain();
+                return 1;
+              });
+
+      assertThatThrownBy(() -> node.queue.progressSet().await(() -> false, Rig.PATIENCE))
+          .isInstanceOf(IllegalStateException.class)
+          .hasMessageContaining("is closed");
+      assertThatThrownBy(node.domain::openCounter).hasMessageContaining("closed");
+    }
+  }
+
+  @OnEveryProvider
   void aSourceMayItselfWait(String provider) throws Exception {
     try (Rig rig = new Rig(provider)) {
       Node alice = rig.node();

@@ -2,6 +2,7 @@ package io.jfabric.core.future;
 
 import io.jfabric.core.collect.Chain;
 import io.jfabric.core.progress.DomainLock;
+import io.jfabric.core.progress.NestedCallbacks;
 import io.jfabric.core.progress.ProgressEngine;
 import java.util.ArrayDeque;
 
@@ -12,12 +13,14 @@ import java.util.ArrayDeque;
 public final class Callbacks {
   private final DomainLock lock;
   private final ProgressEngine engine;
+  private final NestedCallbacks nested;
   private final ArrayDeque<Runnable> due = new ArrayDeque<>();
   private final Chain.Node<Runnable> task = new Chain.Node<>(this::runNext);
 
-  public Callbacks(DomainLock lock, ProgressEngine engine) {
+  public Callbacks(DomainLock lock, ProgressEngine engine, NestedCallbacks nested) {
     this.lock = lock;
     this.engine = engine;
+    this.nested = nested;
   }
 
   void add(Runnable callback) {
@@ -44,7 +47,7 @@ public final class Callbacks {
       schedule();
       lock.leave();
       try {
-        callback.run();
+        nested.run(callback);
       } finally {
         lock.enter();
       }

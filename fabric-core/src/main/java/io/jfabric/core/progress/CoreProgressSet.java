@@ -100,6 +100,7 @@ public final class CoreProgressSet implements ProgressSet {
         () -> {
           checkOpen();
           change.run();
+          waits.startCountingWaiters();
           engine.update(sources);
         });
   }

@@ -33,7 +33,7 @@ public abstract class Waiter {
   /** What it waits for, such as "an entry in completion queue 2". */
   protected abstract String subject();
 
-  /** The thread is about to block (+1), or has stopped doing so (-1). */
+  /** Counts the blocked thread in (+1) or out (-1) of the progress sets that it needs. */
   protected abstract void onBlocking(int change);
 
   /** Makes the thread look at its condition, if it is blocked. */

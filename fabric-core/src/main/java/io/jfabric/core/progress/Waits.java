@@ -37,6 +37,9 @@ public final class Waits {
   private @Nullable Thread closer;
   private long lastWorkNanos;
 
+  /** Whether progress sets know of their waiters, which matters only once one has a source. */
+  private boolean countsWaiters;
+
   public Waits(
       DomainLock lock,
       ProgressEngine engine,
@@ -167,6 +170,14 @@ public final class Waits {
     return !waiters.isEmpty();
   }
 
+  /** Counts the present waiters, and all later ones, in the progress sets that they need. */
+  void startCountingWaiters() {
+    if (!countsWaiters) {
+      countsWaiters = true;
+      waiters.toList().forEach(waiter -> waiter.onBlocking(1));
+    }
+  }
+
   /** Makes a waiter look at its condition. */
   void wake(Waiter waiter) {
     if (waiter == driver) {
@@ -183,7 +194,13 @@ public final class Waits {
 
   /** Wakes the waiters of a closed domain, and returns when the last has left the device alone. */
   public void endAll() {
-    waiters.toList().forEach(this::wake);
+    for (Waiter waiter : waiters.toList()) {
+      if (isCallers(waiter)) {
+        waiter.inDomain.unlink(); // It runs the callback that closes, and polls no more after that.
+      } else {
+        wake(waiter);
+      }
+    }
     closer = Thread.currentThread();
     try {
       parkUntil(waiters::isEmpty);
@@ -196,11 +213,14 @@ public final class Waits {
 
   /** Returns when {@link #endAll} has, unless that waits for this very thread. */
   public void awaitEnd() {
-    Thread current = Thread.currentThread();
-    if (closer != null && waiters.toList().stream().noneMatch(each -> each.thread == current)) {
-      laterClosers.add(current);
+    if (closer != null && waiters.toList().stream().noneMatch(Waits::isCallers)) {
+      laterClosers.add(Thread.currentThread());
       parkUntil(() -> closer == null);
     }
+  }
+
+  private static boolean isCallers(Waiter waiter) {
+    return NestedCallbacks.runsFor(waiter.thread);
   }
 
   private void parkUntil(BooleanSupplier condition) {
@@ -219,9 +239,11 @@ public final class Waits {
     waiter.thread = Thread.currentThread();
     waiters.addLast(waiter.inDomain);
     waiter.blockedIn = this;
-    waiter.onBlocking(1);
+    if (countsWaiters) {
+      waiter.onBlocking(1);
+    }
     // A callback that the driver runs may wait too, and must then drive in its place.
-    Waiter outer = driver != null && driver.thread == waiter.thread ? driver : null;
+    Waiter outer = driver != null && isCallers(driver) ? driver : null;
     if (outer != null) {
       driver = waiter;
     }
@@ -333,7 +355,9 @@ public final class Waits {
 
   private void depart(Waiter waiter, @Nullable Waiter outer) {
     waiter.inDomain.unlink();
-    waiter.onBlocking(-1);
+    if (countsWaiters) {
+      waiter.onBlocking(-1);
+    }
     waiter.blockedIn = null;
     waiter.thread = null;
     waiter.label = null;
