@@ -3,10 +3,12 @@ package io.jfabric.sim;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.jfabric.Completion;
 import io.jfabric.CompletionQueue;
+import io.jfabric.Counter;
 import io.jfabric.Fabric;
 import io.jfabric.Hints;
 import io.jfabric.Job;
@@ -18,7 +20,9 @@ import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
@@ -61,6 +65,69 @@ class RunTest {
     try (Simulation simulation = Simulation.builder().ranks(1).build()) {
       simulation.run(main);
     }
+  }
+
+  @Test
+  void aChangeOfACounterEndsExactlyTheWaitsThatItDecides() throws Exception {
+    Map<Long, Counter.Result> results = new HashMap<>();
+    runAlone(
+        job -> {
+          try (Station station = Station.join(job);
+              Counter counter = station.domain.openCounter()) {
+            for (long threshold : new long[] {-1, 7, 3, 4, 5, 9}) {
+              Duration timeout = threshold == 4 ? Duration.ofMillis(1) : FOREVER;
+              job.startThread(
+                  "waiter",
+                  () ->
+                      assertThatCode(
+                              () -> results.put(threshold, counter.await(threshold, timeout)))
+                          .doesNotThrowAnyException());
+            }
+            job.sleep(Duration.ofSeconds(1));
+            counter.set(5);
+            counter.set(0);
+            job.sleep(Duration.ofSeconds(1));
+            assertThat(results).containsOnlyKeys(3L, 4L, 5L);
+
+            counter.set(7);
+            counter.addErrors(1);
+            counter.set(-1);
+            job.sleep(Duration.ofSeconds(1));
+          }
+        });
+
+    assertThat(results)
+        .isEqualTo(
+            Map.of(
+                3L, Counter.Result.REACHED,
+                4L, Counter.Result.TIMED_OUT,
+                5L, Counter.Result.REACHED,
+                7L, Counter.Result.REACHED,
+                9L, Counter.Result.FAILED,
+                -1L, Counter.Result.FAILED));
+  }
+
+  @Test
+  void aDomainsFirstSourceRunsInAWaitThatBeganEarlier() throws Exception {
+    runAlone(
+        job -> {
+          try (Station station = Station.join(job);
+              Counter counter = station.domain.openCounter()) {
+            job.startThread(
+                "adder",
+                () -> {
+                  assertThatCode(() -> job.sleep(Duration.ofSeconds(1))).doesNotThrowAnyException();
+                  counter
+                      .progressSet()
+                      .add(
+                          () -> {
+                            counter.set(1);
+                            return 0;
+                          });
+                });
+            assertThat(counter.await(1, Duration.ofSeconds(2))).isEqualTo(Counter.Result.REACHED);
+          }
+        });
   }
 
   @ParameterizedTest
@@ -344,14 +411,29 @@ class RunTest {
     assertThat(failure.blockedThreads().getFirst().stack().toString()).contains("CountDownLatch");
   }
 
+  /** Its first run starts the JVM's timer for virtual threads, and its second finds that there. */
+  public static final class WaitsWithALongTimeOut {
+    private WaitsWithALongTimeOut() {}
+
+    public static void main(String[] arguments) {
+      for (int run = 0; run < 2; run++) {
+        Simulation.Builder builder = Simulation.builder();
+        Tooling.of(builder).patience(Duration.ofMillis(100));
+        try (Simulation simulation = builder.build()) {
+          simulation.run(_ -> System.out.println(new CountDownLatch(1).await(1, TimeUnit.MINUTES)));
+        } catch (SimulationException e) {
+          System.out.println(e.kind());
+        } catch (InterruptedException e) {
+          throw new IllegalStateException(e);
+        }
+      }
+    }
+  }
+
   @Test
-  void soIsOneThatWaitsThereWithALongTimeOut() {
-    Simulation.Builder builder = Simulation.builder();
-    Tooling.of(builder).patience(Duration.ofMillis(100));
-    SimulationException failure =
-        failureOf(
-            builder, _ -> assertThat(new CountDownLatch(1).await(1, TimeUnit.HOURS)).isTrue());
-    assertThat(failure.kind()).isEqualTo(Kind.BLOCKED_OUTSIDE);
+  void soIsOneThatWaitsThereWithALongTimeOut() throws Exception {
+    assertThat(OtherJvm.run(List.of(), WaitsWithALongTimeOut.class).lines())
+        .containsExactly("BLOCKED_OUTSIDE", "BLOCKED_OUTSIDE");
   }
 
   @Test

@@ -50,6 +50,11 @@ public final class JvmThreads {
         && worker.getPool() == ForkJoinPool.commonPool();
   }
 
+  /** Whether it keeps the time-outs of a fork-join pool other than the common one. */
+  static boolean isTimerOfPool(Thread thread) {
+    return thread.getName().matches("ForkJoinPool-\\d+-delayScheduler");
+  }
+
   /** The JDK's services never end. The one that waits for a child process stands for that child. */
   static boolean isService(Thread thread) {
     return (thread.getClass().getName().startsWith("jdk.internal.")

@@ -71,6 +71,8 @@ public final class PlainThreads {
             thread ->
                 JvmThreads.isInCommonPool(thread)
                     || (thread.threadId() > firstId && !JvmThreads.isService(thread)))
+        // The timer of virtual threads would otherwise count for a rank's own time-out.
+        .filter(thread -> anyWereMade() || !JvmThreads.isTimerOfPool(thread))
         .filter(
             thread ->
                 switch (thread.getState()) {
