@@ -12,7 +12,6 @@ import io.jfabric.mpi.engine.Engine;
 import io.jfabric.mpi.engine.Failure;
 import io.jfabric.mpi.engine.RankMap;
 import io.jfabric.mpi.engine.Traffic;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -35,8 +34,10 @@ public abstract class Schedule extends CompositeTask {
   private int oldestStep;
   private boolean stopped;
 
-  /** A stack, so that a collective of many rounds uses the same few entries in each. */
-  private final ArrayDeque<InPlaceCompletion> spareEntries = new ArrayDeque<>(2);
+  /** Each round takes them from the first on, so that many rounds need no more than one. */
+  private InPlaceCompletion[] entries = {};
+
+  private int entriesTaken;
 
   private final List<Payload> payloads = new ArrayList<>();
   private final List<Payload> outputs = new ArrayList<>();
@@ -243,7 +244,7 @@ public abstract class Schedule extends CompositeTask {
       if (awaited == null) {
         return;
       }
-      engine.progress().await(awaited.entryInFlight(), label());
+      engine.progress().await(entryOf(awaited), label());
     }
   }
 
@@ -266,14 +267,14 @@ public abstract class Schedule extends CompositeTask {
 
   private void advanceInBackground() {
     Step awaited = advance();
-    while (awaited != null && !engine.posts().redirect(awaited.entryInFlight(), awaited)) {
+    while (awaited != null && !engine.posts().redirect(entryOf(awaited), awaited)) {
       awaited = advance();
     }
   }
 
   /** The step that {@link #advanceInBackground} waited for is over. */
   final void completed(Step step, Completion queued) {
-    engine.posts().complete(step.entryInFlight());
+    engine.posts().complete(entryOf(step));
     retire(step, queued);
     advanceInBackground();
   }
@@ -302,12 +303,11 @@ public abstract class Schedule extends CompositeTask {
   private @Nullable Step retireFinished() {
     for (; inFlight > 0; oldestStep++) {
       Step step = steps[oldestStep];
-      InPlaceCompletion entry = step.entry;
-      if (entry != null) {
-        if (!entry.isDone()) {
+      if (step.isInFlight()) {
+        if (!entryOf(step).isDone()) {
           return step;
         }
-        retire(step, entry);
+        retire(step, entryOf(step));
       }
     }
     return null;
@@ -322,10 +322,8 @@ public abstract class Schedule extends CompositeTask {
   protected final void cancelIfPeerIsLost() {
     for (int i = oldestStep; i < nextStep; i++) {
       Step step = steps[i];
-      InPlaceCompletion entry = step.entry;
-      boolean exposed = entry != null && (!entry.isDone() || entry.failed());
-      Failure loss = exposed ? engine.lostPeers().of(step.process) : null;
-      if (loss != null) {
+      Failure loss = step.isInFlight() ? engine.lostPeers().of(step.process) : null;
+      if (loss != null && (!entryOf(step).isDone() || entryOf(step).failed())) {
         failed(step, loss);
         return;
       }
@@ -349,9 +347,7 @@ public abstract class Schedule extends CompositeTask {
   }
 
   private void post(Step step) {
-    InPlaceCompletion entry =
-        spareEntries.isEmpty() ? InPlaceCompletion.create() : spareEntries.removeLast();
-    entry.label(label());
+    InPlaceCompletion entry = nextEntry().label(label());
     if (step.kind == Step.Kind.SEND) {
       engine
           .posts()
@@ -378,7 +374,22 @@ public abstract class Schedule extends CompositeTask {
     if (inFlight++ == 0) {
       oldestStep = nextStep - 1;
     }
-    step.entry = entry;
+    step.entryIndex = entriesTaken++;
+  }
+
+  private InPlaceCompletion nextEntry() {
+    if (inFlight == 0) {
+      entriesTaken = 0;
+    }
+    if (entriesTaken == entries.length) {
+      entries = Arrays.copyOf(entries, entriesTaken + entriesTaken / 2 + 2);
+      Arrays.setAll(entries, i -> i < entriesTaken ? entries[i] : InPlaceCompletion.create());
+    }
+    return entries[entriesTaken];
+  }
+
+  private InPlaceCompletion entryOf(Step step) {
+    return entries[step.entryIndex];
   }
 
   private void apply(Step step) {
@@ -403,8 +414,7 @@ public abstract class Schedule extends CompositeTask {
   }
 
   private void retire(Step step, Completion entry) {
-    spareEntries.addLast(step.entryInFlight());
-    step.entry = null;
+    step.entryIndex = Step.NOT_IN_FLIGHT;
     inFlight--;
     if (entry.failed()) {
       failed(step, Failure.of(entry, step.process));
@@ -432,9 +442,8 @@ public abstract class Schedule extends CompositeTask {
       fail(failure);
       stopped = true;
       for (int i = 0; i < nextStep; i++) {
-        InPlaceCompletion entry = steps[i].entry;
-        if (entry != null) {
-          engine.posts().cancel(entry);
+        if (steps[i].isInFlight()) {
+          engine.posts().cancel(entryOf(steps[i]));
         }
       }
     }

@@ -1,10 +1,8 @@
 package io.jfabric.mpi.collective;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.util.Objects.requireNonNull;
 
 import io.jfabric.Completion;
-import io.jfabric.InPlaceCompletion;
 import io.jfabric.mpi.data.Combiner;
 import io.jfabric.mpi.data.Payload;
 import io.jfabric.mpi.engine.Post;
@@ -23,6 +21,8 @@ final class Step implements Post {
     ACTION
   }
 
+  static final int NOT_IN_FLIGHT = -1;
+
   private final Schedule schedule;
 
   Kind kind = Kind.ACTION;
@@ -30,8 +30,8 @@ final class Step implements Post {
   /** Whether it waits until all earlier sends and receives are over. */
   boolean beginsRound;
 
-  /** Where its send or receive ends, for as long as that is in flight. */
-  @Nullable InPlaceCompletion entry;
+  /** Which of the schedule's entries its send or receive ends in, while that is in flight. */
+  int entryIndex = NOT_IN_FLIGHT;
 
   int process;
   long bytes;
@@ -80,8 +80,8 @@ final class Step implements Post {
         bytes);
   }
 
-  InPlaceCompletion entryInFlight() {
-    return requireNonNull(entry);
+  boolean isInFlight() {
+    return entryIndex != NOT_IN_FLIGHT;
   }
 
   @Override
