@@ -8,6 +8,7 @@ import io.jfabric.core.progress.WaitList;
 import io.jfabric.core.progress.Waiter;
 import io.jfabric.core.progress.Waits;
 import io.jfabric.internal.InPlaceEntry;
+import java.util.ArrayDeque;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +22,7 @@ public final class EntryWaits {
   private final List<CoreProgressSet> sets;
   private final Function<InPlaceEntry, @Nullable PostedOperation> operations;
   private final WaitList waiters = WaitList.plain();
-  private @Nullable EntryWaiter firstSpare;
+  private final ArrayDeque<EntryWaiter> spares = new ArrayDeque<>(0);
   private boolean closed;
 
   /**
@@ -81,12 +82,7 @@ public final class EntryWaits {
   }
 
   private EntryWaiter takeWaiter() {
-    EntryWaiter spare = firstSpare;
-    if (spare == null) {
-      return new EntryWaiter();
-    }
-    firstSpare = spare.nextSpare;
-    return spare;
+    return spares.isEmpty() ? new EntryWaiter() : spares.pop();
   }
 
   private int block(EntryWaiter waiter, @Nullable InPlaceCompletion[] entries, long timeoutNanos)
@@ -98,8 +94,7 @@ public final class EntryWaits {
       return firstDone(entries);
     } finally {
       waiter.unwatch();
-      waiter.nextSpare = firstSpare;
-      firstSpare = waiter;
+      spares.push(waiter);
     }
   }
 
@@ -115,7 +110,6 @@ public final class EntryWaits {
   private final class EntryWaiter extends Waiter implements Runnable {
     final @Nullable InPlaceCompletion[] only = new InPlaceCompletion[1];
     @Nullable InPlaceCompletion[] entries = only;
-    @Nullable EntryWaiter nextSpare;
     private boolean done;
 
     void watch() {

@@ -69,11 +69,10 @@ public abstract class WaitableObject extends DomainObject implements Waitable {
     }
   }
 
-  /** Returns false if the time ran out, and throws if the object was closed meanwhile. */
-  final boolean block(Waiter waiter, long timeoutNanos) throws InterruptedException {
-    boolean ready = waits.await(waiters, waiter, timeoutNanos);
+  /** Waits until the waiter is ready or the time is over. Throws if the object has closed. */
+  final void block(Waiter waiter, long timeoutNanos) throws InterruptedException {
+    waits.await(waiters, waiter, timeoutNanos);
     checkOpen();
-    return ready;
   }
 
   @Override

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * overflow it. Past a depth, a new thread goes on in the place of the old, which waits for it.
  */
 public final class NestedCallbacks {
-  /** A level takes about 2 KiB of stack, besides the application's own frames. */
+  /** Each level holds a whole wait's frames, besides the application's own. */
   private static final int MAX_DEPTH = 128;
 
   private static final ThreadLocal<@Nullable Nest> NESTS = new ThreadLocal<>();

@@ -34,7 +34,7 @@ public abstract class Schedule extends CompositeTask {
   private int oldestStep;
   private boolean stopped;
 
-  /** Each round takes them from the first on, so that many rounds need no more than one. */
+  /** Each round takes them from the first on, so the widest round decides their number. */
   private InPlaceCompletion[] entries = {};
 
   private int entriesTaken;
